@@ -1,0 +1,40 @@
+// One family: each image of the fatbin gets its own policy, and the host launches with the one that runs.
+#include <archpolicy/dispatch.cuh>
+
+#include <cstdio>
+
+struct scale {
+  struct policy {
+    int threads;
+    int items;
+  };
+
+  __host__ __device__ static constexpr policy select(archpolicy::target t) {
+    return t.has(archpolicy::feature::cp_async) ? policy{256, 8} : policy{128, 4};
+  }
+
+  template <class Arch>
+  __device__ static void run(Arch, float* x, long n, float a) {
+    constexpr policy p = Arch::policy;
+    for (int j = 0; j < p.items; ++j) {
+      const long i = (long{blockIdx.x} * p.items + j) * p.threads + threadIdx.x;
+      if (i < n) x[i] *= a;
+    }
+  }
+};
+
+int main() {
+  auto plan = archpolicy::prepare<scale>();
+  std::puts(plan.explain());  // The device, image and policy, or why there is no plan.
+  if (!plan) return 1;
+
+  const long n = 10000;
+  float* x = nullptr;
+  if (cudaMallocHost(&x, n * sizeof(float)) != cudaSuccess) return 1;
+  for (long i = 0; i < n; ++i) x[i] = static_cast<float>(i);
+
+  auto status = plan.launch(archpolicy::blocks_for(n, plan.policy()), nullptr, x, n, 2.0f);
+  if (status.ok()) status = archpolicy::status::from_cuda(cudaDeviceSynchronize(), "scale");
+  std::printf("%s: 2 x %ld = %.0f\n", status.message(), n - 1, x[n - 1]);
+  return cudaFreeHost(x) == cudaSuccess && status.ok() ? 0 : 1;
+}

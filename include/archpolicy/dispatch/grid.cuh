@@ -1,0 +1,43 @@
+// The part of a launch that is known only at run time.
+#pragma once
+
+#include <cuda_runtime.h>
+
+namespace archpolicy {
+
+/// A number of blocks or a `dim3`, and optionally shared memory or a cluster size in place of the policy's.
+struct grid {
+  long long x = 1;
+  long long y = 1;
+  long long z = 1;
+  long long shared_bytes = from_policy;
+  long long cluster_size = from_policy;
+
+  static constexpr long long from_policy = -0x7fffffffffffffffLL - 1;
+
+  constexpr grid(long long blocks) : x(blocks) {}
+  constexpr grid(dim3 blocks) : x(blocks.x), y(blocks.y), z(blocks.z) {}
+
+  /// The same grid with this much dynamic shared memory for each block.
+  constexpr grid with_shared_bytes(long long bytes) const {
+    grid result = *this;
+    result.shared_bytes = bytes;
+    return result;
+  }
+
+  /// The same grid in clusters of this many blocks along x, which must divide `x`.
+  constexpr grid with_cluster_size(int blocks) const {
+    grid result = *this;
+    result.cluster_size = blocks;
+    return result;
+  }
+};
+
+/// The blocks that cover `count` items, for a policy with `threads` and `items` for each thread.
+template <class Policy>
+__host__ __device__ constexpr long long blocks_for(long long count, const Policy& policy) {
+  const long long tile = static_cast<long long>(policy.threads) * policy.items;
+  return count < 0 ? count : count / tile + (count % tile != 0 ? 1 : 0);
+}
+
+}  // namespace archpolicy

@@ -1,0 +1,31 @@
+// The device side of what a policy asks of the launcher.
+#pragma once
+
+#include <archpolicy/dispatch/current_arch.cuh>
+
+namespace archpolicy {
+
+/// The block's dynamic shared memory, aligned to 128 bytes.
+template <class T = unsigned char>
+__device__ __forceinline__ T* dynamic_shared() {
+  static_assert(alignof(T) <= 128, "archpolicy: dynamic shared memory is aligned to 128 bytes only");
+  extern __shared__ __align__(128) unsigned char archpolicy_dynamic_shared[];
+  return reinterpret_cast<T*>(archpolicy_dynamic_shared);
+}
+
+// Both of these are inline PTX because CUDA's wrappers are not declared below sm_90 on every toolkit.
+
+/// Under a dependent launch, waits until the kernel ahead in the stream has ended and its writes are visible.
+/// The entry does this before `run`, unless the policy sets `waits_in_run`.
+template <class Arch>
+__device__ __forceinline__ void wait_for_previous_kernel(Arch) {
+  if constexpr (Arch::target.has(feature::griddepcontrol)) asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+
+/// Lets the next kernel in the stream, if it is a dependent launch, start once every block has called this or ended.
+template <class Arch>
+__device__ __forceinline__ void release_next_kernel(Arch) {
+  if constexpr (Arch::target.has(feature::griddepcontrol)) asm volatile("griddepcontrol.launch_dependents;");
+}
+
+}  // namespace archpolicy

@@ -1,0 +1,136 @@
+// One kernel on one device: what it can take, and its launch. Nothing here depends on the family.
+#pragma once
+
+#include <archpolicy/dispatch/device.cuh>
+#include <archpolicy/dispatch/family.cuh>
+#include <archpolicy/dispatch/grid.cuh>
+
+namespace archpolicy::detail {
+
+struct loaded_kernel {
+  const void* entry = nullptr;
+  const char* path = "";
+  device gpu;
+  target code{};
+  launch_needs needs;
+  int static_shared_bytes = 0;
+  int blocks_per_sm = 0;
+  int max_cluster_size = 1;
+  status usable;  // Declined if the image or the device rules this path out.
+  text explanation;
+
+  // `cap` is the shared memory that a block may have in all.
+  status check_shared(long long dynamic_bytes, int cap) const {
+    if (dynamic_bytes <= cap - static_shared_bytes) return {};
+    return status::decline(
+        "path %s of %s code needs %d static and %lld dynamic bytes of shared memory, "
+        "but smem_per_block_optin of %s (sm_%d) is %s%d",
+        path, code.name().c_str(), static_shared_bytes, dynamic_bytes, gpu.name, gpu.sm.number,
+        cap < gpu.smem_per_block_optin ? "capped at " : "", cap);
+  }
+
+  status check_cluster(long long size) const {
+    if (size <= max_cluster_size) return {};
+    if (!code.has(feature::cluster_mapa)) {
+      return status::decline("path %s asks for clusters of %lld blocks, but %s loaded %s code, which has no clusters",
+                             path, size, gpu.name, code.name().c_str());
+    }
+    return status::decline("path %s asks for clusters of %lld blocks, but %s fits at most %d", path, size, gpu.name,
+                           max_cluster_size);
+  }
+
+  // Opts in to all that the device has, whatever one launch needs. These attributes belong to the kernel, so setting
+  // them for each launch would race between host threads.
+  cudaError_t opt_in() const {
+    const cudaError_t result = cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                                    gpu.smem_per_block_optin - static_shared_bytes);
+    if (result != cudaSuccess || !code.has(feature::cluster_mapa)) return result;
+    return cudaFuncSetAttribute(entry, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
+  }
+
+  // Loads the kernel and fills in the rest, given `entry`, `path`, `gpu`, `code` and `needs`.
+  status load() {
+    cudaFuncAttributes attributes{};
+    if (status read = status::from_cuda(cudaFuncGetAttributes(&attributes, entry), path); !read.ok()) return read;
+    if (attributes.maxThreadsPerBlock != needs.threads) {
+      return status::error(cudaErrorInvalidConfiguration,
+                           "path %s was compiled for %d threads, but the host selects %d for %s: "
+                           "`select` must depend on its argument alone",
+                           path, attributes.maxThreadsPerBlock, needs.threads, code.name().c_str());
+    }
+    static_shared_bytes = static_cast<int>(attributes.sharedSizeBytes);
+    usable = check_shared(needs.shared_bytes, gpu.smem_per_block_optin);
+    if (!usable.ok()) return {};
+
+    cudaLaunchConfig_t config{};
+    config.blockDim = dim3(needs.threads);
+    config.gridDim = dim3(1);
+    config.dynamicSmemBytes = static_cast<std::size_t>(needs.shared_bytes);
+    cudaError_t result = opt_in();
+    if (result == cudaSuccess) {
+      result =
+          cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_sm, entry, needs.threads, config.dynamicSmemBytes);
+    }
+    if (result == cudaSuccess && code.has(feature::cluster_mapa)) {
+      result = cudaOccupancyMaxPotentialClusterSize(&max_cluster_size, entry, &config);
+      if (max_cluster_size < 1) max_cluster_size = 1;
+    }
+    usable = check_cluster(needs.cluster_size);
+    return status::from_cuda(result, path);
+  }
+
+  status launch(const grid& blocks, cudaStream_t stream, void** args, int shared_cap) const {
+    const long long shared = blocks.shared_bytes == grid::from_policy ? needs.shared_bytes : blocks.shared_bytes;
+    const long long cluster = blocks.cluster_size == grid::from_policy ? needs.cluster_size : blocks.cluster_size;
+    if (blocks.x < 0 || blocks.x > 0x7fffffff || blocks.y < 0 || blocks.y > 0xffff || blocks.z < 0 ||
+        blocks.z > 0xffff) {
+      return status::error(cudaErrorInvalidConfiguration,
+                           "path %s: a grid of %lld x %lld x %lld blocks is outside 2147483647 x 65535 x 65535", path,
+                           blocks.x, blocks.y, blocks.z);
+    }
+    if (shared < 0) return status::error(cudaErrorInvalidValue, "path %s: shared_bytes is %lld", path, shared);
+    if (cluster != 1 && (cluster < 1 || blocks.x % cluster != 0)) {
+      return status::error(cudaErrorInvalidClusterSize, "path %s: %lld blocks do not make clusters of %lld", path,
+                           blocks.x, cluster);
+    }
+    if (status fits = check_shared(shared, shared_cap); !fits.ok()) return fits;
+    if (status fits = check_cluster(cluster); !fits.ok()) return fits;
+
+    // Another device may have loaded another image, and this policy would be wrong there.
+    int current = 0;
+    if (status found = current_device_id(current); !found.ok()) return found;
+    if (current != gpu.id) {
+      return status::error(cudaErrorInvalidDevice, "path %s was prepared for device %d, but device %d is current", path,
+                           gpu.id, current);
+    }
+    if (blocks.x == 0 || blocks.y == 0 || blocks.z == 0) return status::success(explanation.c_str());
+
+    cudaLaunchAttribute attributes[2];
+    cudaLaunchConfig_t config{};
+    config.gridDim =
+        dim3(static_cast<unsigned>(blocks.x), static_cast<unsigned>(blocks.y), static_cast<unsigned>(blocks.z));
+    config.blockDim = dim3(needs.threads);
+    config.dynamicSmemBytes = static_cast<std::size_t>(shared);
+    config.stream = stream;
+    config.attrs = attributes;
+    if (cluster > 1) {
+      attributes[config.numAttrs].id = cudaLaunchAttributeClusterDimension;
+      attributes[config.numAttrs++].val.clusterDim = {static_cast<unsigned>(cluster), 1, 1};
+    }
+    if (needs.dependent_launch) {
+      attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+      attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
+    }
+
+    cudaError_t result = cudaLaunchKernelExC(&config, entry, args);
+    if (result == cudaErrorInvalidValue || result == cudaErrorInvalidClusterSize) {
+      // A new context, as after cudaDeviceReset, starts without the opt-in.
+      static_cast<void>(cudaGetLastError());
+      result = opt_in();
+      if (result == cudaSuccess) result = cudaLaunchKernelExC(&config, entry, args);
+    }
+    return result == cudaSuccess ? status::success(explanation.c_str()) : status::from_cuda(result, path);
+  }
+};
+
+}  // namespace archpolicy::detail
