@@ -1,0 +1,90 @@
+// The timing method, and the floors that every result stands beside.
+#pragma once
+
+#include <algorithm>
+#include <limits>
+
+#include "inputs.cuh"
+
+namespace bench {
+
+// Reads `count` vectors and, with `Copy`, writes them to `out`.
+template <int Vectors, bool Copy>
+static __global__ void stream_kernel(const uint4* in, uint4* out, std::size_t count) {
+  const std::size_t tile = std::size_t{blockDim.x} * Vectors;
+  unsigned mixed = 0;
+  for (std::size_t at = blockIdx.x * tile + threadIdx.x; at < count; at += gridDim.x * tile) {
+    uint4 v[Vectors] = {};
+#pragma unroll
+    for (int j = 0; j < Vectors; ++j) {
+      if (at + j * blockDim.x < count) v[j] = in[at + j * blockDim.x];
+    }
+#pragma unroll
+    for (int j = 0; j < Vectors; ++j) {
+      if (Copy && at + j * blockDim.x < count) out[at + j * blockDim.x] = v[j];
+      mixed ^= v[j].x ^ v[j].y ^ v[j].z ^ v[j].w;
+    }
+  }
+  if (!Copy && mixed == 0x9e3779b9) out->x = mixed;  // Keeps the loads alive.
+}
+
+class timer {
+ public:
+  timer() {
+    check(archpolicy::current_device(gpu_));
+    check(cudaEventCreate(&start_));
+    check(cudaEventCreate(&stop_));
+    fill(reinterpret_cast<unsigned*>(other_.get()), other_.size() * 4);
+  }
+  ~timer() {
+    cudaEventDestroy(start_);
+    cudaEventDestroy(stop_);
+  }
+
+  const archpolicy::device& gpu() const { return gpu_; }
+
+  // Microseconds between events around `call`, which works on the default stream: the median of `repeats` after one
+  // warm-up. Each starts with an L2 full of other data, and is enqueued while that is being read.
+  template <class Call>
+  double time(Call call, int repeats = 31) {
+    call();
+    std::vector<float> times(repeats);
+    for (float& milliseconds : times) {
+      stream_kernel<4, false><<<gpu_.sm_count * 8, 256>>>(other_.get(), other_.get(), other_.size());
+      check(cudaEventRecord(start_));
+      call();
+      check(cudaEventRecord(stop_));
+      check(cudaEventSynchronize(stop_));
+      check(cudaEventElapsedTime(&milliseconds, start_, stop_));
+    }
+    check(cudaGetLastError());
+    std::nth_element(times.begin(), times.begin() + repeats / 2, times.end());
+    return 1000.0 * times[repeats / 2];
+  }
+
+  // The least time in which a few shapes of plain kernel read, or copy, this many bytes at 16-byte aligned addresses.
+  double read_floor(const void* in, std::size_t bytes) { return floor<false>(in, other_.get(), bytes); }
+  double copy_floor(const void* in, void* out, std::size_t bytes) { return floor<true>(in, out, bytes); }
+
+ private:
+  template <bool Copy>
+  double floor(const void* in, void* out, std::size_t bytes) {
+    const std::size_t count = std::max<std::size_t>(bytes / sizeof(uint4), 1);
+    const auto shape = [&](auto kernel, int vectors, std::size_t most_blocks) {
+      const std::size_t tile = std::size_t{256} * vectors;
+      const auto blocks = static_cast<unsigned>(std::min((count + tile - 1) / tile, most_blocks));
+      return time([&] { kernel<<<blocks, 256>>>(static_cast<const uint4*>(in), static_cast<uint4*>(out), count); });
+    };
+    const std::size_t all = std::numeric_limits<int>::max();
+    const std::size_t resident = std::size_t{1} * gpu_.sm_count * gpu_.max_threads_per_sm / 256;
+    return std::min({shape(stream_kernel<1, Copy>, 1, all), shape(stream_kernel<4, Copy>, 4, all),
+                     shape(stream_kernel<4, Copy>, 4, resident)});
+  }
+
+  archpolicy::device gpu_;
+  cudaEvent_t start_ = nullptr;
+  cudaEvent_t stop_ = nullptr;
+  array<uint4> other_{(std::size_t{256} << 20) / sizeof(uint4)};
+};
+
+}  // namespace bench
