@@ -20,7 +20,7 @@ struct device {
 
 namespace detail {
 
-inline status no_device(cudaError_t code) {
+ARCHPOLICY_DETAIL_OWN_RUNTIME inline status no_device(cudaError_t code) {
   static_cast<void>(cudaGetLastError());
   int driver = 0;
   static_cast<void>(cudaDriverGetVersion(&driver));
@@ -33,7 +33,7 @@ inline status no_device(cudaError_t code) {
   return status::from_cuda(code, "cannot use the GPU");
 }
 
-inline status current_device_id(int& id) {
+ARCHPOLICY_DETAIL_OWN_RUNTIME inline status current_device_id(int& id) {
   const cudaError_t code = cudaGetDevice(&id);
   return code == cudaSuccess ? status() : no_device(code);
 }
@@ -46,7 +46,7 @@ struct named_device {
 }  // namespace detail
 
 /// Describes the calling thread's current device, or says that there is no GPU or no driver.
-[[nodiscard]] inline status current_device(device& result) {
+[[nodiscard]] ARCHPOLICY_DETAIL_OWN_RUNTIME inline status current_device(device& result) {
   int id = 0;
   if (status found = detail::current_device_id(id); !found.ok()) return found;
 

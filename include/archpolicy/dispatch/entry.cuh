@@ -62,6 +62,8 @@ constexpr launch_needs pass_needs = checked_needs<Family>();
 template <class Family, class... Args>
 __global__ void __launch_bounds__(pass_needs<Family>.threads, pass_needs<Family>.min_blocks)
     entry([[maybe_unused]] const ARCHPOLICY_DETAIL_GRID_CONSTANT Args... args) {
+  // Unevaluated. In an unnamed namespace, nvcc would warn that the `run` whose signature was read is never referenced.
+  static_cast<void>(noexcept(Family::run(arch<0>{}, args...)));
   if constexpr (is_compiled<Family>) {
     constexpr launch_needs needs = pass_needs<Family>;
     if constexpr (needs.dependent_launch && !needs.waits_in_run) wait_for_previous_kernel(current_arch{});

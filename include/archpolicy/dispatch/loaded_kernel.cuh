@@ -18,6 +18,8 @@ struct loaded_kernel {
   int max_cluster_size = 1;
   status usable;  // Declined if the image or the device rules this path out.
   text explanation;
+  // Only the runtime of the library that holds `entry` knows it, and a plan may be launched from another library.
+  status (loaded_kernel::*launch)(const grid&, cudaStream_t, void**, int) const = nullptr;
 
   // `cap` is the shared memory that a block may have in all.
   status check_shared(long long dynamic_bytes, int cap) const {
@@ -41,7 +43,7 @@ struct loaded_kernel {
 
   // Opts in to all that the device has, whatever one launch needs. These attributes belong to the kernel, so setting
   // them for each launch would race between host threads.
-  cudaError_t opt_in() const {
+  ARCHPOLICY_DETAIL_OWN_RUNTIME cudaError_t opt_in() const {
     const cudaError_t result = cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                                     gpu.smem_per_block_optin - static_shared_bytes);
     if (result != cudaSuccess || !code.has(feature::cluster_mapa)) return result;
@@ -49,7 +51,8 @@ struct loaded_kernel {
   }
 
   // Loads the kernel and fills in the rest, given `entry`, `path`, `gpu`, `code` and `needs`.
-  status load() {
+  ARCHPOLICY_DETAIL_OWN_RUNTIME status load() {
+    launch = &loaded_kernel::launch_here;
     cudaFuncAttributes attributes{};
     if (status read = status::from_cuda(cudaFuncGetAttributes(&attributes, entry), path); !read.ok()) return read;
     if (attributes.maxThreadsPerBlock != needs.threads) {
@@ -79,7 +82,8 @@ struct loaded_kernel {
     return status::from_cuda(result, path);
   }
 
-  status launch(const grid& blocks, cudaStream_t stream, void** args, int shared_cap) const {
+  ARCHPOLICY_DETAIL_OWN_RUNTIME status launch_here(const grid& blocks, cudaStream_t stream, void** args,
+                                                   int shared_cap) const {
     const long long shared = blocks.shared_bytes == grid::from_policy ? needs.shared_bytes : blocks.shared_bytes;
     const long long cluster = blocks.cluster_size == grid::from_policy ? needs.cluster_size : blocks.cluster_size;
     if (blocks.x < 0 || blocks.x > 0x7fffffff || blocks.y < 0 || blocks.y > 0xffff || blocks.z < 0 ||

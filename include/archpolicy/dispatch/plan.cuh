@@ -50,7 +50,8 @@ class basic_plan<Policy, arguments<Args...>> {
   [[nodiscard]] archpolicy::status launch(const grid& blocks, cudaStream_t stream, const Args&... args) const {
     if (!status_.ok()) return status_;
     void* pointers[] = {const_cast<void*>(static_cast<const void*>(&args))..., nullptr};
-    return loaded_->kernel.launch(blocks, stream, pointers, shared_cap_);
+    const loaded_kernel& kernel = loaded_->kernel;
+    return (kernel.*kernel.launch)(blocks, stream, pointers, shared_cap_);
   }
 
  private:

@@ -5,6 +5,14 @@
 
 #include <archpolicy/dispatch/text.cuh>
 
+// By default each shared library links a CUDA runtime of its own, with its own last error. So an inline function that
+// calls the runtime must not be replaced by another library's copy.
+#if defined(_WIN32)
+#define ARCHPOLICY_DETAIL_OWN_RUNTIME
+#else
+#define ARCHPOLICY_DETAIL_OWN_RUNTIME __attribute__((visibility("hidden")))
+#endif
+
 namespace archpolicy {
 
 /// The outcome of a call. It converts to `cudaError_t`, so a CUDA_CHECK macro takes it. It does not convert to `bool`,
@@ -38,7 +46,7 @@ class status {
 
   /// The outcome of the CUDA call `what`. A failure moves here from the thread's last error, and so does not surface
   /// again in a later `cudaGetLastError`, unless CUDA holds it for good.
-  static status from_cuda(cudaError_t code, const char* what) {
+  ARCHPOLICY_DETAIL_OWN_RUNTIME static status from_cuda(cudaError_t code, const char* what) {
     if (code == cudaSuccess) return {};
     static_cast<void>(cudaGetLastError());
     return error(code, "%s: %s (%s)", what, cudaGetErrorString(code), cudaGetErrorName(code));
