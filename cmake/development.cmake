@@ -1,15 +1,37 @@
 # Settings for the project's own programs. Nothing here reaches a user's targets.
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES "75-real;80;86-real;89-real;90a-real;100-real;120"
-      CACHE STRING "The fatbin of the examples and benchmarks")
-endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+# enable_language fills in nvcc's own default, after which a user's choice cannot be told from it.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(use_default_fatbin ON)
+endif()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
+
+# archpolicy_toolkit_targets: every target that this nvcc builds, such as 90a. Only its help text has the suffixes.
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --help OUTPUT_VARIABLE nvcc_help COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "'sm_[0-9]+[af]?'" archpolicy_toolkit_targets "${nvcc_help}")
+list(TRANSFORM archpolicy_toolkit_targets REPLACE "^.*_(.*)'$" "\\1")
+list(REMOVE_DUPLICATES archpolicy_toolkit_targets)
+list(SORT archpolicy_toolkit_targets COMPARE NATURAL)
+
+if(use_default_fatbin)
+  set(fatbin "")
+  foreach(code 75 80 86 89 90a 100 120)
+    if(code IN_LIST archpolicy_toolkit_targets)
+      list(APPEND fatbin ${code}-real)
+      string(REGEX MATCH "[0-9]+" newest ${code})
+    else()
+      message(NOTICE "archpolicy: nvcc ${CMAKE_CUDA_COMPILER_VERSION} cannot build sm_${code}; such a GPU will run PTX")
+    endif()
+  endforeach()
+  # The newest PTX is for later GPUs, and that of 80 for those between the cubins, such as 8.7 and 11.0.
+  set(CMAKE_CUDA_ARCHITECTURES ${fatbin} 80-virtual ${newest}-virtual
+      CACHE STRING "The fatbin of the examples and benchmarks" FORCE)
+endif()
 
 add_library(archpolicy_warnings INTERFACE)
 target_compile_options(archpolicy_warnings INTERFACE

@@ -1,7 +1,21 @@
-find_package(doctest REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/doctest.cmake)
 
-set(ARCHPOLICY_TEST_TARGETS "75;90a" CACHE STRING "The targets whose code each GPU test is built for, a program each")
-set(ARCHPOLICY_TEST_GPU 90 CACHE STRING "The SM of the card that runs the GPU tests")
+# With a card, the GPU tests cover every target that it can execute. Without one, two are compiled and then skip.
+if(CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^([0-9]+)")
+  set(ARCHPOLICY_TEST_GPU ${CMAKE_MATCH_1} CACHE STRING "The SM of the card that runs the GPU tests")
+  set(executable "")
+  foreach(code 75 80 86 89 90 100 120 ${ARCHPOLICY_TEST_GPU} ${ARCHPOLICY_TEST_GPU}f ${ARCHPOLICY_TEST_GPU}a)
+    string(REGEX MATCH "[0-9]+" number ${code})
+    if(number LESS_EQUAL ARCHPOLICY_TEST_GPU AND code IN_LIST archpolicy_toolkit_targets)
+      list(APPEND executable ${code})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES executable)
+else()
+  set(ARCHPOLICY_TEST_GPU 90 CACHE STRING "The SM of the card that runs the GPU tests")
+  set(executable 75 90a)
+endif()
+set(ARCHPOLICY_TEST_TARGETS "${executable}" CACHE STRING "The targets that each GPU test is built for, a program each")
 
 add_library(archpolicy_test_main STATIC main.cpp)
 add_library(archpolicy_gpu_test_main STATIC gpu_main.cpp)
@@ -10,13 +24,42 @@ foreach(main archpolicy_test_main archpolicy_gpu_test_main)
   target_include_directories(${main} PUBLIC ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${main} PUBLIC doctest::doctest archpolicy::kernels archpolicy_warnings)
   target_compile_definitions(${main} PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+  # Optimising doctest's runner would more than double its compile time.
+  target_compile_options(${main} PRIVATE -O0)
 endforeach()
+
+# nvcc with the project's headers, for tests that call the compiler themselves.
+set(archpolicy_nvcc ${CMAKE_CUDA_COMPILER} -std=c++17 -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/kernels)
+if(CMAKE_CUDA_HOST_COMPILER)
+  list(APPEND archpolicy_nvcc -ccbin=${CMAKE_CUDA_HOST_COMPILER})
+endif()
+set(archpolicy_nvcc ${archpolicy_nvcc} PARENT_SCOPE)
 
 # archpolicy_add_test(NAME SOURCE...): a doctest program that needs no GPU.
 function(archpolicy_add_test name)
   add_executable(test_${name} ${ARGN})
   target_link_libraries(test_${name} PRIVATE archpolicy_test_main)
   add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+# archpolicy_add_skipped_test(NAME REASON): stands in the report for a test that cannot be built here.
+function(archpolicy_add_skipped_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
+endfunction()
+
+# archpolicy_run_on_gpu(NAME PROGRAM [VARIABLE=VALUE...]): a test that shows as skipped where there is no GPU.
+function(archpolicy_run_on_gpu name program)
+  add_test(NAME ${name} COMMAND ${program})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu ENVIRONMENT "${ARGN}")
+endfunction()
+
+# archpolicy_add_cuda_object(NAME SOURCE FLAG...): an object library whose images come from the flags alone.
+function(archpolicy_add_cuda_object name source)
+  add_library(${name} OBJECT ${source})
+  set_target_properties(${name} PROPERTIES CUDA_ARCHITECTURES OFF)
+  target_compile_options(${name} PRIVATE ${ARGN})
+  target_link_libraries(${name} PRIVATE archpolicy::kernels archpolicy_warnings)
 endfunction()
 
 # archpolicy_add_gpu_test(NAME SOURCE...): one doctest program for each of ARCHPOLICY_TEST_TARGETS. Each holds that
@@ -33,7 +76,6 @@ function(archpolicy_add_gpu_test name)
     target_compile_options(${program} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-gencode=arch=compute_${code},code=sm_${real}>)
     target_compile_definitions(${program} PRIVATE ARCHPOLICY_TEST_TARGET="sm_${code}")
     target_link_libraries(${program} PRIVATE archpolicy_gpu_test_main)
-    add_test(NAME ${name}_sm${code} COMMAND ${program})
-    set_tests_properties(${name}_sm${code} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu)
+    archpolicy_run_on_gpu(${name}_sm${code} ${program})
   endforeach()
 endfunction()
