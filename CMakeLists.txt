@@ -16,6 +16,11 @@ add_library(archpolicy::kernels ALIAS archpolicy_kernels)
 target_include_directories(archpolicy_kernels INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/kernels>)
 target_link_libraries(archpolicy_kernels INTERFACE archpolicy)
 
+include(cmake/architectures.cmake)
+
+if(ARCHPOLICY_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
 if(ARCHPOLICY_BUILD_TESTS OR ARCHPOLICY_BUILD_EXAMPLES OR ARCHPOLICY_BUILD_BENCHMARKS)
   include(cmake/development.cmake)
 endif()

@@ -1,0 +1,261 @@
+#include "judge.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "code.hpp"
+
+namespace inspector {
+
+namespace {
+
+using archpolicy::jit_mode;
+using archpolicy::load_outcome;
+using archpolicy::sm;
+
+// An image that defines nothing is a few KiB. A larger one is taken to hold code, and is not unpacked to find out.
+constexpr std::uint64_t max_bytes_of_an_empty_image = 8 << 10;
+constexpr std::uint64_t max_unpacked_bytes = std::uint64_t{32} << 30;
+constexpr sm future_gpu{999};
+
+std::vector<sm> known_gpus() {
+  std::vector<sm> gpus(archpolicy::known_sm_count);
+  for (int i = 0; i < archpolicy::known_sm_count; ++i) gpus[i] = archpolicy::known_sm(i);
+  return gpus;
+}
+
+// The model's choice, with `index` among all the container's images.
+archpolicy::load_result pick(const container& from, sm gpu, jit_mode jit) {
+  std::vector<archpolicy::image> loadable;
+  std::vector<int> indices;
+  for (std::size_t i = 0; i < from.images.size(); ++i) {
+    const image& entry = from.images[i];
+    if (entry.kind != image_kind::cubin && entry.kind != image_kind::ptx) continue;
+    loadable.push_back(entry.kind == image_kind::ptx ? archpolicy::ptx(entry.marked) : archpolicy::cubin(entry.marked));
+    indices.push_back(static_cast<int>(i));
+  }
+  auto result = archpolicy::image_for(gpu, loadable.data(), static_cast<int>(loadable.size()), jit);
+  if (result.index >= 0) result.index = indices[result.index];
+  return result;
+}
+
+std::string image_name(const image& entry) {
+  return std::string(name_of(entry.kind)) + " " + (entry.marked.name().c_str() + 3);
+}
+
+version driver_for(const image& entry, version toolkit) {
+  const version code =
+      entry.kind == image_kind::ptx ? first_driver_for_ptx(entry.format) : first_driver_for_cubin(toolkit);
+  return entry.compression == codec::zstd ? std::max(code, first_driver_for_zstd()) : code;
+}
+
+class library_judge {
+ public:
+  library_judge(const file& from, const query& asked, library_report& report)
+      : from_(from), asked_(asked), report_(report), containers_(report.containers) {}
+
+  void run() {
+    for (judged_container& each : containers_) examine(each);
+    settle_device_links();
+    if (std::none_of(containers_.begin(), containers_.end(), [](const auto& each) { return each.judged; })) return;
+    for (const sm gpu : asked_.gpus.empty() ? known_gpus() : asked_.gpus) report_.gpus.push_back(judge_gpu(gpu));
+  }
+
+ private:
+  code read(const image& entry) {
+    check_limit("the size of the images unpacked", unpacked_bytes_ += entry.unpacked_bytes, max_unpacked_bytes);
+    return read_code(from_, entry);
+  }
+
+  static const image* smallest(const container& of, std::optional<image_kind> kind = {}) {
+    const image* best = nullptr;
+    for (const image& entry : of.images) {
+      if (!entry.readable || entry.kind != kind.value_or(entry.kind)) continue;
+      if (best == nullptr || entry.unpacked_bytes < best->unpacked_bytes) best = &entry;
+    }
+    return best;
+  }
+
+  // nvcc's link step adds an empty container for its default target, which stops nothing from running.
+  bool is_empty(const container& each) {
+    const auto small = [](const image& entry) {
+      return entry.readable && entry.unpacked_bytes <= max_bytes_of_an_empty_image;
+    };
+    const auto holds_code = [&](const image& entry) { return read(entry).defines_anything; };
+    return std::all_of(each.images.begin(), each.images.end(), small) &&
+           std::none_of(each.images.begin(), each.images.end(), holds_code);
+  }
+
+  void examine(judged_container& each) {
+    for (const image& entry : each.images) {
+      if (asked_.verify && entry.readable) read(entry);
+    }
+    each.judged = !is_empty(each);
+
+    // Only a cubin itself names its toolkit. Once one needs the newest major version, which the driver in question
+    // meets, the others need not be unpacked.
+    const bool settled = !(report_.driver_for_cubins < newest_major_release()) &&
+                         !(asked_.driver && asked_.driver < report_.driver_for_cubins);
+    if (const image* cubin = smallest(each, image_kind::cubin); cubin != nullptr && each.judged) {
+      each.toolkit = settled ? report_.driver_for_cubins : read(*cubin).toolkit;
+    }
+    for (const image& entry : each.images) {
+      if (!each.judged || (entry.kind != image_kind::cubin && entry.kind != image_kind::ptx)) continue;
+      version& needed = entry.kind == image_kind::ptx ? report_.driver_for_ptx : report_.driver_for_cubins;
+      needed = std::max(needed, driver_for(entry, each.toolkit));
+    }
+    mark_used(each);
+  }
+
+  static void mark_used(judged_container& each) {
+    each.used.assign(each.images.size(), false);
+    std::vector<sm> gpus = known_gpus();
+    gpus.push_back(future_gpu);
+    for (const image& entry : each.images) {
+      if (std::count(gpus.begin(), gpus.end(), entry.marked.sm) == 0) gpus.push_back(entry.marked.sm);
+    }
+    for (const sm gpu : gpus) {
+      if (const auto picked = pick(each, gpu, jit_mode::allowed)) each.used[picked.index] = true;
+    }
+  }
+
+  // Where a device link gave nothing for a GPU, the driver links the relocatable containers itself.
+  void settle_device_links() {
+    const auto is_link = [](const container& each) { return each.role == container_role::linked; };
+    if (std::none_of(containers_.begin(), containers_.end(), is_link)) return;
+    for (judged_container& each : containers_) {
+      if (each.role == container_role::relocatable && std::exchange(each.judged, false)) link_inputs_.push_back(&each);
+    }
+    if (link_inputs_.empty()) return;
+    if (std::any_of(containers_.begin(), containers_.end(),
+                    [&](const auto& each) { return is_link(each) && each.judged; })) {
+      return;
+    }
+    empty_link_ = &*std::find_if(containers_.begin(), containers_.end(), is_link);
+    empty_link_->judged = true;
+  }
+
+  verdict judge_container(const judged_container& each, sm gpu) const {
+    verdict result;
+    const archpolicy::load_result picked = pick(each, gpu, asked_.jit);
+    if (picked.outcome == load_outcome::no_image) {
+      result.why = asked_.jit == jit_mode::forced ? "no PTX for this GPU" : "no image for this GPU";
+      return result;
+    }
+    const image& entry = each.images[picked.index];
+    result.image = picked.index;
+    result.driver = driver_for(entry, each.toolkit);
+    if (picked.outcome == load_outcome::jit_disabled) {
+      result.why = "needs JIT of " + image_name(entry);
+    } else if (asked_.driver && asked_.driver < result.driver) {
+      result.why = image_name(entry) + (entry.compression == codec::zstd ? " (zstd)" : "") + " needs driver " +
+                   driver_name(result.driver);
+    } else {
+      result.result = picked.outcome == load_outcome::native ? outcome::native : outcome::jit;
+    }
+    return result;
+  }
+
+  verdict judge_link_by_driver(sm gpu) const {
+    verdict result;
+    for (const judged_container* input : link_inputs_) {
+      verdict next = judge_container(*input, gpu);
+      next.image = -1;
+      if (next.result == outcome::fails) return next;
+      result.driver = std::max(result.driver, next.driver);
+    }
+    if (asked_.jit == jit_mode::disabled) {
+      result.why = "needs the driver to link its relocatable code";
+    } else {
+      result.result = outcome::jit;
+    }
+    return result;
+  }
+
+  std::string why_driver_cannot_run(sm gpu) const {
+    const version first = first_driver_for_gpu(gpu);
+    const version last = last_driver_for_gpu(gpu);
+    if (asked_.driver && asked_.driver < first) return "this GPU needs driver " + driver_name(first);
+    if (last && last < asked_.driver) return "the last driver for this GPU is " + driver_name(last);
+    return "";
+  }
+
+  void name_kernels(judged_container& each) {
+    if (each.kernels) return;
+    std::vector<const container*> holders{&each};
+    if (&each == empty_link_) holders.assign(link_inputs_.begin(), link_inputs_.end());
+    for (const container* holder : holders) {
+      const image* entry = smallest(*holder);
+      if (entry == nullptr) continue;
+      if (!each.kernels) each.kernels.emplace();
+      for (const std::string& kernel : read(*entry).kernels) each.kernels->push_back(kernel);
+    }
+  }
+
+  gpu_report judge_gpu(sm gpu) {
+    gpu_report report;
+    report.gpu = gpu;
+    const std::string wrong_driver = why_driver_cannot_run(gpu);
+    const verdict link_by_driver = judge_link_by_driver(gpu);
+    std::size_t failures = 0;
+    for (std::size_t index = 0; index < containers_.size(); ++index) {
+      judged_container& each = containers_[index];
+      if (!each.judged) continue;
+      verdict next = &each == empty_link_ ? verdict{} : judge_container(each, gpu);
+      if (next.image < 0 && each.role == container_role::linked && !link_inputs_.empty()) next = link_by_driver;
+      if (!wrong_driver.empty()) next = {index, outcome::fails, -1, {}, wrong_driver};
+      next.container = index;
+
+      if (next.result != outcome::fails) {
+        report.oldest_driver = std::max({report.oldest_driver, next.driver, first_driver_for_gpu(gpu)});
+      } else if (++failures <= containers_named_in_survey || !asked_.gpus.empty()) {
+        name_kernels(each);
+      }
+      report.result = std::max(report.result, next.result);
+      report.verdicts.push_back(std::move(next));
+    }
+    report.accepted = failures == 0 || (asked_.allow_partial && failures < report.verdicts.size());
+    return report;
+  }
+
+  const file& from_;
+  const query& asked_;
+  library_report& report_;
+  std::vector<judged_container>& containers_;
+  std::vector<const judged_container*> link_inputs_;
+  judged_container* empty_link_ = nullptr;  // Stands for the inputs when no device link gave any code.
+  std::uint64_t unpacked_bytes_ = 0;
+};
+
+}  // namespace
+
+const char* name_of(outcome result) {
+  constexpr const char* names[] = {"native", "jit", "fails"};
+  return names[static_cast<int>(result)];
+}
+
+std::size_t gpu_report::count(outcome of) const {
+  return std::count_if(verdicts.begin(), verdicts.end(), [of](const verdict& each) { return each.result == of; });
+}
+
+library_report judge(const std::string& name, const file& from, std::vector<container> containers, const query& asked) {
+  library_report report;
+  report.name = name;
+  for (container& each : containers) static_cast<container&>(report.containers.emplace_back()) = std::move(each);
+  library_judge(from, asked, report).run();
+  return report;
+}
+
+std::string describe_images(const container& of) {
+  std::string text;
+  for (const image_kind kind : {image_kind::cubin, image_kind::ptx, image_kind::lto, image_kind::other}) {
+    std::string targets;
+    for (const image& entry : of.images) {
+      if (entry.kind == kind) targets.append(" ").append(entry.marked.name().c_str() + 3);
+    }
+    if (!targets.empty()) text.append(text.empty() ? "" : ", ").append(name_of(kind)).append(targets);
+  }
+  return text.empty() ? "no image" : text;
+}
+
+}  // namespace inspector
