@@ -1,0 +1,56 @@
+// Counts for the bins of a window, and the search for the bin in which they reach a number.
+#pragma once
+
+#include <archpolicy/topk/warp.cuh>
+#include <archpolicy/topk/window.cuh>
+
+namespace archpolicy::kernels_detail::topk {
+
+// The first 32 cells count groups of 32 bins, and the rest the bins. So one warp finds a bin in two reads a lane, which
+// also makes it cheap to read the histograms of other blocks.
+template <class Count>
+struct alignas(16) histogram {
+  static constexpr unsigned size = warp_size + bin_count;
+  static_assert(bin_count == warp_size * warp_size);
+
+  Count cells[size];
+
+  __device__ void add(unsigned bin) {
+    atomicAdd(&cells[bin / warp_size], 1);
+    atomicAdd(&cells[warp_size + bin], 1);
+  }
+
+  template <int Threads>
+  __device__ void clear() {
+    constexpr unsigned vectors = sizeof(cells) / sizeof(uint4);
+#pragma unroll
+    for (unsigned first = 0; first < vectors; first += Threads) {
+      if (first + threadIdx.x < vectors) reinterpret_cast<uint4*>(cells)[first + threadIdx.x] = uint4{};
+    }
+  }
+};
+
+template <class Count>
+struct location {
+  unsigned bin;
+  Count before;  // Items in the bins before it.
+  Count inside;  // Items in it, or 0 if all bins together hold too few.
+};
+
+// The bin of the `nth` item, counting from 1. For a whole warp; `cell(i)` reads a histogram or sums several.
+template <class Count, class Cell>
+__device__ __forceinline__ location<Count> locate(Count nth, Cell cell) {
+  location<Count> found{0, 0, 0};
+#pragma unroll 1
+  for (unsigned level = 0; level < 2; ++level) {
+    const Count count = cell((level + found.bin) * warp_size + lane_index());
+    const Count through = found.before + warp_inclusive_sum(count);
+    const unsigned lane = count_lanes(through < nth);
+    if (lane == warp_size) return {0, 0, 0};
+    found = {found.bin * warp_size + lane, __shfl_sync(all_lanes, through - count, lane),
+             __shfl_sync(all_lanes, count, lane)};
+  }
+  return found;
+}
+
+}  // namespace archpolicy::kernels_detail::topk
