@@ -38,18 +38,18 @@ __host__ __device__ constexpr launch_needs checked_needs() {
          needs.min_blocks <= blocks_per_sm(t.limits(), needs.threads, static_cast<int>(needs.shared_bytes)));
     constexpr bool has_clusters = t.has(feature::cluster_mapa);
     static_assert(threads_fit,
-                  "archpolicy: `threads` must be from 1 to max_threads_per_block (1024), "
+                  "archpolicy: 'threads' must be from 1 to max_threads_per_block (1024), "
                   "but is not for " ARCHPOLICY_DETAIL_PASS);
-    static_assert(shared_fits, "archpolicy: `shared_bytes` exceeds smem_per_block_optin of " ARCHPOLICY_DETAIL_PASS
+    static_assert(shared_fits, "archpolicy: 'shared_bytes' exceeds smem_per_block_optin of " ARCHPOLICY_DETAIL_PASS
                                ". Size it by t.limits() or t.portable_limits()");
     static_assert(blocks_fit,
-                  "archpolicy: `min_blocks` exceeds max_threads_per_sm, max_blocks_per_sm or smem_per_sm "
+                  "archpolicy: 'min_blocks' exceeds max_threads_per_sm, max_blocks_per_sm or smem_per_sm "
                   "of " ARCHPOLICY_DETAIL_PASS ". Take it from blocks_per_sm(t.limits(), ...)");
     static_assert(needs.cluster_size == 1 || has_clusters,
-                  "archpolicy: `cluster_size` needs feature::cluster_mapa, which " ARCHPOLICY_DETAIL_PASS
-                  " lacks. Ask t.has() in `select` or `supports`");
+                  "archpolicy: 'cluster_size' needs feature::cluster_mapa, which " ARCHPOLICY_DETAIL_PASS
+                  " lacks. Ask t.has() in 'select' or 'supports'");
     static_assert(!has_clusters || (needs.cluster_size >= 1 && needs.cluster_size <= max_cluster_size),
-                  "archpolicy: `cluster_size` must be from 1 to 16, but is not for " ARCHPOLICY_DETAIL_PASS);
+                  "archpolicy: 'cluster_size' must be from 1 to 16, but is not for " ARCHPOLICY_DETAIL_PASS);
     return needs;
   } else {
     return {};

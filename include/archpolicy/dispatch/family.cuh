@@ -65,6 +65,13 @@ __host__ __device__ constexpr bool supports(target t) {
   }
 }
 
+// Asked only of a target that the family supports, since `select` need not make sense elsewhere.
+template <class Family, class Arch, class = void>
+inline constexpr bool selects_at_compile_time = !supports<Family>(Arch::target);
+template <class Family, class Arch>
+inline constexpr bool
+    selects_at_compile_time<Family, Arch, std::enable_if_t<(void(Family::select(Arch::target)), true)>> = true;
+
 // What a policy asks of the launcher on one target.
 struct launch_needs {
   int threads = 1;
@@ -114,28 +121,32 @@ template <class Arch, class... Args>
 struct run_signature<void (*)(Arch, Args...) noexcept> : run_signature<void (*)(Arch, Args...)> {};
 
 // Checks a family's form, one mistake at a time.
-template <class Family>
+template <class Family, class Arch = current_arch>
 constexpr bool is_well_formed() {
   if constexpr (!has_policy<Family>) {
-    static_assert(has_policy<Family>, "archpolicy: a family needs a member `struct policy { int threads; ... }`");
+    static_assert(has_policy<Family>, "archpolicy: a family needs a member 'struct policy { int threads; ... }'");
     return false;
   } else if constexpr (!has_threads<typename Family::policy>) {
-    static_assert(has_threads<typename Family::policy>, "archpolicy: a policy needs a field `threads`");
+    static_assert(has_threads<typename Family::policy>, "archpolicy: a policy needs a field 'threads'");
     return false;
   } else if constexpr (!has_select<Family>) {
     static_assert(has_select<Family>,
-                  "archpolicy: a family needs `__host__ __device__ static constexpr policy select(target)`");
+                  "archpolicy: a family needs '__host__ __device__ static constexpr policy select(target)'");
+    return false;
+  } else if constexpr (!selects_at_compile_time<Family, Arch>) {
+    static_assert(selects_at_compile_time<Family, Arch>,
+                  "archpolicy: 'select' must be constexpr, and give a constant for every target that it supports");
     return false;
   } else if constexpr (!has_run<Family>) {
     static_assert(has_run<Family>,
-                  "archpolicy: a family needs one `template <class Arch> __device__ static void run(Arch, ...)`. "
+                  "archpolicy: a family needs one 'template <class Arch> __device__ static void run(Arch, ...)'. "
                   "Make any other template parameter a parameter of the family");
     return false;
   } else {
     using signature = run_signature<decltype(&Family::template run<arch<0>>)>;
-    static_assert(signature::valid, "archpolicy: `run` must be static, return void and take `Arch` first");
+    static_assert(signature::valid, "archpolicy: 'run' must be static, return void and take 'Arch' first");
     if constexpr (signature::valid) {
-      static_assert(signature::by_value, "archpolicy: `run` must take its arguments by value or by const reference");
+      static_assert(signature::by_value, "archpolicy: 'run' must take its arguments by value or by const reference");
       return signature::by_value;
     } else {
       return false;

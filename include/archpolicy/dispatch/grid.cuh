@@ -37,6 +37,7 @@ struct grid {
 template <class Policy>
 __host__ __device__ constexpr long long blocks_for(long long count, const Policy& policy) {
   const long long tile = static_cast<long long>(policy.threads) * policy.items;
+  if (tile == 0) return 0;  // The policy of a failed plan, whose `launch` will say why.
   return count < 0 ? count : count / tile + (count % tile != 0 ? 1 : 0);
 }
 
