@@ -1,0 +1,79 @@
+// Each family here makes one mistake, and the comment above it has the start of the one error that sm_80 must give.
+// clang-format off
+#include <archpolicy/dispatch.cuh>
+
+using archpolicy::target;
+
+struct sound {
+  struct policy {
+    int threads;
+    int shared_bytes;
+    int min_blocks;
+    int cluster_size;
+  };
+  __host__ __device__ static constexpr policy select(target) { return {32, 0, 0, 0}; }
+  template <class Arch>
+  __device__ static void run(Arch) {}
+};
+
+// error: archpolicy: a family needs a member 'struct policy
+struct no_policy {};
+
+// error: archpolicy: a policy needs a field 'threads'
+struct no_threads {
+  struct policy {};
+};
+
+// error: archpolicy: a family needs '__host__ __device__ static constexpr policy select(target)'
+struct no_select {
+  using policy = sound::policy;
+};
+
+// error: archpolicy: 'select' must be constexpr
+struct select_at_run_time : sound {
+  __host__ __device__ static policy select(target) { return {32, 0, 0, 0}; }
+};
+
+// error: archpolicy: a family needs one 'template <class Arch> __device__ static void run(Arch, ...)'
+struct second_template_parameter : sound {
+  template <class Arch, class T>
+  __device__ static void run(Arch, T*) {}
+};
+
+// error: archpolicy: 'run' must be static, return void and take 'Arch' first
+struct run_not_static : sound {
+  template <class Arch>
+  __device__ void run(Arch) {}
+};
+
+// error: archpolicy: 'run' must take its arguments by value or by const reference
+struct writes_to_argument : sound {
+  template <class Arch>
+  __device__ static void run(Arch, int&) {}
+};
+
+// error: archpolicy: 'threads' must be from 1 to max_threads_per_block (1024), but is not for the target with __CUDA_ARCH__ 800
+using too_many_threads = archpolicy::forced<sound, 2048>;
+
+// error: archpolicy: 'shared_bytes' exceeds smem_per_block_optin of the target with __CUDA_ARCH__ 800
+using too_much_shared = archpolicy::forced<sound, 32, 166913>;
+
+// error: archpolicy: 'min_blocks' exceeds max_threads_per_sm, max_blocks_per_sm or smem_per_sm of the target with __CUDA_ARCH__ 800
+using too_many_blocks = archpolicy::forced<sound, 512, 0, 5>;
+
+// error: archpolicy: 'cluster_size' needs feature::cluster_mapa, which the target with __CUDA_ARCH__ 800 lacks
+using cluster_too_early = archpolicy::forced<sound, 32, 0, 0, 2>;
+
+// error: the_text_names_no_target
+constexpr target misspelt = *archpolicy::parse_target("sm_90f");
+
+template <class... Families>
+void prepare_each() {
+  (archpolicy::prepare<Families>(), ...);
+}
+
+void prepare_all() {
+  prepare_each<sound, archpolicy::forced<sound, 1024, 166912, 1>, no_policy, no_threads, no_select, select_at_run_time,
+               second_template_parameter, run_not_static, writes_to_argument, too_many_threads, too_much_shared,
+               too_many_blocks, cluster_too_early>();
+}
