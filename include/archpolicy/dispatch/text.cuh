@@ -36,7 +36,8 @@ class text {
   /// Adds what `printf` would print.
   template <class First, class... Rest>
   text& append(const char* format, First first, Rest... rest) {
-    std::snprintf(chars_ + size_, sizeof(chars_) - size_, format, first, rest...);
+    // Compilers take a result that is not read to mean that cutting is a mistake, and warn.
+    if (std::snprintf(chars_ + size_, sizeof(chars_) - size_, format, first, rest...) < 0) chars_[size_] = '\0';
     size_ += std::strlen(chars_ + size_);
     return *this;
   }
