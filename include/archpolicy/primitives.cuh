@@ -1,0 +1,13 @@
+// Warp and block collectives that pick their instructions from the table. Each takes the `Arch` that a family's `run`
+// gets, or `current_arch`. Blocks are one-dimensional and made of whole warps.
+//
+// They stand on neither CUB nor libcu++: under nvcc 13.0, <cub/block/block_scan.cuh> takes 3.7 times as long to compile
+// as an empty file and <cuda/ptx> 2.4 times, and CUB promises no order of operands in a reduction.
+#pragma once
+
+#include <archpolicy/primitives/block.cuh>
+#include <archpolicy/primitives/block_load.cuh>
+#include <archpolicy/primitives/block_store.cuh>
+#include <archpolicy/primitives/operators.cuh>
+#include <archpolicy/primitives/pack.cuh>
+#include <archpolicy/primitives/warp.cuh>

@@ -1,0 +1,78 @@
+// Reduce and scan across a block. All its threads must make the call, and only the first `count` have a value.
+// As across a warp, `op` must be associative and need not be commutative.
+#pragma once
+
+#include <archpolicy/primitives/warp.cuh>
+
+namespace archpolicy {
+
+/// The `__shared__` memory of one collective in a block of `Threads`. Call `__syncthreads` before it is used again.
+template <class T, int Threads>
+class block_storage {
+ public:
+  static_assert(Threads > 0 && Threads % warp_size == 0, "archpolicy: a block collective needs whole warps");
+  static constexpr int warps = Threads / warp_size;
+
+  /// One value for each warp.
+  __device__ T& operator[](int warp) { return reinterpret_cast<T*>(bytes_)[warp]; }
+
+ private:
+  alignas(T) unsigned char bytes_[warps * sizeof(T)];  // A __shared__ variable cannot have a constructor.
+};
+
+namespace detail {
+
+__host__ __device__ constexpr int lanes_for(int values) { return values <= 1 ? 1 : 2 * lanes_for((values + 1) / 2); }
+
+}  // namespace detail
+
+/// The total, in thread 0, of the values in lane 0 of the first `count` warps. It continues `warp_reduce`'s tree.
+template <class Arch, class T, int Threads, class Op>
+__device__ __forceinline__ T block_reduce_warps(Arch arch, block_storage<T, Threads>& storage, T value, Op op,
+                                                int count = Threads / warp_size) {
+  constexpr int warps = Threads / warp_size;
+  constexpr bool by_redux = detail::suits_redux<T, Op> && Arch::target.has(feature::redux_int);
+  constexpr int width = by_redux ? warp_size : detail::lanes_for(warps);
+  const int thread = static_cast<int>(threadIdx.x);
+  if (thread % warp_size == 0) storage[thread / warp_size] = value;
+  __syncthreads();
+  if (thread >= warp_size) return value;
+  return warp_reduce(arch, storage[thread % width < warps ? thread % width : 0], op, count < warps ? count : warps,
+                     width);
+}
+
+/// The total, in thread 0, by the tree of `warp_reduce`.
+template <class Arch, class T, int Threads, class Op>
+__device__ __forceinline__ T block_reduce(Arch arch, block_storage<T, Threads>& storage, T value, Op op,
+                                          int count = Threads) {
+  value = warp_reduce(arch, value, op, count - static_cast<int>(threadIdx.x) / warp_size * warp_size);
+  return block_reduce_warps(arch, storage, value, op, (count + warp_size - 1) / warp_size);
+}
+
+/// Scans the threads' values.
+template <class Arch, class T, int Threads, class Op>
+__device__ __forceinline__ scanned<T> block_scan(Arch arch, block_storage<T, Threads>& storage, T value, Op op,
+                                                 int count = Threads) {
+  constexpr int warps = Threads / warp_size;
+  constexpr int width = detail::lanes_for(warps);
+  const int thread = static_cast<int>(threadIdx.x);
+  const int warp = thread / warp_size;
+  const int end = count < Threads ? count : Threads;
+
+  scanned<T> own = warp_scan(arch, value, op, end - warp * warp_size);
+  if (thread % warp_size == 0) storage[warp] = own.total;
+  __syncthreads();
+
+  // Every warp scans the warps' totals for itself, which saves a second barrier.
+  const scanned<T> all = warp_scan(arch, storage[thread % width < warps ? thread % width : 0], op,
+                                   (end + warp_size - 1) / warp_size, width);
+  const T before = shuffle(all.inclusive, warp - 1, width);
+  if (warp > 0 && thread < end) {
+    own.exclusive = thread % warp_size == 0 ? before : op(before, own.exclusive);
+    own.inclusive = op(before, own.inclusive);
+  }
+  own.total = all.total;
+  return own;
+}
+
+}  // namespace archpolicy

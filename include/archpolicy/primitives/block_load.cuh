@@ -1,0 +1,115 @@
+// A block's load of a tile from global into shared memory, at any alignment. It reads no byte outside the tile.
+#pragma once
+
+#include <archpolicy/primitives/block_copy.cuh>
+
+namespace archpolicy {
+
+/// One tile in flight: `start` it, do other work, then `wait`. Keep two or more to load ahead.
+/// All `Threads` threads of the block must make each call, with the same arguments.
+template <class Arch, int Threads, copy_method Method = best_copy_method(Arch::target)>
+class block_load {
+  static_assert(detail::check_copy<Arch, Threads, Method>());
+
+ public:
+  /// Must be `__shared__`, and serves this one object.
+  struct storage {
+    std::uint64_t barrier;
+  };
+
+  __device__ explicit block_load(storage& shared) : barrier_(detail::shared_address(&shared.barrier)) {
+    if constexpr (Method == copy_method::bulk) {
+      if (threadIdx.x == 0) asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier_) : "memory");
+    }
+  }
+
+  /// Starts to copy `count` items, and returns where they will be: as far past a multiple of `vector_bytes` as `from`
+  /// is. So `buffer` must be such a multiple, with room for `vector_bytes` more than the items. If the block has used
+  /// the buffer before, a `__syncthreads` must come between.
+  template <class T>
+  __device__ T* start(void* buffer, const T* from, int count) {
+    const detail::vector_range range(from, count * int{sizeof(T)});
+    const auto* source = reinterpret_cast<const unsigned char*>(from);
+    auto* to = static_cast<unsigned char*>(buffer) + detail::past_vector(from);
+    copy_vectors(to + range.head, source + range.head, range.body);
+    if (const int at = range.edge<Threads>(); at >= 0) to[at] = source[at];
+    return reinterpret_cast<T*>(to);
+  }
+
+  /// Returns once every thread can read every item. It includes a `__syncthreads`.
+  /// With `copy_method::async` it also waits for the thread's other cp.async copies.
+  __device__ void wait() {
+    if constexpr (Method == copy_method::async) asm volatile("cp.async.wait_all;" ::: "memory");
+    __syncthreads();
+    if constexpr (Method == copy_method::bulk) {
+      for (unsigned done = 0; done == 0;) {
+        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.b32 %0, 1, 0, p; }"
+                     : "=r"(done)
+                     : "r"(barrier_), "r"(phase_)
+                     : "memory");
+      }
+      phase_ ^= 1;
+    }
+  }
+
+ private:
+  __device__ void copy_vectors(unsigned char* to, const unsigned char* from, int bytes) {
+    constexpr int step = Threads * vector_bytes;
+    [[maybe_unused]] const int first = static_cast<int>(threadIdx.x) * vector_bytes;
+    if constexpr (Method == copy_method::bulk) {
+      if (threadIdx.x != 0) return;
+      // The copy engine must see the barrier's initial state, and come after earlier accesses to the buffer.
+      asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+      asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier_), "r"(bytes) : "memory");
+      if (bytes == 0) return;
+      asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
+                       detail::shared_address(to)),
+                   "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"(barrier_)
+                   : "memory");
+    } else if constexpr (Method == copy_method::async) {
+#pragma unroll 2
+      for (int at = first; at < bytes; at += step) {
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(detail::shared_address(to + at)),
+                     "l"(__cvta_generic_to_global(from + at))
+                     : "memory");
+      }
+    } else {
+      constexpr int in_flight = 4;
+#pragma unroll 1
+      for (int at = first; at < bytes; at += in_flight * step) {
+        uint4 held[in_flight] = {};
+#pragma unroll
+        for (int i = 0; i < in_flight; ++i) {
+          if (at + i * step < bytes) held[i] = *reinterpret_cast<const uint4*>(from + at + i * step);
+        }
+#pragma unroll
+        for (int i = 0; i < in_flight; ++i) {
+          if (at + i * step < bytes) *reinterpret_cast<uint4*>(to + at + i * step) = held[i];
+        }
+      }
+    }
+  }
+
+  unsigned barrier_;
+  unsigned phase_ = 0;
+};
+
+/// Asks L2 to fetch `count` items that some block will load soon. All `Threads` threads make the call; none waits.
+template <int Threads, class Arch, class T>
+__device__ __forceinline__ void block_prefetch(Arch, const T* from, int count) {
+  const detail::vector_range range(from, count * int{sizeof(T)});
+  const std::size_t first = __cvta_generic_to_global(from) + range.head;
+  if constexpr (Arch::target.has(feature::cp_async_bulk)) {
+    if (threadIdx.x == 0 && range.body > 0) {
+      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first), "r"(range.body));
+    }
+  } else {
+    constexpr int fetch_bytes = 64;
+#pragma unroll 1
+    for (int at = static_cast<int>(threadIdx.x) * fetch_bytes; at < range.body; at += Threads * fetch_bytes) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(first + at));
+    }
+  }
+}
+
+}  // namespace archpolicy

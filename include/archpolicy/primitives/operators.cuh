@@ -1,0 +1,32 @@
+// The operators that the primitives and algorithms know, and have faster instructions for.
+#pragma once
+
+#include <cuda_runtime.h>
+
+namespace archpolicy {
+
+/// `a + b`.
+struct plus {
+  template <class T>
+  __host__ __device__ constexpr T operator()(const T& a, const T& b) const {
+    return static_cast<T>(a + b);
+  }
+};
+
+/// The lesser by `<`, and `a` if neither is.
+struct minimum {
+  template <class T>
+  __host__ __device__ constexpr T operator()(const T& a, const T& b) const {
+    return b < a ? b : a;
+  }
+};
+
+/// The greater by `<`, and `a` if neither is.
+struct maximum {
+  template <class T>
+  __host__ __device__ constexpr T operator()(const T& a, const T& b) const {
+    return a < b ? b : a;
+  }
+};
+
+}  // namespace archpolicy
