@@ -1,0 +1,121 @@
+// Reductions of a whole array, or of each row of a batch into `out[row]`.
+//
+// `in` and `out` are device pointers or random access iterators. The accumulator follows the type of `out`. Each call
+// has two forms. One takes the caller's scratch, which may be dirty: given a null `scratch`, it sets `scratch_bytes`
+// and does nothing else. The other takes what it needs from the stream-ordered pool. Neither synchronises.
+// The same call on the same device gives the same bits on every run.
+#pragma once
+
+#include <archpolicy/reduce/choose_path.cuh>
+
+namespace archpolicy {
+
+// The `min` and `max` below would otherwise hide CUDA's from code in this namespace.
+using ::max;
+using ::min;
+
+/// `init op transform(in[0]) op transform(in[1]) ...`, for an associative `op` that need not be commutative.
+template <class In, class Out, class Op, class Transform, class Init>
+[[nodiscard]] static status transform_reduce(void* scratch, std::size_t& scratch_bytes, In in, Out out, batch shape,
+                                             Op op, Transform transform, Init init, cudaStream_t stream = nullptr) {
+  return kernels_detail::fold<Op>("transform_reduce", {scratch, scratch_bytes}, in, out, shape, op, transform, init,
+                                  stream);
+}
+template <class In, class Out, class Op, class Transform, class Init>
+[[nodiscard]] static status transform_reduce(In in, Out out, batch shape, Op op, Transform transform, Init init,
+                                             cudaStream_t stream = nullptr) {
+  return kernels_detail::fold<Op>("transform_reduce", kernels_detail::scratch(stream), in, out, shape, op, transform,
+                                  init, stream);
+}
+
+/// The same without a transform.
+template <class In, class Out, class Op, class Init>
+[[nodiscard]] static status reduce(void* scratch, std::size_t& scratch_bytes, In in, Out out, batch shape, Op op,
+                                   Init init, cudaStream_t stream = nullptr) {
+  return kernels_detail::fold<Op>("reduce", {scratch, scratch_bytes}, in, out, shape, op, kernels_detail::unchanged{},
+                                  init, stream);
+}
+template <class In, class Out, class Op, class Init>
+[[nodiscard]] static status reduce(In in, Out out, batch shape, Op op, Init init, cudaStream_t stream = nullptr) {
+  return kernels_detail::fold<Op>("reduce", kernels_detail::scratch(stream), in, out, shape, op,
+                                  kernels_detail::unchanged{}, init, stream);
+}
+
+/// The sum. Integers wrap. 16-bit floats are added as `float` and rounded once.
+template <class In, class Out>
+[[nodiscard]] static status sum(void* scratch, std::size_t& scratch_bytes, In in, Out out, batch shape,
+                                cudaStream_t stream = nullptr) {
+  return kernels_detail::add_up<plus>("sum", {scratch, scratch_bytes}, in, out, shape, stream);
+}
+template <class In, class Out>
+[[nodiscard]] static status sum(In in, Out out, batch shape, cudaStream_t stream = nullptr) {
+  return kernels_detail::add_up<plus>("sum", kernels_detail::scratch(stream), in, out, shape, stream);
+}
+
+/// A pairwise sum whose bits depend on the row's items alone: not on the policy, device, batch or alignment.
+template <class In, class Out>
+[[nodiscard]] static status reproducible_sum(void* scratch, std::size_t& scratch_bytes, In in, Out out, batch shape,
+                                             cudaStream_t stream = nullptr) {
+  return kernels_detail::add_up<paths::reproducible>("reproducible_sum", {scratch, scratch_bytes}, in, out, shape,
+                                                     stream);
+}
+template <class In, class Out>
+[[nodiscard]] static status reproducible_sum(In in, Out out, batch shape, cudaStream_t stream = nullptr) {
+  return kernels_detail::add_up<paths::reproducible>("reproducible_sum", kernels_detail::scratch(stream), in, out,
+                                                     shape, stream);
+}
+
+/// The first of the largest items, and its index in the row. NaN ranks above +inf, and -0 equals +0. Either of `values`
+/// and `indices` may be null. An empty row gives index -1 and the type's lowest value, which is -inf for floats.
+template <class In, class Out, class Index>
+[[nodiscard]] static status argmax(void* scratch, std::size_t& scratch_bytes, In in, Out values, Index* indices,
+                                   batch shape, cudaStream_t stream = nullptr) {
+  return kernels_detail::find_extreme<paths::largest>("argmax", {scratch, scratch_bytes}, in, values, indices, shape,
+                                                      stream);
+}
+template <class In, class Out, class Index>
+[[nodiscard]] static status argmax(In in, Out values, Index* indices, batch shape, cudaStream_t stream = nullptr) {
+  return kernels_detail::find_extreme<paths::largest>("argmax", kernels_detail::scratch(stream), in, values, indices,
+                                                      shape, stream);
+}
+
+/// The first of the smallest in the same order, so NaN only if all are. An empty row gives the type's highest value.
+template <class In, class Out, class Index>
+[[nodiscard]] static status argmin(void* scratch, std::size_t& scratch_bytes, In in, Out values, Index* indices,
+                                   batch shape, cudaStream_t stream = nullptr) {
+  return kernels_detail::find_extreme<paths::smallest>("argmin", {scratch, scratch_bytes}, in, values, indices, shape,
+                                                       stream);
+}
+template <class In, class Out, class Index>
+[[nodiscard]] static status argmin(In in, Out values, Index* indices, batch shape, cudaStream_t stream = nullptr) {
+  return kernels_detail::find_extreme<paths::smallest>("argmin", kernels_detail::scratch(stream), in, values, indices,
+                                                       shape, stream);
+}
+
+/// The value that `argmax` gives.
+template <class In, class Out>
+[[nodiscard]] static status max(void* scratch, std::size_t& scratch_bytes, In in, Out values, batch shape,
+                                cudaStream_t stream = nullptr) {
+  return kernels_detail::find_extreme<paths::largest>("max", {scratch, scratch_bytes}, in, values,
+                                                      kernels_detail::no_indices, shape, stream);
+}
+template <class In, class Out>
+[[nodiscard]] static status max(In in, Out values, batch shape, cudaStream_t stream = nullptr) {
+  return kernels_detail::find_extreme<paths::largest>("max", kernels_detail::scratch(stream), in, values,
+                                                      kernels_detail::no_indices, shape, stream);
+}
+
+/// The value that `argmin` gives.
+template <class In, class Out>
+[[nodiscard]] static status min(void* scratch, std::size_t& scratch_bytes, In in, Out values, batch shape,
+                                cudaStream_t stream = nullptr) {
+  return kernels_detail::find_extreme<paths::smallest>("min", {scratch, scratch_bytes}, in, values,
+                                                       kernels_detail::no_indices, shape, stream);
+}
+template <class In, class Out>
+[[nodiscard]] static status min(In in, Out values, batch shape, cudaStream_t stream = nullptr) {
+  return kernels_detail::find_extreme<paths::smallest>("min", kernels_detail::scratch(stream), in, values,
+                                                       kernels_detail::no_indices, shape, stream);
+}
+
+}  // namespace archpolicy

@@ -1,0 +1,73 @@
+// A few rows of middle length: a cluster for each. One launch, and no scratch to clear.
+#pragma once
+
+#include <archpolicy/reduce/cluster_totals.cuh>
+#include <archpolicy/reduce/reducer.cuh>
+
+namespace archpolicy {
+
+namespace paths {
+
+/// The family that reduces a row in one thread block cluster.
+template <class In, class Out, class Op = plus, class Transform = kernels_detail::unchanged,
+          class Result = kernels_detail::result_of<In, Out>>
+struct reduce_cluster : kernels_detail::reduce_family<In, Out, Op, Transform, Result> {
+  using reducer = typename reduce_cluster::reduce_family::reducer;
+
+  struct policy {
+    int threads;
+    int vectors;    ///< In flight for each thread.
+    int max_steps;  ///< Of that many vectors. A longer row is left to the whole grid.
+    static constexpr const char* fields = "threads vectors max_steps";
+  };
+  static constexpr const char* name = "reduce_cluster";
+
+  __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::cluster_mapa); }
+  __host__ __device__ static constexpr policy select(target) { return {512, 8, 1}; }
+
+  template <class Plan>
+  static bool suits(const Plan& plan, const batch& shape) {
+    const policy p = plan.policy();
+    const std::int64_t step = p.threads * reducer::lane_items(p.vectors);
+    const int blocks = blocks_for(plan, shape);
+    return shape.length > step / 2 && shape.length <= step * p.max_steps * blocks + step / 8 &&
+           shape.rows * blocks <= plan.device().sm_count;
+  }
+
+  template <class Plan>
+  static int blocks_for(const Plan& plan, const batch& shape) {
+    const std::int64_t least = plan.policy().threads * reducer::lane_items(1);
+    return kernels_detail::cluster_size_for(plan, kernels_detail::ceil_div(shape.length, least), shape.rows);
+  }
+
+  template <class Arch>
+  __device__ static void run(Arch arch, reducer job, batch shape, kernels_detail::division parts, int blocks) {
+    __shared__ kernels_detail::cluster_totals<typename reducer::partial> totals;
+    totals.open(arch);
+    const int row = static_cast<int>(blockIdx.x) >> (__ffs(blocks) - 1);
+    const int rank = static_cast<int>(blockIdx.x) & (blocks - 1);
+    auto total = totals.exchange(arch, reduce_cluster::block_total(arch, job, shape, parts, row, rank), rank, blocks);
+    if (rank != 0 || threadIdx.x >= warp_size) return;
+
+    const int count = kernels_detail::ceil_div(parts.shares, Arch::policy.threads / warp_size);
+    total = warp_reduce(arch, total, job.combine, count, kernels_detail::largest_cluster);
+    if (threadIdx.x == 0) job.finish(row, total, shape.length == 0);
+  }
+};
+
+}  // namespace paths
+
+namespace kernels_detail {
+
+template <class... Types, class Plan, class Reducer>
+static status launch_path(paths::reduce_cluster<Types...> path, const Plan& plan, scratch& memory, const Reducer& job,
+                          const batch& shape, cudaStream_t stream) {
+  if (memory.is_query()) return {};
+  const int blocks = path.blocks_for(plan, shape);
+  const auto p = plan.policy();
+  const division parts = Reducer::divide(shape.length, blocks * (p.threads / warp_size), p.vectors);
+  return plan.launch(grid(shape.rows * blocks).with_cluster_size(blocks), stream, job, shape, parts, blocks);
+}
+
+}  // namespace kernels_detail
+}  // namespace archpolicy

@@ -1,0 +1,73 @@
+// Which reducer serves an operator.
+#pragma once
+
+#include <archpolicy/reduce/extreme_reducer.cuh>
+#include <archpolicy/reduce/path.cuh>
+#include <archpolicy/reduce/sum_reducer.cuh>
+#include <archpolicy/reduce/tree_reducer.cuh>
+
+namespace archpolicy {
+
+namespace paths {
+
+/// As the `Op` of a reduce family, these name the kernels of `reproducible_sum`, `max` and `argmax`, `min` and
+/// `argmin`.
+struct reproducible {};
+template <class Index = std::int64_t>
+struct largest {};
+template <class Index = std::int64_t>
+struct smallest {};
+
+}  // namespace paths
+
+namespace kernels_detail {
+
+template <class In, class Out, class Op, class Transform, class Result>
+struct choose_reducer {
+  using type = std::conditional_t<is_number_sum<Result, Op>, sum_reducer<In, Out, Transform, Result>,
+                                  tree_reducer<In, Out, Op, Transform, Result>>;
+};
+// A sum of integers is exact in any order.
+template <class In, class Out, class Transform, class Result>
+struct choose_reducer<In, Out, paths::reproducible, Transform, Result> {
+  using type = std::conditional_t<is_integer<Result>, sum_reducer<In, Out, Transform, Result>,
+                                  tree_reducer<In, Out, plus, Transform, Result>>;
+};
+template <class In, class Out, class Index, class Transform, class Result>
+struct choose_reducer<In, Out, paths::largest<Index>, Transform, Result> {
+  using type = extreme_reducer<In, Out, Index, true>;
+};
+template <class In, class Out, class Index, class Transform, class Result>
+struct choose_reducer<In, Out, paths::smallest<Index>, Transform, Result> {
+  using type = extreme_reducer<In, Out, Index, false>;
+};
+
+// The base of the reduce families.
+template <class In, class Out, class Op, class Transform, class Result>
+struct reduce_family {
+  using reducer = typename choose_reducer<input_of<In>, Out, Op, Transform, Result>::type;
+  using partial = typename reducer::partial;
+  static_assert(sizeof(partial) <= 128, "archpolicy: reduce takes results of at most 128 bytes");
+
+  static constexpr const char* type_class = type_class_for<In, Result>();
+  static constexpr bool ignores_suffix = true;
+
+  // The total of block `part` of a row's blocks, in thread 0. A block past the row's shares has none.
+  template <class Arch>
+  __device__ static partial block_total(Arch arch, const reducer& job, const batch& shape, division parts,
+                                        std::int64_t row, int part) {
+    constexpr auto p = Arch::policy;
+    static_assert((p.threads & (p.threads - 1)) == 0, "archpolicy: reduce needs `threads` to be a power of two");
+    __shared__ block_storage<partial, p.threads> storage;
+    const int first = part * storage.warps;
+    const share own{parts, first + static_cast<int>(threadIdx.x) / warp_size, warp_size};
+    partial total{};
+    if (own.index < parts.shares) {
+      total = job.template total<p.vectors>(arch, job.in + row * shape.stride, shape.length, own);
+    }
+    return block_reduce_warps(arch, storage, total, job.combine, parts.shares - first);
+  }
+};
+
+}  // namespace kernels_detail
+}  // namespace archpolicy

@@ -1,0 +1,36 @@
+// The sum of numbers, in an order that follows from the shape, the alignment, the policy and the device.
+#pragma once
+
+#include <archpolicy/reduce/share.cuh>
+
+namespace archpolicy::kernels_detail {
+
+template <class In, class Out, class Transform, class Result>
+struct sum_reducer {
+  using partial = accumulator_of<Result, plus>;
+  static constexpr auto lane_items = sweep<In>::lane_items;
+  static constexpr auto divide = sweep<In>::divide;
+
+  In in;
+  Out out;
+  plus combine;
+  Transform transform;
+  partial init;
+
+  template <int Vectors, class Arch>
+  __device__ partial total(Arch arch, In row, std::int64_t length, share own) const {
+    partial sum = 0;
+    sweep<In>::template visit<Vectors>(
+        row, length, own,
+        [&](const auto& items, std::int64_t) { sum += pack_total<Result>(arch, items, combine, transform); },
+        [&](const auto& item, std::int64_t) { sum += to_accumulator<Result, plus>(Transform(transform)(item)); });
+    return warp_reduce(arch, sum, combine, warp_size, own.width);
+  }
+
+  __device__ void finish(std::int64_t row, partial sum, bool is_empty) const {
+    Out results = out;
+    results[row] = convert<Result>(is_empty ? init : init + sum);
+  }
+};
+
+}  // namespace archpolicy::kernels_detail

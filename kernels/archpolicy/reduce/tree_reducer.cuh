@@ -1,0 +1,107 @@
+// Any associative operator, over one binary tree of the items' indices: it joins items 2i and 2i + 1, then those pairs
+// and so on, and a node with no right child is its left child. A lane, a warp's step, a share and a block each cover an
+// aligned power of two of indices, so each is a subtree. No policy, path, device or alignment can change the result.
+#pragma once
+
+#include <archpolicy/reduce/share.cuh>
+
+namespace archpolicy::kernels_detail {
+
+template <class In, class Out, class Op, class Transform, class Result>
+struct tree_reducer {
+  using item = item_of<In>;
+  using partial = accumulator_of<Result, Op>;
+
+  In in;
+  Out out;
+  Op combine;
+  Transform transform;
+  partial init;
+
+  // Past 16, the unrolled tree costs more registers than the wider load is worth.
+  __host__ __device__ static constexpr int lane_items(int vectors) {
+    constexpr std::size_t widest = sizeof(item) > sizeof(partial) / 4 ? sizeof(item) : sizeof(partial) / 4;
+    int items = 1;
+    while (items < 16 && 2 * items * widest <= std::size_t{vector_bytes} * vectors) items *= 2;
+    return items;
+  }
+
+  static division divide(std::int64_t length, int most_shares, int vectors) {
+    const std::int64_t step = warp_size * lane_items(vectors);
+    const std::int64_t span = step * ceil_power_of_two(ceil_div(length, step * most_shares));
+    return {static_cast<int>(ceil_div(length, span)), span};
+  }
+
+  template <int Vectors, class Arch>
+  __device__ partial total(Arch arch, In row, std::int64_t length, share own) const {
+    constexpr int size = lane_items(Vectors);
+    const int lane = own.lane();
+    const int step = own.width * size;
+    const std::int64_t begin = own.index * own.of.span;
+    const std::int64_t end = begin + own.of.span < length ? begin + own.of.span : length;
+    Op op = combine;
+
+    // A binary counter of steps. While bit b of `steps` is set, lane b holds a finished subtree of 2^b steps.
+    partial held{};
+    partial value{};
+    unsigned steps = 0;
+#pragma unroll 1
+    for (std::int64_t at = begin; at < end; at += step, ++steps) {
+      value = lane_total<size>(row, at + lane * size, length, op);
+      value = warp_reduce(arch, value, op, ceil_div(filled(end - at, step), size), own.width);
+      // After the last step, nothing is left to wait for: all the subtrees are joined, the smallest first.
+      const bool is_last = at + step >= end;
+      const unsigned carries = is_last ? steps : steps & ~(steps + 1);
+#pragma unroll 1
+      for (unsigned rest = carries; rest != 0; rest &= rest - 1) {
+        const partial left = shuffle(held, __ffs(static_cast<int>(rest)) - 1);
+        if (lane == 0) value = op(left, value);
+      }
+      if (is_last) break;
+      const partial subtree = shuffle(value, 0);
+      if (lane == __popc(carries)) held = subtree;
+    }
+    return value;
+  }
+
+  __device__ void finish(std::int64_t row, const partial& sum, bool is_empty) const {
+    Out results = out;
+    Op op = combine;
+    results[row] = convert<Result>(is_empty ? init : static_cast<partial>(op(init, sum)));
+  }
+
+ private:
+  template <int N>
+  __device__ partial lane_total(In row, std::int64_t first, std::int64_t length, Op& op) const {
+    const int count = filled(length - first, N);
+    pack<item, N> items{};
+    bool is_loaded = false;
+    if constexpr (std::is_pointer_v<In> && N * sizeof(item) % vector_bytes == 0) {
+      // The aligned vectors around an unaligned pack must not reach out of the row.
+      const int margin = reinterpret_cast<std::uintptr_t>(row) % vector_bytes != 0 ? N : 0;
+      is_loaded = first >= margin && first + N + margin <= length;
+      if (is_loaded) items = load_unaligned_pack<N>(row + first);
+    }
+    if (!is_loaded) {
+#pragma unroll
+      for (int i = 0; i < N; ++i) {
+        if (i < count) items[i] = row[first + i];
+      }
+    }
+    Transform apply = transform;
+    return count > 0 ? subtree<0, N>(items, count, op, apply) : partial{};
+  }
+
+  template <int First, int Size, class Items>
+  __device__ static partial subtree(const Items& items, int count, Op& op, Transform& apply) {
+    if constexpr (Size == 1) {
+      return to_accumulator<Result, Op>(apply(items[First]));
+    } else {
+      partial value = subtree<First, Size / 2>(items, count, op, apply);
+      if (First + Size / 2 < count) value = op(value, subtree<First + Size / 2, Size / 2>(items, count, op, apply));
+      return value;
+    }
+  }
+};
+
+}  // namespace archpolicy::kernels_detail

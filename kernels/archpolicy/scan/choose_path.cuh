@@ -1,0 +1,57 @@
+// Checks a scan's arguments and runs the first path that takes it.
+#pragma once
+
+#include <archpolicy/scan/cluster.cuh>
+#include <archpolicy/scan/grid.cuh>
+#include <archpolicy/scan/rows.cuh>
+
+namespace archpolicy::kernels_detail {
+
+// Whether one block's results could land on items that another has yet to read. Rows with gaps may interleave.
+template <class In, class Out>
+bool overlap([[maybe_unused]] In in, [[maybe_unused]] Out out, [[maybe_unused]] const batch& shape) {
+  if constexpr (std::is_pointer_v<In> && std::is_pointer_v<Out>) {
+    const auto from = reinterpret_cast<std::uintptr_t>(in);
+    const auto to = reinterpret_cast<std::uintptr_t>(out);
+    if (from == to) return sizeof(*in) != sizeof(*out);
+    const std::uint64_t unbroken = shape.stride == shape.length ? shape.rows * shape.length : shape.length;
+    return from < to ? to - from < unbroken * sizeof(*in) : from - to < unbroken * sizeof(*out);
+  } else {
+    return false;
+  }
+}
+
+template <class In, class Out, class Op, class Result>
+static status scan_by_first_path(const char* algorithm, scratch& memory, const scanner<In, Out, Op, Result>& job,
+                                 const batch& shape, cudaStream_t stream) {
+  if (status valid = check(algorithm, shape); !valid.ok()) return valid;
+  const bool is_used = !memory.is_query() && shape.rows > 0 && shape.length > 0;
+  if (status valid = check_pointer(algorithm, "in", job.in, is_used); !valid.ok()) return valid;
+  if (status valid = check_pointer(algorithm, "out", job.out, is_used); !valid.ok()) return valid;
+  if (is_used && overlap(job.in, job.out, shape)) {
+    return bad_argument("%s: in and out overlap, but not item for item", algorithm);
+  }
+  return first_path([&] { return try_path<paths::scan_rows<In, Out, Op, Result>>(memory, job, shape, stream); },
+                    [&] { return try_path<paths::scan_cluster<In, Out, Op, Result>>(memory, job, shape, stream); },
+                    [&] { return try_path<paths::scan_grid<In, Out, Op, Result>>(memory, job, shape, stream); });
+}
+
+template <class In, class Out, class Op, class Init>
+static status scan_from(const char* algorithm, scratch&& memory, In in, Out out, const batch& shape, Op op,
+                        const Init& init, bool is_exclusive, cudaStream_t stream) {
+  using result = item_or<Out, Init>;
+  const scanner<input_of<In>, Out, Op, result> job{in, out, op, {to_accumulator<result, Op>(init), true}, is_exclusive};
+  return scan_by_first_path(algorithm, memory, job, shape, stream);
+}
+
+template <class In, class Out, class Op>
+static status scan_inclusive(const char* algorithm, scratch&& memory, In in, Out out, const batch& shape, Op op,
+                             cudaStream_t stream) {
+  using result = result_of<In, Out>;
+  scanner<input_of<In>, Out, Op, result> job{in, out, op, {}, false};
+  // The identity of a sum is -0: +0 would turn a leading -0 into +0.
+  if constexpr (is_number_sum<result, Op>) job.init = {to_accumulator<result, Op>(-0.0f), true};
+  return scan_by_first_path(algorithm, memory, job, shape, stream);
+}
+
+}  // namespace archpolicy::kernels_detail

@@ -1,0 +1,106 @@
+// Short rows: a warp, or a few lanes of one, for each. No shared memory, no barrier and no scratch.
+#pragma once
+
+#include <archpolicy/scan/scanner.cuh>
+
+namespace archpolicy {
+
+namespace paths {
+
+/// The family that scans short rows.
+template <class In, class Out, class Op = plus, class Result = kernels_detail::result_of<In, Out>>
+struct scan_rows : kernels_detail::scan_family<In, Out, Op, Result> {
+  using scanner = typename scan_rows::scan_family::scanner;
+  using partial = typename scanner::partial;
+  static constexpr int size = scanner::pack_size;
+
+  struct policy {
+    int threads;
+    static constexpr const char* fields = "threads";
+  };
+  static constexpr const char* name = "scan_rows";
+
+  __host__ __device__ static constexpr policy select(target) { return {128}; }
+
+  // A warp's steps follow one another, so rows of several steps must be many enough to fill the device.
+  template <class Plan>
+  static bool suits(const Plan& plan, const batch& shape) {
+    const std::int64_t steps = kernels_detail::ceil_div<std::int64_t>(shape.length, warp_size * size);
+    return steps <= 1 || (steps <= 16 && shape.rows >= 2 * steps * plan.device().sm_count);
+  }
+
+  template <class Arch>
+  __device__ static void run(Arch arch, scanner job, batch shape, int width, int steps) {
+    const std::int64_t row = (std::int64_t{blockIdx.x} * Arch::policy.threads + threadIdx.x) >> (__ffs(width) - 1);
+    const int lane = static_cast<int>(threadIdx.x) & (width - 1);
+    const int lead = job.lead(row * shape.stride);
+    // Lanes past the last row have no items, but the whole warp must shuffle.
+    const int places = row < shape.rows && shape.length > 0 ? lead + static_cast<int>(shape.length) : 0;
+
+    kernels_detail::running<partial> carried = job.init;
+#pragma unroll 1
+    for (int step = 0; step < steps; ++step) {
+      const int place = (step * width + lane) * size;
+      const std::int64_t first = row * shape.stride + place - lead;
+      const int begin = lead - place;
+      const int end = places - place;
+      const int busy = kernels_detail::ceil_div(places, size) - step * width;
+
+      const auto items = load(job.in, first, begin, end);
+      kernels_detail::running<partial> own{};
+      if (end > 0) job.add(arch, own, items, begin, end);
+      const scanned<partial> group = warp_scan(arch, own.value, job.combine, busy, width);
+      if (end <= 0) continue;
+
+      kernels_detail::running<partial> sum = carried;
+      if (lane > 0) job.append(sum, group.exclusive);
+      store(job.out, first, job.scan(arch, sum, items, begin, end), begin, end);
+      job.append(carried, group.total);
+    }
+  }
+
+ private:
+  __device__ static typename scanner::items load(kernels_detail::input_of<In> in, std::int64_t first, int begin,
+                                                 int end) {
+    if constexpr (std::is_pointer_v<In>) {
+      if (begin <= 0 && end >= size) return load_pack<size>(in + first);
+    }
+    typename scanner::items items{};
+#pragma unroll
+    for (int i = 0; i < size; ++i) {
+      if (i >= begin && i < end) items[i] = in[first + i];
+    }
+    return items;
+  }
+
+  __device__ static void store(Out out, std::int64_t first, const typename scanner::results& results, int begin,
+                               int end) {
+    if constexpr (std::is_pointer_v<Out>) {
+      const bool is_aligned = reinterpret_cast<std::uintptr_t>(out + first) % sizeof(results) == 0;
+      if (size > 1 && begin <= 0 && end >= size && is_aligned) return store_pack(out + first, results);
+    }
+#pragma unroll
+    for (int i = 0; i < size; ++i) {
+      if (i >= begin && i < end) out[first + i] = results[i];
+    }
+  }
+};
+
+}  // namespace paths
+
+namespace kernels_detail {
+
+template <class... Types, class Plan, class Scanner>
+static status launch_path(paths::scan_rows<Types...>, const Plan& plan, scratch& memory, const Scanner& job,
+                          const batch& shape, cudaStream_t stream) {
+  if (shape.length > 1 << 30) return status::decline("a row is too long for one warp");
+  if (memory.is_query()) return {};
+  const int packs = static_cast<int>(job.packs(shape));
+  const int width = static_cast<int>(ceil_power_of_two(filled(packs, warp_size)));
+  const std::int64_t lanes = shape.length > 0 ? shape.rows * width : 0;
+  return plan.launch(ceil_div<std::int64_t>(lanes, plan.policy().threads), stream, job, shape, width,
+                     ceil_div(packs, width));
+}
+
+}  // namespace kernels_detail
+}  // namespace archpolicy
