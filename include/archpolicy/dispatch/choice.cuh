@@ -2,8 +2,10 @@
 #pragma once
 
 #include <archpolicy/dispatch/family.cuh>
+#include <archpolicy/dispatch/tuning_rows.cuh>
 
-namespace archpolicy::detail {
+namespace archpolicy {
+namespace detail {
 
 template <class Policy>
 struct choice {
@@ -16,8 +18,23 @@ namespace {
 
 template <class Family>
 __host__ __device__ constexpr choice<typename Family::policy> choose(target t) {
+  if constexpr (row_count < Family >> 0) {
+    // Copies, because device code cannot read a constexpr object at namespace scope.
+    constexpr auto tuned = rows_of<Family>::value;
+    constexpr tuning_name filed = tuning_name_of<Family>;
+    const int row = tuned.find(filed.row_target(t), tuned_size_or_default<Family>);
+    if (row >= 0) return {tuned.rows[row].policy, tuned.rows[row].card, false};
+  }
   return {Family::select(t), nullptr, has_is_forced<Family>};
 }
 
 }  // namespace
-}  // namespace archpolicy::detail
+}  // namespace detail
+
+/// The policy that this translation unit gives a family on a target: a tuning's row, or else what `select` returns.
+template <class Family>
+__host__ __device__ static constexpr typename Family::policy policy_of(target t) {
+  return detail::choose<Family>(t).policy;
+}
+
+}  // namespace archpolicy

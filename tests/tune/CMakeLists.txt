@@ -1,0 +1,2 @@
+archpolicy_add_test(tune_rows rows_test.cu)
+set_target_properties(test_tune_rows PROPERTIES CUDA_ARCHITECTURES 90a-virtual)

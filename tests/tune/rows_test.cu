@@ -1,0 +1,130 @@
+// Which row applies. The compiler and a host without a GPU are the witnesses.
+#include <doctest/doctest.h>
+
+#include <archpolicy/dispatch/tuning.cuh>
+
+#include "stored_v1.cuh"
+
+ARCHPOLICY_TUNING_V1("layered", "Second Card", "", "", {"sm_80", "", "any", "threads=64 items=1", 1},
+                     {"sm_86", "", "any", "threads=64 items=1", 1}, {"sm_86", "", "small", "threads=96 items=1", 1})
+ARCHPOLICY_TUNING_V1("layered", "Third Card", "", "", {" SM_86", "", "any ", " items = 2,  threads=160", 1})
+#undef ARCHPOLICY_DETAIL_ORIGIN
+#define ARCHPOLICY_DETAIL_ORIGIN built_in
+ARCHPOLICY_TUNING_V1("layered", "First Card", "", "", {"sm_80", "", "large", "threads=32 items=1", 1},
+                     {"sm_90", "", "any", "threads=32 items=1", 1})
+
+namespace rows_test {
+
+using archpolicy::policy_of;
+using archpolicy::target;
+
+constexpr target sm80{{80}}, sm86{{86}}, sm90{{90}}, sm90a{{90}, archpolicy::suffix::a};
+
+struct base {
+  struct policy {
+    int threads;
+    int items;
+    static constexpr const char* fields = "threads items";
+  };
+  __host__ __device__ static constexpr policy select(target) { return {256, 8}; }
+};
+
+struct f32 : base {
+  static constexpr const char* name = "stored";
+  static constexpr const char* type_class = "f32";
+};
+struct f64 : f32 {
+  static constexpr const char* type_class = "f64";
+};
+struct classless : f32 {
+  static constexpr const char* type_class = nullptr;
+};
+
+static_assert(policy_of<f32>(sm90a).threads == 512 && policy_of<f32>(sm90a).items == 2);
+static_assert(policy_of<f64>(sm90a).threads == 64);
+static_assert(policy_of<f32>(sm90).threads == 256, "a row is for one target");
+static_assert(policy_of<classless>(sm90a).threads == 256 && policy_of<base>(sm90a).threads == 256);
+static_assert(policy_of<archpolicy::forced<f32, 32, 1>>(sm90a).threads == 32);
+
+// The same family after its policy gained a field, and had the others reordered.
+struct grown : f32 {
+  struct policy {
+    int items;
+    int stages;
+    int threads;
+    static constexpr const char* fields = "items stages threads";
+  };
+  __host__ __device__ static constexpr policy select(target) { return {8, 3, 256}; }
+};
+static_assert(policy_of<grown>(sm90a).threads == 512 && policy_of<grown>(sm90a).items == 2 &&
+              policy_of<grown>(sm90a).stages == 3);
+
+struct in_order {
+  static constexpr const char* name = "unnamed fields";
+  enum class mode { plain, staged };
+  struct policy {
+    int threads;
+    short shift;
+    mode how;
+    bool added_later;
+  };
+  __host__ __device__ static constexpr policy select(target) { return {256, 0, mode::plain, true}; }
+};
+constexpr auto by_position = policy_of<in_order>(sm80);
+static_assert(by_position.threads == 96 && by_position.shift == -3 && by_position.how == in_order::mode::staged &&
+              by_position.added_later);
+
+struct layered : base {
+  static constexpr const char* name = "layered";
+};
+struct suffixless : layered {
+  static constexpr bool ignores_suffix = true;
+};
+struct own_select : layered {
+  static constexpr bool skips_built_in = true;
+};
+static_assert(policy_of<layered>(sm90).threads == 32 && policy_of<layered>(sm90a).threads == 256);
+static_assert(policy_of<suffixless>(sm90a).threads == 32);
+static_assert(policy_of<own_select>(sm90).threads == 256 && policy_of<own_select>(sm80).threads == 64);
+
+template <class Family>
+int threads_for(long long count, target code) {
+  return archpolicy::with_size_class<Family>(count, [code](auto f) { return policy_of<decltype(f)>(code).threads; });
+}
+
+// One address for each instantiation.
+template <class Family>
+const void* instantiation_for(long long count) {
+  return archpolicy::with_size_class<Family>(count, [](auto) -> const void* {
+    static int marker;
+    return &marker;
+  });
+}
+
+TEST_CASE("a size class takes its own row, or else the row for any size") {
+  CHECK(threads_for<f32>(0, sm90a) == 512);
+  CHECK(threads_for<f32>((1 << 20) - 1, sm90a) == 512);
+  CHECK(threads_for<f32>(1 << 20, sm90a) == 1024);
+  CHECK(threads_for<f32>(1LL << 40, sm90a) == 1024);
+  CHECK(threads_for<f32>(1LL << 40, sm80) == 256);
+}
+
+TEST_CASE("size classes with the same rows share an instantiation") {
+  CHECK(instantiation_for<f32>(1) != instantiation_for<f32>(1 << 20));
+  CHECK(instantiation_for<f32>(1 << 20) == instantiation_for<f32>(1 << 30));
+  CHECK(instantiation_for<f64>(1) == instantiation_for<f64>(1 << 30));
+}
+
+TEST_CASE("the user's rows outrank ours, and a later header an earlier one") {
+  CHECK(threads_for<layered>(1 << 30, sm80) == 64);
+  CHECK(threads_for<layered>(1, sm86) == 160);
+}
+
+TEST_CASE("with no card at hand, no row reads as measured") {
+  CHECK(doctest::String(archpolicy::explain<f32>(sm90a).c_str()) ==
+        "sm_90a, path stored, policy {threads=512, items=2}, derived (tuned on NVIDIA H200)");
+  CHECK(doctest::String(archpolicy::explain<grown>(sm90a).c_str()) ==
+        "sm_90a, path stored, policy {items=2, stages=3, threads=512}, derived");
+}
+
+}  // namespace rows_test
