@@ -1,0 +1,32 @@
+// CUB's device-wide algorithms under the policy of the loaded image: write `archpolicy::tuned::` for `cub::`.
+#pragma once
+
+#include <archpolicy/cub/reduce.cuh>
+#include <archpolicy/cub/rules.cuh>
+#include <archpolicy/cub/scan.cuh>
+#include <archpolicy/cub/sort.cuh>
+#include <archpolicy/dispatch.cuh>
+
+namespace archpolicy::tuned {
+
+/// CUB's classes under your own policies. `Policies` has any of these, each `__host__ __device__ static constexpr`:
+///
+///   template <class T> reduce_policy reduce(target);      // T is the accumulator
+///   template <class T> reduce_policy arg_reduce(target);  // T is the value
+///   template <class T> scan_policy scan(target);          // T is the accumulator
+///   template <class Key, class Value> sort_policy sort(target);  // Value is cub::NullType for keys alone
+///
+/// A function replaces the rows that ship with the library, unless `Policies::fills_gaps` is true.
+template <class Policies>
+struct with {
+  using DeviceReduce = cub_detail::device_reduce<Policies>;
+  using DeviceScan = cub_detail::device_scan<Policies>;
+  using DeviceRadixSort = cub_detail::device_radix_sort<Policies>;
+};
+
+/// CUB's signatures and results, for host code. The policy is a measured row if there is one, and else CUB's own.
+using DeviceReduce = cub_detail::device_reduce<cub_detail::no_policies>;
+using DeviceScan = cub_detail::device_scan<cub_detail::no_policies>;
+using DeviceRadixSort = cub_detail::device_radix_sort<cub_detail::no_policies>;
+
+}  // namespace archpolicy::tuned

@@ -1,0 +1,163 @@
+// Each CUB algorithm as a family without a kernel of its own: a name, a type class and a `select`. So rows, size
+// classes, explanations and the tuner serve them as they serve any other.
+#pragma once
+
+#include <archpolicy/cub/policies.cuh>
+#include <archpolicy/cub/versions/common.cuh>
+#include <archpolicy/dispatch/tuning.cuh>
+
+struct __half;
+struct __nv_bfloat16;
+
+namespace archpolicy::cub_detail {
+
+// Null for a type that no row can describe. Signed and unsigned integers share a class.
+template <class T>
+constexpr const char* class_of() {
+  if (std::is_same_v<T, __half>) return "f16";
+  if (std::is_same_v<T, __nv_bfloat16>) return "bf16";
+  if (std::is_same_v<T, float>) return "f32";
+  if (std::is_same_v<T, double>) return "f64";
+  if (!std::is_integral_v<T> || std::is_same_v<T, bool> || sizeof(T) > 8) return nullptr;
+  return sizeof(T) == 1 ? "i8" : sizeof(T) == 2 ? "i16" : sizeof(T) == 4 ? "i32" : "i64";
+}
+
+template <class T>
+inline constexpr bool has_class = class_of<T>() != nullptr;
+
+struct class_name {
+  char chars[16] = {};
+  bool exists = true;
+
+  constexpr class_name(const char* first, const char* second, const char* third) {
+    int size = 0;
+    for (const char* part : {first, second, third}) {
+      exists = exists && part != nullptr;
+      while (exists && *part != '\0') chars[size++] = *part++;
+    }
+  }
+};
+
+// "f32", or "i8/i32" where the accumulator is of another class.
+template <class Item, class Accum>
+inline constexpr class_name accumulated = std::is_same_v<Item, Accum>
+                                              ? class_name(class_of<Item>(), "", "")
+                                              : class_name(class_of<Item>(), "/", class_of<Accum>());
+
+template <class Key, class Value>
+inline constexpr class_name paired = std::is_same_v<Value, cub::NullType>
+                                         ? class_name(class_of<Key>(), "", "")
+                                         : class_name(class_of<Key>(), "+", class_of<Value>());
+
+template <class Op, class T>
+inline constexpr bool is_sum =
+    is_any_of<Op, ::cuda::std::plus<>, ::cuda::std::plus<T>, thrust::plus<>, thrust::plus<T>>;
+
+// The policies of a user who gives none.
+struct no_policies {};
+
+template <class Policies, class = void>
+inline constexpr bool fills_gaps = false;
+template <class Policies>
+inline constexpr bool fills_gaps<Policies, std::void_t<decltype(Policies::fills_gaps)>> = Policies::fills_gaps;
+
+// Defines `NAME_from<Policies, Types...>`, whose `select` is `Policies::NAME<Types...>` if there is one. It is found by
+// name alone, so that one of the wrong form is a compile error and is never passed over.
+#define ARCHPOLICY_DETAIL_SELECT_FROM(NAME, POLICY)                                                            \
+  struct NAME##_decoy {                                                                                        \
+    int NAME;                                                                                                  \
+  };                                                                                                           \
+  template <class Policies>                                                                                    \
+  struct NAME##_lookup : Policies, NAME##_decoy {};                                                            \
+  template <class Policies, class = void>                                                                      \
+  inline constexpr bool gives_##NAME = true;                                                                   \
+  template <class Policies>                                                                                    \
+  inline constexpr bool gives_##NAME<Policies, std::void_t<decltype(&NAME##_lookup<Policies>::NAME)>> = false; \
+  template <class Policies, class... Types>                                                                    \
+  struct NAME##_from {                                                                                         \
+    using policy = tuned::POLICY;                                                                              \
+    static constexpr bool ignores_suffix = true;                                                               \
+    static constexpr bool skips_built_in = gives_##NAME<Policies> && !fills_gaps<Policies>;                    \
+    __host__ __device__ static constexpr policy select([[maybe_unused]] target t) {                            \
+      if constexpr (gives_##NAME<Policies>) {                                                                  \
+        return Policies::template NAME<Types...>(t);                                                           \
+      } else {                                                                                                 \
+        return {};                                                                                             \
+      }                                                                                                        \
+    }                                                                                                          \
+  }
+
+ARCHPOLICY_DETAIL_SELECT_FROM(reduce, reduce_policy);
+ARCHPOLICY_DETAIL_SELECT_FROM(arg_reduce, reduce_policy);
+ARCHPOLICY_DETAIL_SELECT_FROM(scan, scan_policy);
+ARCHPOLICY_DETAIL_SELECT_FROM(sort, sort_policy);
+
+#undef ARCHPOLICY_DETAIL_SELECT_FROM
+
+// Whether CUB's kernel compiles with this tile, which takes `shared_bytes` of static shared memory.
+template <class Policy>
+__host__ __device__ constexpr bool is_tile(const Policy& p, long long shared_bytes) {
+  if (p.threads == 0) return p.items == 0;
+  return p.threads > 0 && p.threads <= max_threads_per_block && p.threads % warp_size == 0 && p.items >= 1 &&
+         p.items <= 256 && shared_bytes <= 48 * 1024;
+}
+
+__host__ __device__ constexpr bool is_reduce_tile(const tuned::reduce_policy& p) {
+  return is_tile(p, 0) &&
+         (p.threads == 0 || ((p.vector == 1 || p.vector == 2 || p.vector == 4) && p.items % p.vector == 0));
+}
+
+// `Plain` says that a call is of the kind that the tuner times. No row describes any other: a large tile that suits a
+// sum over a pointer may spill registers under a heavy iterator or operator.
+
+template <class Policies, class Item, class Accum, bool Plain>
+struct reduce_family : reduce_from<Policies, Accum> {
+  static constexpr const char* name = "cub_reduce";
+  static constexpr const char* type_class =
+      Plain && accumulated<Item, Accum>.exists ? accumulated<Item, Accum>.chars : nullptr;
+
+  __host__ __device__ static constexpr bool accepts(const tuned::reduce_policy& p, target) { return is_reduce_tile(p); }
+};
+
+template <class Policies, class Item, bool Plain>
+struct arg_reduce_family : arg_reduce_from<Policies, Item> {
+  static constexpr const char* name = "cub_arg_reduce";
+  static constexpr const char* type_class = Plain ? class_of<Item>() : nullptr;
+
+  __host__ __device__ static constexpr bool accepts(const tuned::reduce_policy& p, target) { return is_reduce_tile(p); }
+};
+
+template <class Policies, class Item, class Accum, bool Plain>
+struct scan_family : scan_from<Policies, Accum> {
+  static constexpr const char* name = "cub_scan";
+  static constexpr const char* type_class =
+      Plain && accumulated<Item, Accum>.exists ? accumulated<Item, Accum>.chars : nullptr;
+
+  // CUB sums 8- and 16-bit integers as ints, and then drops the high bits. Under a policy they are summed as they are,
+  // which gives the same bits and lets the tile be larger.
+  static constexpr bool narrows = Plain && std::is_integral_v<Accum> && std::is_integral_v<Item> && has_class<Item> &&
+                                  sizeof(Item) < sizeof(int) && sizeof(Item) < sizeof(Accum);
+  using tile_accum = std::conditional_t<narrows, Item, Accum>;
+
+  // The tile is transposed through shared memory, padded if `items` is a power of two. Above 128 bytes an item, it goes
+  // a warp at a time.
+  __host__ __device__ static constexpr bool accepts(const tuned::scan_policy& p, target) {
+    const long long items = 1LL * (sizeof(Accum) > 128 ? warp_size : p.threads) * p.items;
+    const bool padded = p.items > 4 && (p.items & (p.items - 1)) == 0;
+    return is_tile(p, (items + (padded ? items / warp_size : 0)) * static_cast<long long>(sizeof(tile_accum)));
+  }
+};
+
+template <class Policies, class Key, class Value, bool Plain>
+struct sort_family : sort_from<Policies, Key, Value> {
+  static constexpr const char* name = "cub_sort";
+  static constexpr const char* type_class = Plain && paired<Key, Value>.exists ? paired<Key, Value>.chars : nullptr;
+
+  // Keys and values take turns in shared memory, beside an offset for each of 256 digits.
+  __host__ __device__ static constexpr bool accepts(const tuned::sort_policy& p, target) {
+    constexpr long long widest = sizeof(Key) > sizeof(Value) ? sizeof(Key) : sizeof(Value);
+    return is_tile(p, widest * p.threads * p.items + 256 * 8);
+  }
+};
+
+}  // namespace archpolicy::cub_detail

@@ -1,0 +1,75 @@
+// DeviceReduce under our policies.
+#pragma once
+
+#include <archpolicy/cub/arg_reduce.cuh>
+#include <archpolicy/cub/families.cuh>
+#include <archpolicy/cub/follow.cuh>
+#include <archpolicy/cub/versions/reduce.cuh>
+
+namespace archpolicy::cub_detail {
+namespace {
+
+template <class Family, class Accum, class In, class Out, class Count, class Op, class Transform, class Init>
+cudaError_t run_reduce(void* temp, std::size_t& bytes, In in, Out out, Count count, Op op, Transform transform,
+                       Init init, cudaStream_t stream) {
+  return follow<Family>(temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
+    return launch_reduce<decltype(family), decltype(tile), Accum>(
+        temp, its_bytes, in, out, static_cast<offset_t<Count>>(items), op, init, transform, stream);
+  });
+}
+
+// Each signature is CUB's to the letter, so that it hides that one overload and leaves the others callable.
+template <class Policies>
+struct device_reduce : with_arg_forms<Policies> {
+  using cub::DeviceReduce::Max;
+  using cub::DeviceReduce::Min;
+  using cub::DeviceReduce::Reduce;
+  using cub::DeviceReduce::Sum;
+  using cub::DeviceReduce::TransformReduce;
+
+  template <class In, class Out, class Op, class Transform, class T, class Count>
+  static cudaError_t TransformReduce(void* temp, std::size_t& bytes, In in, Out out, Count count, Op op,
+                                     Transform transform, T init, cudaStream_t stream = nullptr) {
+    if constexpr (std::is_integral_v<Count>) {
+      using item = value_t<In>;
+      using accum = accumulator_t<Op, ::cuda::std::invoke_result_t<Transform, item>, T>;
+      constexpr bool plain =
+          std::is_pointer_v<unwrapped_t<In>> && std::is_same_v<Transform, identity> && is_sum<Op, accum>;
+      return run_reduce<reduce_family<Policies, item, accum, plain>, accum>(temp, bytes, cub_detail::unwrap(in), out,
+                                                                            count, op, transform, init, stream);
+    } else {
+      // Later versions take a count that only the device knows, and that has no size class.
+      return cub::DeviceReduce::TransformReduce(temp, bytes, in, out, count, op, transform, init, stream);
+    }
+  }
+
+  template <class In, class Out, class Op, class T, class Count>
+  static cudaError_t Reduce(void* temp, std::size_t& bytes, In in, Out out, Count count, Op op, T init,
+                            cudaStream_t stream = nullptr) {
+    return TransformReduce(temp, bytes, in, out, count, op, identity{}, init, stream);
+  }
+
+  template <class In, class Out, class Count>
+  static cudaError_t Sum(void* temp, std::size_t& bytes, In in, Out out, Count count, cudaStream_t stream = nullptr) {
+    return Reduce(temp, bytes, in, out, count, ::cuda::std::plus<>{}, stored_t<Out, value_t<In>>{}, stream);
+  }
+
+  template <class In, class Out, class Count>
+  static cudaError_t Min(void* temp, std::size_t& bytes, In in, Out out, Count count, cudaStream_t stream = nullptr) {
+    return Reduce(temp, bytes, in, out, count, ::cuda::minimum<>{}, start<value_t<In>>::highest(), stream);
+  }
+
+  template <class In, class Out, class Count>
+  static cudaError_t Max(void* temp, std::size_t& bytes, In in, Out out, Count count, cudaStream_t stream = nullptr) {
+    return Reduce(temp, bytes, in, out, count, ::cuda::maximum<>{}, start<value_t<In>>::lowest(), stream);
+  }
+
+ private:
+  template <class T>
+  struct start : extremes<T> {
+    static_assert(extremes<T>::usable, "archpolicy: Min and Max need cuda::std::numeric_limits for the input's type");
+  };
+};
+
+}  // namespace
+}  // namespace archpolicy::cub_detail

@@ -1,0 +1,117 @@
+// DeviceScan under our policies.
+#pragma once
+
+#include <archpolicy/cub/families.cuh>
+#include <archpolicy/cub/follow.cuh>
+#include <archpolicy/cub/versions/scan.cuh>
+
+namespace archpolicy::cub_detail {
+namespace {
+
+template <class Family, class Accum, bool Inclusive, class In, class Out, class Op, class Init, class Count>
+cudaError_t run_scan(void* temp, std::size_t& bytes, In in, Out out, Op op, Init init, Count count,
+                     cudaStream_t stream) {
+  return follow<Family>(temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
+    // A kernel has one accumulator in all its images. Those without a policy keep CUB's, in a kernel of their own.
+    constexpr bool apart = Family::narrows && decltype(tile)::is_stock;
+    using kernel_family = std::conditional_t<apart, scan_family<no_policies, Accum, Accum, false>, decltype(family)>;
+    using accum = std::conditional_t<apart, Accum, typename Family::tile_accum>;
+    return launch_scan<kernel_family, decltype(tile), accum, Inclusive>(temp, its_bytes, in, out, op, init,
+                                                                        static_cast<offset_t<Count>>(items), stream);
+  });
+}
+
+template <class Policies, class Accum, bool Inclusive = false, class In, class Out, class Op, class Init, class Count>
+cudaError_t scan_as(void* temp, std::size_t& bytes, In in, Out out, Op op, Init init, Count count,
+                    cudaStream_t stream) {
+  using item = value_t<In>;
+  constexpr bool plain =
+      std::is_pointer_v<unwrapped_t<In>> && std::is_same_v<unwrapped_t<Out>, item*> && is_sum<Op, Accum>;
+  return run_scan<scan_family<Policies, item, Accum, plain>, Accum, Inclusive>(
+      temp, bytes, cub_detail::unwrap(in), cub_detail::unwrap(out), op, init, count, stream);
+}
+
+// Each signature is CUB's to the letter, so that it hides that one overload and leaves the others callable.
+template <class Policies>
+struct device_scan : cub::DeviceScan {
+  using cub::DeviceScan::ExclusiveScan;
+  using cub::DeviceScan::ExclusiveSum;
+  using cub::DeviceScan::InclusiveScan;
+  using cub::DeviceScan::InclusiveScanInit;
+  using cub::DeviceScan::InclusiveSum;
+
+  template <class In, class Out, class Op, class Count>
+  static cudaError_t InclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op, Count count,
+                                   cudaStream_t stream = nullptr) {
+    return scan_as<Policies, accumulator_t<Op, value_t<In>, value_t<In>>>(temp, bytes, in, out, op, cub::NullType{},
+                                                                          count, stream);
+  }
+
+  template <class In, class Out, class Op, class T, class Count>
+  static cudaError_t InclusiveScanInit(void* temp, std::size_t& bytes, In in, Out out, Op op, T init, Count count,
+                                       cudaStream_t stream = nullptr) {
+    return scan_as<Policies, accumulator_t<Op, value_t<In>, T>, true>(temp, bytes, in, out, op, scan_init<T>(init),
+                                                                      count, stream);
+  }
+
+  template <class In, class Out, class Op, class T, class Count>
+  static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op, T init, Count count,
+                                   cudaStream_t stream = nullptr) {
+    return scan_as<Policies, accumulator_t<Op, value_t<In>, T>>(temp, bytes, in, out, op, scan_init<T>(init), count,
+                                                                stream);
+  }
+
+  template <class In, class Out, class Op, class T, class Pointer = T*, class Count = int>
+  static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op,
+                                   cub::FutureValue<T, Pointer> init, Count count, cudaStream_t stream = nullptr) {
+    return scan_as<Policies, accumulator_t<Op, value_t<In>, T>>(temp, bytes, in, out, op, scan_init<T, Pointer>(init),
+                                                                count, stream);
+  }
+
+  template <class In, class Out, class Count>
+  static cudaError_t InclusiveSum(void* temp, std::size_t& bytes, In in, Out out, Count count,
+                                  cudaStream_t stream = nullptr) {
+    return InclusiveScan(temp, bytes, in, out, ::cuda::std::plus<>{}, count, stream);
+  }
+
+  template <class In, class Out, class Count>
+  static cudaError_t ExclusiveSum(void* temp, std::size_t& bytes, In in, Out out, Count count,
+                                  cudaStream_t stream = nullptr) {
+    return ExclusiveScan(temp, bytes, in, out, ::cuda::std::plus<>{}, value_t<In>{}, count, stream);
+  }
+
+  // In place.
+
+  template <class Data, class Op, class Count>
+  static cudaError_t InclusiveScan(void* temp, std::size_t& bytes, Data data, Op op, Count count,
+                                   cudaStream_t stream = nullptr) {
+    return InclusiveScan(temp, bytes, data, data, op, count, stream);
+  }
+
+  template <class Data, class Op, class T, class Count>
+  static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, Data data, Op op, T init, Count count,
+                                   cudaStream_t stream = nullptr) {
+    return ExclusiveScan(temp, bytes, data, data, op, init, count, stream);
+  }
+
+  template <class Data, class Op, class T, class Pointer = T*, class Count = int>
+  static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, Data data, Op op, cub::FutureValue<T, Pointer> init,
+                                   Count count, cudaStream_t stream = nullptr) {
+    return ExclusiveScan(temp, bytes, data, data, op, init, count, stream);
+  }
+
+  template <class Data, class Count>
+  static cudaError_t InclusiveSum(void* temp, std::size_t& bytes, Data data, Count count,
+                                  cudaStream_t stream = nullptr) {
+    return InclusiveSum(temp, bytes, data, data, count, stream);
+  }
+
+  template <class Data, class Count>
+  static cudaError_t ExclusiveSum(void* temp, std::size_t& bytes, Data data, Count count,
+                                  cudaStream_t stream = nullptr) {
+    return ExclusiveSum(temp, bytes, data, data, count, stream);
+  }
+};
+
+}  // namespace
+}  // namespace archpolicy::cub_detail

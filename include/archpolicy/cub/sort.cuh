@@ -1,0 +1,76 @@
+// DeviceRadixSort under our policies.
+#pragma once
+
+#include <archpolicy/cub/families.cuh>
+#include <archpolicy/cub/follow.cuh>
+#include <archpolicy/cub/versions/sort.cuh>
+
+namespace archpolicy::cub_detail {
+namespace {
+
+template <class Family, bool Descending, class Key, class Value, class Count>
+cudaError_t run_sort(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values,
+                     Count count, int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream) {
+  return follow<Family>(temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
+    return launch_sort<decltype(family), decltype(tile), Descending>(
+        temp, its_bytes, keys, values, static_cast<offset_t<Count>>(items), begin_bit, end_bit, may_overwrite, stream);
+  });
+}
+
+// 64-bit offsets take more registers, and the rows are measured with 32.
+template <class Policies, bool Descending, class Key, class Value, class Count>
+cudaError_t sort_buffers(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values,
+                         Count count, int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream) {
+  return run_sort<sort_family<Policies, Key, Value, sizeof(Count) <= 4>, Descending>(
+      temp, bytes, keys, values, count, begin_bit, end_bit, may_overwrite, stream);
+}
+
+template <class Policies, bool Descending, class Key, class Value, class Count>
+cudaError_t sort_copying(void* temp, std::size_t& bytes, const Key* keys_in, Key* keys_out, const Value* values_in,
+                         Value* values_out, Count count, int begin_bit, int end_bit, cudaStream_t stream) {
+  // Never written, since it may not overwrite.
+  cub::DoubleBuffer<Key> keys(const_cast<Key*>(keys_in), keys_out);
+  cub::DoubleBuffer<Value> values(const_cast<Value*>(values_in), values_out);
+  return sort_buffers<Policies, Descending>(temp, bytes, keys, values, count, begin_bit, end_bit, false, stream);
+}
+
+// Each signature is CUB's to the letter, so that it hides that one overload and leaves the others callable.
+#define ARCHPOLICY_DETAIL_SORT_FORMS(KEYS, PAIRS, DESCENDING)                                                          \
+  using cub::DeviceRadixSort::KEYS;                                                                                    \
+  using cub::DeviceRadixSort::PAIRS;                                                                                   \
+  template <class Key, class Count>                                                                                    \
+  static cudaError_t KEYS(void* temp, std::size_t& bytes, const Key* in, Key* out, Count count, int begin_bit = 0,     \
+                          int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {                              \
+    return sort_copying<Policies, DESCENDING, Key, cub::NullType>(temp, bytes, in, out, nullptr, nullptr, count,       \
+                                                                  begin_bit, end_bit, stream);                         \
+  }                                                                                                                    \
+  template <class Key, class Count>                                                                                    \
+  static cudaError_t KEYS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, Count count,                   \
+                          int begin_bit = 0, int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {           \
+    cub::DoubleBuffer<cub::NullType> none;                                                                             \
+    return sort_buffers<Policies, DESCENDING>(temp, bytes, keys, none, count, begin_bit, end_bit, true, stream);       \
+  }                                                                                                                    \
+  template <class Key, class Value, class Count>                                                                       \
+  static cudaError_t PAIRS(void* temp, std::size_t& bytes, const Key* keys_in, Key* keys_out, const Value* values_in,  \
+                           Value* values_out, Count count, int begin_bit = 0, int end_bit = sizeof(Key) * 8,           \
+                           cudaStream_t stream = nullptr) {                                                            \
+    return sort_copying<Policies, DESCENDING>(temp, bytes, keys_in, keys_out, values_in, values_out, count, begin_bit, \
+                                              end_bit, stream);                                                        \
+  }                                                                                                                    \
+  template <class Key, class Value, class Count>                                                                       \
+  static cudaError_t PAIRS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,                               \
+                           cub::DoubleBuffer<Value>& values, Count count, int begin_bit = 0,                           \
+                           int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {                             \
+    return sort_buffers<Policies, DESCENDING>(temp, bytes, keys, values, count, begin_bit, end_bit, true, stream);     \
+  }
+
+template <class Policies>
+struct device_radix_sort : cub::DeviceRadixSort {
+  ARCHPOLICY_DETAIL_SORT_FORMS(SortKeys, SortPairs, false)
+  ARCHPOLICY_DETAIL_SORT_FORMS(SortKeysDescending, SortPairsDescending, true)
+};
+
+#undef ARCHPOLICY_DETAIL_SORT_FORMS
+
+}  // namespace
+}  // namespace archpolicy::cub_detail

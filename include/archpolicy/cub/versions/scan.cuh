@@ -1,0 +1,88 @@
+// CUB's scan under a tile.
+#pragma once
+
+#include <cub/device/device_scan.cuh>
+
+#include <archpolicy/cub/versions/common.cuh>
+
+#if CCCL_VERSION >= 3004000
+#include <archpolicy/cub/versions/selector.cuh>
+#else
+#include <archpolicy/cub/versions/hub.cuh>
+#endif
+
+namespace archpolicy::cub_detail {
+
+// The initial value of a scan: a value, or a `cub::FutureValue` that `Iterator` points to.
+template <class T, class Iterator = T*>
+using scan_init = cub::detail::InputValue<T, Iterator>;
+
+#if CCCL_VERSION >= 3004000
+struct retile_scan {
+  template <class Stock, class Tile>
+  __host__ __device__ static constexpr auto apply() {
+    auto policy = stock_policy<Stock>(Tile::sm);
+    // Where CUB prefers its newer kernel it leaves the look-back's policy blank, so start from Hopper's.
+    if (policy.algorithm != decltype(policy.algorithm)::lookback) policy = stock_policy<Stock>(90);
+    policy.lookback.threads_per_block = Tile::threads;
+    policy.lookback.items_per_thread = Tile::items;
+    return policy;
+  }
+};
+#else
+template <class Stock, class Tile>
+struct retile_scan : Stock {
+  using ScanPolicyT = retiled<typename Stock::ScanPolicyT, Tile>;
+};
+#endif
+
+#if CCCL_VERSION >= 3003000 && CCCL_VERSION < 3004000
+namespace {
+
+// Here the kernel that clears the tiles is a dependent launch from sm_90 on, yet is no template on the policy. The
+// linker could keep another file's older one, which does not wait for the kernel ahead of it.
+template <class Kernels>
+struct with_local_init : Kernels {
+  struct local_state : Kernels::ScanTileStateT {
+    __host__ __device__ local_state(const typename Kernels::ScanTileStateT& state) : Kernels::ScanTileStateT(state) {}
+  };
+  static auto InitKernel() { return &cub::detail::scan::DeviceScanInitKernel<local_state>; }
+};
+
+}  // namespace
+#else
+template <class Kernels>
+using with_local_init = Kernels;
+#endif
+
+// Without an initial value (`cub::NullType`) the scan is inclusive. With one it is exclusive, unless `Inclusive`.
+template <class Family, class Tile, class Accum, bool Inclusive, class In, class Out, class Op, class Init,
+          class Offset>
+static cudaError_t launch_scan(void* temp, std::size_t& bytes, In in, Out out, Op op, Init init, Offset count,
+                               cudaStream_t stream) {
+#if CCCL_VERSION >= 3000000
+  constexpr auto inclusive = Inclusive ? cub::ForceInclusive::Yes : cub::ForceInclusive::No;
+#endif
+#if CCCL_VERSION >= 3004000
+  using stock = cub::detail::scan::policy_selector_from_types<In, Out, Accum, Offset, Op>;
+  using kernels = cub::detail::scan::DeviceScanKernelSource<local_selector<Family, stock, retile_scan>, In, Out, Op,
+                                                            Init, Offset, Accum, inclusive>;
+  return cub::detail::scan::dispatch_with_accum<Accum, inclusive>(temp, bytes, in, out, op, init, count, stream,
+                                                                  fixed_selector<stock, retile_scan, Tile>{}, kernels{},
+                                                                  probed_launcher<Tile::sm>{});
+#else
+  using stock = cub::detail::scan::policy_hub<value_t<In>, value_t<Out>, Accum, Offset, Op>;
+  using hub = local_hub<Family, stock, retile_scan>;
+#if CCCL_VERSION >= 3000000
+  using kernels =
+      cub::detail::scan::DeviceScanKernelSource<typename hub::MaxPolicy, In, Out, Op, Init, Offset, Accum, inclusive>;
+  using dispatcher = cub::DispatchScan<In, Out, Op, Init, Offset, Accum, inclusive, hub, with_local_init<kernels> >;
+#else
+  using dispatcher = cub::DispatchScan<In, Out, Op, Init, Offset, Accum, hub, Inclusive>;
+#endif
+  dispatcher dispatch(temp, bytes, in, out, count, op, init, stream, Tile::sm * 10);
+  return dispatch.template Invoke<link_with<stock, retile_scan, Tile> >();
+#endif
+}
+
+}  // namespace archpolicy::cub_detail

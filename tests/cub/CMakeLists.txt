@@ -1,0 +1,22 @@
+archpolicy_add_gpu_test(cub_drop_in drop_in_test.cu)
+
+set(codes 80 90a 120)
+set(block_sizes 96 352 160)
+foreach(code threads IN ZIP_LISTS codes block_sizes)
+  if(NOT code IN_LIST archpolicy_toolkit_targets)
+    archpolicy_add_skipped_test(cub_ptx_${code} "this toolkit lacks the target")
+    continue()
+  endif()
+  archpolicy_add_cuda_object(cub_ptx_${code} images.cu -arch=compute_${code})
+  set_target_properties(cub_ptx_${code} PROPERTIES CUDA_PTX_COMPILATION ON)
+  add_test(NAME cub_ptx_${code} COMMAND ${CMAKE_COMMAND} -DPTX=$<TARGET_OBJECTS:cub_ptx_${code}> -DTHREADS=${threads}
+                                        -P ${CMAKE_CURRENT_SOURCE_DIR}/check_ptx.cmake)
+endforeach()
+
+# Nine compilations of CUB, which show nothing unless they run.
+if(CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^90")
+  add_test(NAME cub_links COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/links.sh links ${archpolicy_nvcc})
+  set_tests_properties(cub_links PROPERTIES LABELS gpu)
+else()
+  archpolicy_add_skipped_test(cub_links "it needs a Hopper card")
+endif()

@@ -1,0 +1,1 @@
+archpolicy_add_gpu_test(thrust_par par_test.cu)
