@@ -1,2 +1,15 @@
 add_executable(hello hello.cu)
 target_link_libraries(hello PRIVATE archpolicy::archpolicy archpolicy_warnings)
+include(jit.cmake)
+
+add_library(lines_analyse STATIC lines/analyse.cu)
+target_include_directories(lines_analyse PUBLIC lines)
+target_link_libraries(lines_analyse PUBLIC archpolicy::kernels archpolicy_warnings)
+# This spells the list out, `all` and `native` included, so that the program can describe its own fatbin.
+archpolicy_target_architectures(lines_analyse ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES} DIALECT cmake)
+
+find_file(LINES_DEFAULT_FILE cuda_runtime_api.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
+add_executable(lines lines/main.cpp lines/fatbin.cpp)
+target_link_libraries(lines PRIVATE lines_analyse)
+target_compile_definitions(lines PRIVATE LINES_DEFAULT_FILE="${LINES_DEFAULT_FILE}"
+  LINES_ARCHITECTURES="$<JOIN:$<TARGET_PROPERTY:lines_analyse,CUDA_ARCHITECTURES>, >")

@@ -1,0 +1,85 @@
+// Linked code, loaded for the device at hand.
+#pragma once
+
+#include <archpolicy/dispatch/device.cuh>
+#include <archpolicy/jit/link.hpp>
+
+static_assert(CUDART_VERSION >= 12080, "archpolicy/jit.hpp needs the library calls of CUDA 12.8 or later");
+
+namespace archpolicy::jit {
+
+namespace detail {
+
+// The driver may compile and load late, so the code and the log's buffer live as long as the library.
+class loaded_library {
+ public:
+  loaded_library() = default;
+  loaded_library(const loaded_library&) = delete;
+  loaded_library& operator=(const loaded_library&) = delete;
+  ~loaded_library() {
+    if (handle != nullptr) static_cast<void>(archpolicy::status::from_cuda(cudaLibraryUnload(handle), "unload"));
+  }
+
+  status load(std::shared_ptr<const binary> linked) {
+    code = std::move(linked);
+    cudaJitOption keys[] = {cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes};
+    cudaError_t error = cudaLibraryLoadData(&handle, code->bytes.c_str(), keys, log_option_, 2, nullptr, nullptr, 0);
+    unsigned kernels = 0;
+    if (error == cudaSuccess) error = cudaLibraryGetKernelCount(&kernels, handle);
+    if (error == cudaSuccess) return {};
+    return failure(error, archpolicy::status::from_cuda(error, "the driver cannot load the code").message(), log_);
+  }
+
+  cudaLibrary_t handle = nullptr;
+  std::shared_ptr<const binary> code;
+
+ private:
+  char log_[8192] = "";
+  void* log_option_[2] = {log_, reinterpret_cast<void*>(sizeof(log_) - 1)};  // NOLINT(performance-no-int-to-ptr)
+};
+
+using load_cache = cache<std::shared_ptr<const binary>, loaded_library>;
+
+}  // namespace detail
+
+/// Loaded code. Copies share it, and its kernels are valid while a copy lives or the cache holds it.
+class program {
+ public:
+  /// Links for the current device, as `link` does, and loads the result. Both steps are cached.
+  [[nodiscard]] status load(const std::vector<input>& inputs, const options& how = {}) {
+    loaded_.reset();
+    device gpu;
+    if (const archpolicy::status found = current_device(gpu); !found.ok()) return found;
+    std::shared_ptr<const binary> code;
+    status linked = link(gpu.sm, inputs, code, how);
+    if (!linked.ok()) return linked;
+    const status loaded = detail::load_cache::instance().find(
+        code, loaded_, [&](detail::loaded_library& fresh) { return fresh.load(code); });
+    return {loaded, linked.log() + loaded.log()};
+  }
+
+  /// The kernel of this name, for `cudaLaunchKernel` on any device of the same compute capability.
+  [[nodiscard]] status find(const char* name, cudaKernel_t& kernel) const {
+    kernel = nullptr;
+    if (!loaded_) return detail::failure(cudaErrorInvalidResourceHandle, "the program is not loaded");
+    const std::string what = std::string("cannot find the kernel '") + name + "'";
+    return archpolicy::status::from_cuda(cudaLibraryGetKernel(&kernel, loaded_->handle, name), what.c_str());
+  }
+
+  /// What was loaded, or null.
+  const binary* code() const { return loaded_ ? loaded_->code.get() : nullptr; }
+
+  /// For the runtime's other `cudaLibrary` calls, or null.
+  cudaLibrary_t library() const { return loaded_ ? loaded_->handle : nullptr; }
+
+ private:
+  std::shared_ptr<const detail::loaded_library> loaded_;
+};
+
+/// Forgets every result. Code that no `program` holds is unloaded, so none of its kernels may be running.
+inline void clear_cache() {
+  detail::load_cache::instance().clear();
+  detail::link_cache::instance().clear();
+}
+
+}  // namespace archpolicy::jit

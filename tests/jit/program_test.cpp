@@ -1,0 +1,71 @@
+#include "inputs.hpp"
+
+using namespace test;
+
+namespace {
+
+struct answer {
+  int op;
+  int arch;
+};
+
+answer apply(const jit::program& program) {
+  cudaKernel_t kernel = nullptr;
+  require_ok(program.find("apply", kernel));
+  answer* out = nullptr;
+  REQUIRE(cudaMallocHost(&out, sizeof(answer)) == cudaSuccess);
+  *out = {};
+  void* arguments[] = {&out};
+  CHECK(cudaLaunchKernel(kernel, 1, 1, arguments, 0, nullptr) == cudaSuccess);
+  CHECK(cudaDeviceSynchronize() == cudaSuccess);
+  const answer result = *out;
+  cudaFreeHost(out);
+  return result;
+}
+
+}  // namespace
+
+TEST_CASE("each kind of input runs, as a cubin and as PTX") {
+  archpolicy::device gpu;
+  require_ok(archpolicy::current_device(gpu));
+  jit::program program;
+  for (const jit::output output : {jit::output::best, jit::output::ptx}) {
+    require_ok(program.load({kernel(), op_source("x * 2")}, {output, {}}));
+    CHECK((program.code()->image.kind == archpolicy::image_kind::ptx) == (output == jit::output::ptx));
+    CHECK(apply(program).op == 82);
+    CHECK(apply(program).arch == gpu.sm.number * 10);
+    if (archpolicy::parse_target("sm_80")->runs_on(gpu.sm)) {
+      require_ok(program.load({kernel(), op_lto_ir("op_80.ltoir")}, {output, {}}));
+      CHECK(apply(program).op == 800);
+    }
+  }
+  require_ok(program.load({kernel(), op_ptx("sm_75")}));
+  CHECK(apply(program).op == 42);
+}
+
+TEST_CASE("a program is loaded once, and outlives the cache") {
+  jit::program first;
+  jit::program second;
+  require_ok(first.load({kernel(), op_source("x + 3")}));
+  require_ok(second.load({kernel(), op_source("x + 3")}));
+  CHECK(first.library() == second.library());
+  jit::clear_cache();
+  CHECK(apply(first).op == 44);
+}
+
+TEST_CASE("a failure is a status, and leaves no error behind") {
+  jit::program program;
+  cudaKernel_t found = nullptr;
+  CHECK_FALSE(program.find("apply", found).ok());
+
+  // Only the driver finds that this PTX lacks its op.
+  const jit::status unresolved = program.load({kernel()}, {jit::output::ptx, {}});
+  CHECK_FALSE(unresolved.ok());
+  CHECK(contains(unresolved.log(), "'op'"));
+  CHECK(program.code() == nullptr);
+
+  require_ok(program.load({kernel(), op_source("x")}));
+  CHECK(contains(program.find("absent", found).message(), "'absent'"));
+  CHECK(cudaGetLastError() == cudaSuccess);
+  CHECK(apply(program).op == 41);
+}
