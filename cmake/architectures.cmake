@@ -45,7 +45,7 @@ function(archpolicy_target_architectures target)
     _ARCHPOLICY_GENCODE "${crossed}")
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:$<TARGET_PROPERTY:_ARCHPOLICY_GENCODE>;${compression_flags}>")
-  target_link_options(${target} PRIVATE "$<DEVICE_LINK:${crossed};${compression_flags}>")
+  _archpolicy_add_device_link_flags(${target} ${crossed} ${compression_flags})
 endfunction()
 
 # archpolicy_source_architectures(<target> SOURCES <file>... [FEATURE <feature>...] [FAMILY <family>...]
@@ -111,6 +111,11 @@ function(_archpolicy_check_call target)
   endif()
 endfunction()
 
+function(_archpolicy_add_device_link_flags target)
+  string(REPLACE "," "$<COMMA>" flags "${ARGN}")
+  target_link_options(${target} PRIVATE "$<DEVICE_LINK:${flags}>")
+endfunction()
+
 # A source's properties are shared by the targets of a directory, hence the test of the name.
 function(_archpolicy_set_source_images target source images)
   _archpolicy_gencode_flags(flags "${images}")
@@ -146,7 +151,7 @@ function(_archpolicy_move_flags_to_sources target)
   endforeach()
 
   _archpolicy_gencode_flags(flags "${_ARCHPOLICY_IMAGES}")
-  target_link_options(${target} PRIVATE "$<DEVICE_LINK:${flags}>")
+  _archpolicy_add_device_link_flags(${target} ${flags})
   set_target_properties(${target} PROPERTIES SOURCES "${kept}" CUDA_ARCHITECTURES OFF UNITY_BUILD OFF
     _ARCHPOLICY_GENCODE "--pre-include=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/architectures/require_gencode.h")
 endfunction()

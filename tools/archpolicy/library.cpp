@@ -105,6 +105,7 @@ class library_reader {
       }
     }
 
+    if (!objects && !others && from_.whole().size > SARMAG) throw bad_input("truncated: an index and no member");
     // Only the index shows that a library was cut between two members.
     std::size_t count = 0;
     const Elf_Arsym* index = elf_getarsym(archive, &count);

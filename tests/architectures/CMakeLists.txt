@@ -1,0 +1,10 @@
+add_executable(print_cmake_table print_table.cpp)
+target_link_libraries(print_cmake_table PRIVATE archpolicy::archpolicy archpolicy_warnings)
+set(table ${PROJECT_SOURCE_DIR}/cmake/architectures/table.cmake)
+add_custom_command(TARGET print_cmake_table POST_BUILD COMMAND print_cmake_table > table.cmake)
+add_custom_target(update_cmake_table COMMAND print_cmake_table > ${table} VERBATIM)
+add_test(NAME architectures_table COMMAND ${CMAKE_COMMAND} -E compare_files table.cmake ${table})
+
+include(python.cmake)
+archpolicy_add_python_test(architectures_lists test_lists.py)
+archpolicy_add_python_test(architectures_builds test_builds.py)

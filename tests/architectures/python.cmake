@@ -1,0 +1,15 @@
+find_package(Python3 3.9 COMPONENTS Interpreter)
+
+# archpolicy_add_python_test(NAME SCRIPT [VARIABLE=VALUE...]): a unittest script, given this build's CMake and nvcc.
+function(archpolicy_add_python_test name script)
+  if(NOT Python3_FOUND)
+    archpolicy_add_skipped_test(${name} "no Python 3")
+    return()
+  endif()
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set(environment CMAKE=${CMAKE_COMMAND} CUDACXX=${CMAKE_CUDA_COMPILER} ${ARGN})
+  if(CMAKE_CUDA_HOST_COMPILER)
+    list(APPEND environment CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER} NVCC_CCBIN=${CMAKE_CUDA_HOST_COMPILER})
+  endif()
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+endfunction()

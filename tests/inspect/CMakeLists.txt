@@ -1,0 +1,15 @@
+if(NOT TARGET archpolicy_command)
+  archpolicy_add_skipped_test(inspect "ARCHPOLICY_BUILD_TOOLS is off")
+  return()
+endif()
+
+include(../architectures/python.cmake)
+find_program(ARCHPOLICY_CUOBJDUMP cuobjdump HINTS ${CUDAToolkit_BIN_DIR})
+set(environment ARCHPOLICY=$<TARGET_FILE:archpolicy_command> CXX=${CMAKE_CXX_COMPILER} AR=${CMAKE_AR})
+foreach(name IN ITEMS bad_input command driver formats verdicts)
+  archpolicy_add_python_test(inspect_${name} test_${name}.py ${environment})
+endforeach()
+archpolicy_add_python_test(inspect_driver_on_card test_driver.py ${environment} ON_CARD=1)
+set_tests_properties(inspect_driver_on_card PROPERTIES LABELS gpu)
+archpolicy_add_python_test(inspect_cuobjdump test_cuobjdump.py ${environment}
+  CUOBJDUMP=${ARCHPOLICY_CUOBJDUMP} LIBRARIES=${CUDAToolkit_LIBRARY_DIR} MAX_MEGABYTES=40)
