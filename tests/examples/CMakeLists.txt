@@ -1,0 +1,28 @@
+add_test(NAME paths_in_ptx
+  COMMAND ${CMAKE_COMMAND} "-DNVCC=${archpolicy_nvcc}" -DSOURCE=${PROJECT_SOURCE_DIR}/examples/lines/analyse.cu
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/paths_in_ptx.cmake)
+
+if(NOT ARCHPOLICY_BUILD_EXAMPLES)
+  archpolicy_add_skipped_test(examples "ARCHPOLICY_BUILD_EXAMPLES is off")
+  return()
+endif()
+
+add_executable(test_lines lines_test.cpp)
+target_link_libraries(test_lines PRIVATE lines_analyse archpolicy_gpu_test_main)
+archpolicy_run_on_gpu(lines test_lines)
+
+# add_output_test(NAME PATTERN COMMAND...)
+function(add_output_test name pattern)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
+endfunction()
+
+add_output_test(hello "image sm_.*success: 2 x 9999 = 19998" hello)
+add_output_test(lines_of_a_file "202 lines\n.*longest .* image sm_" lines ${PROJECT_SOURCE_DIR}/LICENSE)
+set_tests_properties(hello lines_of_a_file PROPERTIES SKIP_REGULAR_EXPRESSION "^no GPU" LABELS gpu)
+
+add_output_test(lines_without_a_gpu "^no GPU[^\n]*\n\n.*path reduce_.*path scan_.*path topk_.*H100 " lines)
+set_tests_properties(lines_without_a_gpu PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
+add_output_test(lines_of_no_file "^lines: cannot read nothing.txt: No such file" lines nothing.txt)
+add_output_test(lines_of_a_folder "^lines: cannot read \\.: Is a directory" lines .)
+add_output_test(lines_with_a_bad_k "^lines: K must be .* not '5x'" lines ${PROJECT_SOURCE_DIR}/LICENSE 5x)
