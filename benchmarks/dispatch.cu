@@ -3,8 +3,8 @@
 
 #include "harness/timer.cuh"
 
-namespace {
-
+// Outside an unnamed namespace: a launch costs more the longer the kernel's name is, and the bare one must have it
+// easy.
 constexpr int threads = 256;
 constexpr int items = 4;
 
@@ -30,6 +30,8 @@ struct dispatched {
     add_one(x, n);
   }
 };
+
+namespace {
 
 // Few enough that the launch queue never fills, so that the host's clock sees none of the device's work.
 constexpr int burst = 100;
@@ -81,7 +83,13 @@ int main() {
   compare_on_host("plan.launch", launch_bare, [&] { bench::check(plan.launch(1, nullptr, one.get(), 1)); });
   compare_on_host("prepare, then launch", launch_bare,
                   [&] { bench::check(archpolicy::prepare<dispatched>().launch(1, nullptr, one.get(), 1)); });
-  expect_all(one, 3 * 2 * rounds * burst);
+  // Where several GPUs are visible, a launch asks which is current. With one, this row shows what that would add.
+  compare_on_host("launch, cudaGetDevice", launch_bare, [&] {
+    int id = 0;
+    cudaGetDevice(&id);
+    bench::check(plan.launch(1, nullptr, one.get(), 1));
+  });
+  expect_all(one, 4 * 2 * rounds * burst);
 
   bench::timer timer;
   for (const long long n : {1LL << 10, 1LL << 20, 1LL << 26}) {

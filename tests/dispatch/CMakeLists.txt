@@ -3,6 +3,12 @@ set_target_properties(test_dispatch_host PROPERTIES CUDA_ARCHITECTURES 75-virtua
 set_tests_properties(dispatch_host PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
 
 archpolicy_add_gpu_test(dispatch_launch launch_test.cu)
+
+add_executable(test_dispatch_two_devices two_devices_test.cu)
+set_target_properties(test_dispatch_two_devices PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+target_link_libraries(test_dispatch_two_devices PRIVATE archpolicy_gpu_test_main)
+archpolicy_run_on_gpu(dispatch_two_devices test_dispatch_two_devices)
+
 include(fatbins.cmake)
 include(links.cmake)
 add_subdirectory(compiler)

@@ -20,7 +20,7 @@ struct device {
 
 namespace detail {
 
-ARCHPOLICY_DETAIL_OWN_RUNTIME inline status no_device(cudaError_t code) {
+ARCHPOLICY_DETAIL_OWN_RUNTIME ARCHPOLICY_DETAIL_COLD inline status no_device(cudaError_t code) {
   static_cast<void>(cudaGetLastError());
   int driver = 0;
   static_cast<void>(cudaDriverGetVersion(&driver));
@@ -34,7 +34,13 @@ ARCHPOLICY_DETAIL_OWN_RUNTIME inline status no_device(cudaError_t code) {
 }
 
 ARCHPOLICY_DETAIL_OWN_RUNTIME inline status current_device_id(int& id) {
-  const cudaError_t code = cudaGetDevice(&id);
+  // Asking costs more than the rest of a launch's checks together, and with one device there is nothing to ask.
+  static const bool has_one_device = [] {
+    int count = 0;
+    return cudaGetDeviceCount(&count) == cudaSuccess && count == 1;
+  }();
+  id = 0;
+  const cudaError_t code = has_one_device ? cudaSuccess : cudaGetDevice(&id);
   return code == cudaSuccess ? status() : no_device(code);
 }
 

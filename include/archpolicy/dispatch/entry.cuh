@@ -59,8 +59,12 @@ __host__ __device__ constexpr launch_needs checked_needs() {
 template <class Family>
 constexpr launch_needs pass_needs = checked_needs<Family>();
 
+}  // namespace
+
+// Static and not in the unnamed namespace, which would add some 50 characters to the kernel's name. The driver spends
+// time on each character at every launch.
 template <class Family, class... Args>
-__global__ void __launch_bounds__(pass_needs<Family>.threads, pass_needs<Family>.min_blocks)
+static __global__ void __launch_bounds__(pass_needs<Family>.threads, pass_needs<Family>.min_blocks)
     entry([[maybe_unused]] const ARCHPOLICY_DETAIL_GRID_CONSTANT Args... args) {
   // Unevaluated. In an unnamed namespace, nvcc would warn that the `run` whose signature was read is never referenced.
   static_cast<void>(noexcept(Family::run(arch<0>{}, args...)));
@@ -72,9 +76,8 @@ __global__ void __launch_bounds__(pass_needs<Family>.threads, pass_needs<Family>
 }
 
 template <class Family, class... Args>
-const void* entry_of(arguments<Args...>) {
+static const void* entry_of(arguments<Args...>) {
   return reinterpret_cast<const void*>(&entry<Family, Args...>);
 }
 
-}  // namespace
 }  // namespace archpolicy::detail

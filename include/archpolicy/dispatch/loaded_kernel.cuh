@@ -82,23 +82,35 @@ struct loaded_kernel {
     return status::from_cuda(result, path);
   }
 
-  ARCHPOLICY_DETAIL_OWN_RUNTIME status launch_here(const grid& blocks, cudaStream_t stream, void** args,
-                                                   int shared_cap) const {
-    const long long shared = blocks.shared_bytes == grid::from_policy ? needs.shared_bytes : blocks.shared_bytes;
-    const long long cluster = blocks.cluster_size == grid::from_policy ? needs.cluster_size : blocks.cluster_size;
-    if (blocks.x < 0 || blocks.x > 0x7fffffff || blocks.y < 0 || blocks.y > 0xffff || blocks.z < 0 ||
-        blocks.z > 0xffff) {
+  static bool is_launchable(const grid& blocks) {
+    return blocks.x >= 0 && blocks.x <= 0x7fffffff && blocks.y >= 0 && blocks.y <= 0xffff && blocks.z >= 0 &&
+           blocks.z <= 0xffff;
+  }
+
+  // Apart from `launch_here`, so that a launch that succeeds builds no status but its last and runs through little
+  // code.
+  ARCHPOLICY_DETAIL_COLD status why_refused(const grid& blocks, long long shared, long long cluster, int cap) const {
+    if (!is_launchable(blocks)) {
       return status::error(cudaErrorInvalidConfiguration,
                            "path %s: a grid of %lld x %lld x %lld blocks is outside 2147483647 x 65535 x 65535", path,
                            blocks.x, blocks.y, blocks.z);
     }
     if (shared < 0) return status::error(cudaErrorInvalidValue, "path %s: shared_bytes is %lld", path, shared);
-    if (cluster != 1 && (cluster < 1 || blocks.x % cluster != 0)) {
+    if (cluster < 1 || blocks.x % cluster != 0) {
       return status::error(cudaErrorInvalidClusterSize, "path %s: %lld blocks do not make clusters of %lld", path,
                            blocks.x, cluster);
     }
-    if (status fits = check_shared(shared, shared_cap); !fits.ok()) return fits;
-    if (status fits = check_cluster(cluster); !fits.ok()) return fits;
+    return cluster > max_cluster_size ? check_cluster(cluster) : check_shared(shared, cap);
+  }
+
+  ARCHPOLICY_DETAIL_OWN_RUNTIME status launch_here(const grid& blocks, cudaStream_t stream, void** args,
+                                                   int shared_cap) const {
+    const long long shared = blocks.shared_bytes == grid::from_policy ? needs.shared_bytes : blocks.shared_bytes;
+    const long long cluster = blocks.cluster_size == grid::from_policy ? needs.cluster_size : blocks.cluster_size;
+    const bool shared_fits = shared >= 0 && shared <= shared_cap - static_shared_bytes;
+    const bool cluster_fits = cluster == 1 || (cluster > 1 && cluster <= max_cluster_size && blocks.x % cluster == 0);
+    if (!is_launchable(blocks) || !shared_fits || !cluster_fits)
+      return why_refused(blocks, shared, cluster, shared_cap);
 
     // Another device may have loaded another image, and this policy would be wrong there.
     int current = 0;
@@ -116,7 +128,6 @@ struct loaded_kernel {
     config.blockDim = dim3(needs.threads);
     config.dynamicSmemBytes = static_cast<std::size_t>(shared);
     config.stream = stream;
-    config.attrs = attributes;
     if (cluster > 1) {
       attributes[config.numAttrs].id = cudaLaunchAttributeClusterDimension;
       attributes[config.numAttrs++].val.clusterDim = {static_cast<unsigned>(cluster), 1, 1};
@@ -125,6 +136,7 @@ struct loaded_kernel {
       attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
       attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
     }
+    if (config.numAttrs > 0) config.attrs = attributes;
 
     cudaError_t result = cudaLaunchKernelExC(&config, entry, args);
     if (result == cudaErrorInvalidValue || result == cudaErrorInvalidClusterSize) {

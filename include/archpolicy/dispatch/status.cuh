@@ -3,15 +3,8 @@
 
 #include <cuda_runtime.h>
 
+#include <archpolicy/dispatch/attributes.cuh>
 #include <archpolicy/dispatch/text.cuh>
-
-// By default each shared library links a CUDA runtime of its own, with its own last error. So an inline function that
-// calls the runtime must not be replaced by another library's copy.
-#if defined(_WIN32)
-#define ARCHPOLICY_DETAIL_OWN_RUNTIME
-#else
-#define ARCHPOLICY_DETAIL_OWN_RUNTIME __attribute__((visibility("hidden")))
-#endif
 
 namespace archpolicy {
 
@@ -29,7 +22,7 @@ class status {
 
   /// A failure. The message is `format` as it is or, with arguments, as `printf` would print it.
   template <class... Args>
-  static status error(cudaError_t code, const char* format, Args... args) {
+  ARCHPOLICY_DETAIL_COLD static status error(cudaError_t code, const char* format, Args... args) {
     status result;
     result.code_ = code;
     result.message_.append(format, args...);

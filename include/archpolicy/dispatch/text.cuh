@@ -14,10 +14,14 @@ class text {
   // Only the characters in use are set or copied, so an empty line costs next to nothing.
   text() { chars_[0] = '\0'; }
   explicit text(const char* line) : text() { append(line); }
-  text(const text& other) : text(other.chars_) {}
+  text(const text& other) : text() {
+    if (!other.empty()) append(other.chars_);
+  }
   text& operator=(const text& other) {
+    if (this == &other) return *this;
     size_ = other.size_;
-    std::memmove(chars_, other.chars_, size_ + 1);
+    if (size_ > 0) std::memcpy(chars_, other.chars_, size_);
+    chars_[size_] = '\0';
     return *this;
   }
 
