@@ -9,7 +9,8 @@ option(ARCHPOLICY_BUILD_TOOLS "Build the archpolicy command" OFF)
 add_library(archpolicy INTERFACE)
 add_library(archpolicy::archpolicy ALIAS archpolicy)
 target_include_directories(archpolicy INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_compile_features(archpolicy INTERFACE cxx_std_17 cuda_std_17)
+# A plain cuda_std_17 is an error for a C++ target whose folder has not enabled CUDA while another has.
+target_compile_features(archpolicy INTERFACE cxx_std_17 $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>)
 
 add_library(archpolicy_kernels INTERFACE)
 add_library(archpolicy::kernels ALIAS archpolicy_kernels)
