@@ -14,3 +14,4 @@
 #include <archpolicy/dispatch/prepare.cuh>
 #include <archpolicy/dispatch/probe.cuh>
 #include <archpolicy/dispatch/status.cuh>
+#include <archpolicy/dispatch/tuning.cuh>

@@ -5,13 +5,15 @@ option(ARCHPOLICY_TEST_ALL_HEADERS "Compile the inner headers alone too, which t
 set(roots ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/kernels)
 foreach(root IN LISTS roots)
   file(GLOB_RECURSE headers RELATIVE ${root} CONFIGURE_DEPENDS ${root}/*.hpp ${root}/*.cuh)
+  # Each of these is for some versions of CCCL only.
+  list(FILTER headers EXCLUDE REGEX "^archpolicy/cub/versions/")
   foreach(header IN LISTS headers)
     string(MAKE_C_IDENTIFIER ${header} name)
     string(REPLACE archpolicy_ header_ name ${name})
     if(header MATCHES "^archpolicy/arch")
       add_test(NAME ${name} COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -I${root} -Wall -Wextra -Wpedantic -Werror
                                     -fsyntax-only -include ${header} -x c++ /dev/null)
-    elseif(header MATCHES "^archpolicy/[^/]+$" OR ARCHPOLICY_TEST_ALL_HEADERS)
+    elseif(header MATCHES "^archpolicy/([^/]+|cub/tune.cuh)$" OR ARCHPOLICY_TEST_ALL_HEADERS)
       set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
       file(CONFIGURE OUTPUT ${source} CONTENT "#include <${header}>\n")
       add_test(NAME ${name} COMMAND ${archpolicy_nvcc} -arch=compute_75 -Werror=all-warnings -Xcompiler=-Wall,-Wextra
