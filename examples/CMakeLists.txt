@@ -13,3 +13,4 @@ add_executable(lines lines/main.cpp lines/fatbin.cpp)
 target_link_libraries(lines PRIVATE lines_analyse)
 target_compile_definitions(lines PRIVATE LINES_DEFAULT_FILE="${LINES_DEFAULT_FILE}"
   LINES_ARCHITECTURES="$<JOIN:$<TARGET_PROPERTY:lines_analyse,CUDA_ARCHITECTURES>, >")
+add_subdirectory(tune)

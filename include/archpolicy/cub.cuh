@@ -16,7 +16,7 @@ namespace archpolicy::tuned {
 ///   template <class T> scan_policy scan(target);          // T is the accumulator
 ///   template <class Key, class Value> sort_policy sort(target);  // Value is cub::NullType for keys alone
 ///
-/// A function replaces the rows that ship with the library, unless `Policies::fills_gaps` is true.
+/// A function decides alone, unless `Policies::fills_gaps` is true: then a measured row comes before it.
 template <class Policies>
 struct with {
   using DeviceReduce = cub_detail::device_reduce<Policies>;

@@ -41,7 +41,7 @@ void thrust_arities(int* x, int* end) {
   thrust::exclusive_scan(par, x, end, x, 0);
   thrust::exclusive_scan(par, x, end, x, 0, plus);
   thrust::sort(par, x, end);
-  thrust::sort(par, x, end, thrust::less<int>{});
+  thrust::sort(par, x, end, test::thrust_functors::less<int>{});
   thrust::stable_sort(par, x, end);
   thrust::sort_by_key(par, x, end, x);
   thrust::sort_by_key(par, x, end, x, cuda::std::less<>{});

@@ -5,6 +5,8 @@
 
 namespace test {
 
+namespace thrust_functors = archpolicy::cub_detail::thrust_functors;
+
 struct witness {
   // check_ptx.cmake and link_part.cu expect these.
   __host__ __device__ static constexpr int threads(archpolicy::target t) {

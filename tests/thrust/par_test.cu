@@ -30,7 +30,7 @@ TEST_CASE("reductions in every arity") {
     CHECK(thrust::reduce(par, first, first + n, 5) == sum + 5);
     CHECK(thrust::reduce(par, first, first + n, 5, cuda::std::bit_xor<>{}) ==
           std::accumulate(items.begin(), items.end(), 5, std::bit_xor<>{}));
-    CHECK(thrust::transform_reduce(par, first, first + n, square{}, 1LL, thrust::plus<long long>{}) ==
+    CHECK(thrust::transform_reduce(par, first, first + n, square{}, 1LL, thrust_functors::plus<long long>{}) ==
           std::transform_reduce(items.begin(), items.end(), 1LL, std::plus<>{}, square{}));
   }
 }
@@ -86,7 +86,8 @@ TEST_CASE("radix sorts, with an odd and an even number of passes") {
     std::iota(order.begin(), order.end(), 0);
     buffer<signed char> byte_keys(bytes);
     buffer<int> values(order);
-    thrust::sort_by_key(par, byte_keys.get(), byte_keys.get() + n, values.get(), thrust::greater<signed char>{});
+    thrust::sort_by_key(par, byte_keys.get(), byte_keys.get() + n, values.get(),
+                        thrust_functors::greater<signed char>{});
     std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return bytes[a] > bytes[b]; });
     CHECK(values.read() == order);
     const auto sorted = byte_keys.read();

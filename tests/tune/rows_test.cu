@@ -1,7 +1,7 @@
 // Which row applies. The compiler and a host without a GPU are the witnesses.
 #include <doctest/doctest.h>
 
-#include <archpolicy/dispatch/tuning.cuh>
+#include <archpolicy/dispatch.cuh>
 
 #include "stored_v1.cuh"
 
@@ -80,12 +80,8 @@ struct layered : base {
 struct suffixless : layered {
   static constexpr bool ignores_suffix = true;
 };
-struct own_select : layered {
-  static constexpr bool skips_built_in = true;
-};
 static_assert(policy_of<layered>(sm90).threads == 32 && policy_of<layered>(sm90a).threads == 256);
 static_assert(policy_of<suffixless>(sm90a).threads == 32);
-static_assert(policy_of<own_select>(sm90).threads == 256 && policy_of<own_select>(sm80).threads == 64);
 
 template <class Family>
 int threads_for(long long count, target code) {

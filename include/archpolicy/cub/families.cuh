@@ -2,9 +2,12 @@
 // classes, explanations and the tuner serve them as they serve any other.
 #pragma once
 
+#include <initializer_list>
+
 #include <archpolicy/cub/policies.cuh>
 #include <archpolicy/cub/versions/common.cuh>
-#include <archpolicy/dispatch/tuning.cuh>
+#include <archpolicy/dispatch.cuh>
+#include <archpolicy/tunings/cub.cuh>
 
 struct __half;
 struct __nv_bfloat16;
@@ -36,6 +39,8 @@ struct class_name {
       while (exists && *part != '\0') chars[size++] = *part++;
     }
   }
+
+  constexpr const char* only_if(bool wanted) const { return wanted && exists ? chars : nullptr; }
 };
 
 // "f32", or "i8/i32" where the accumulator is of another class.
@@ -51,7 +56,7 @@ inline constexpr class_name paired = std::is_same_v<Value, cub::NullType>
 
 template <class Op, class T>
 inline constexpr bool is_sum =
-    is_any_of<Op, ::cuda::std::plus<>, ::cuda::std::plus<T>, thrust::plus<>, thrust::plus<T>>;
+    is_any_of<Op, ::cuda::std::plus<>, ::cuda::std::plus<T>, thrust_functors::plus<>, thrust_functors::plus<T>>;
 
 // The policies of a user who gives none.
 struct no_policies {};
@@ -77,7 +82,7 @@ inline constexpr bool fills_gaps<Policies, std::void_t<decltype(Policies::fills_
   struct NAME##_from {                                                                                         \
     using policy = tuned::POLICY;                                                                              \
     static constexpr bool ignores_suffix = true;                                                               \
-    static constexpr bool skips_built_in = gives_##NAME<Policies> && !fills_gaps<Policies>;                    \
+    static constexpr bool takes_rows = !gives_##NAME<Policies> || fills_gaps<Policies>;                        \
     __host__ __device__ static constexpr policy select([[maybe_unused]] target t) {                            \
       if constexpr (gives_##NAME<Policies>) {                                                                  \
         return Policies::template NAME<Types...>(t);                                                           \
@@ -114,7 +119,7 @@ template <class Policies, class Item, class Accum, bool Plain>
 struct reduce_family : reduce_from<Policies, Accum> {
   static constexpr const char* name = "cub_reduce";
   static constexpr const char* type_class =
-      Plain && accumulated<Item, Accum>.exists ? accumulated<Item, Accum>.chars : nullptr;
+      accumulated<Item, Accum>.only_if(Plain && reduce_from<Policies, Accum>::takes_rows);
 
   __host__ __device__ static constexpr bool accepts(const tuned::reduce_policy& p, target) { return is_reduce_tile(p); }
 };
@@ -122,7 +127,8 @@ struct reduce_family : reduce_from<Policies, Accum> {
 template <class Policies, class Item, bool Plain>
 struct arg_reduce_family : arg_reduce_from<Policies, Item> {
   static constexpr const char* name = "cub_arg_reduce";
-  static constexpr const char* type_class = Plain ? class_of<Item>() : nullptr;
+  static constexpr const char* type_class =
+      accumulated<Item, Item>.only_if(Plain && arg_reduce_from<Policies, Item>::takes_rows);
 
   __host__ __device__ static constexpr bool accepts(const tuned::reduce_policy& p, target) { return is_reduce_tile(p); }
 };
@@ -131,7 +137,7 @@ template <class Policies, class Item, class Accum, bool Plain>
 struct scan_family : scan_from<Policies, Accum> {
   static constexpr const char* name = "cub_scan";
   static constexpr const char* type_class =
-      Plain && accumulated<Item, Accum>.exists ? accumulated<Item, Accum>.chars : nullptr;
+      accumulated<Item, Accum>.only_if(Plain && scan_from<Policies, Accum>::takes_rows);
 
   // CUB sums 8- and 16-bit integers as ints, and then drops the high bits. Under a policy they are summed as they are,
   // which gives the same bits and lets the tile be larger.
@@ -151,7 +157,8 @@ struct scan_family : scan_from<Policies, Accum> {
 template <class Policies, class Key, class Value, bool Plain>
 struct sort_family : sort_from<Policies, Key, Value> {
   static constexpr const char* name = "cub_sort";
-  static constexpr const char* type_class = Plain && paired<Key, Value>.exists ? paired<Key, Value>.chars : nullptr;
+  static constexpr const char* type_class =
+      paired<Key, Value>.only_if(Plain && sort_from<Policies, Key, Value>::takes_rows);
 
   // Keys and values take turns in shared memory, beside an offset for each of 256 digits.
   __host__ __device__ static constexpr bool accepts(const tuned::sort_policy& p, target) {

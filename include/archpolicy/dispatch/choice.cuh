@@ -19,10 +19,9 @@ namespace {
 template <class Family>
 __host__ __device__ constexpr choice<typename Family::policy> choose(target t) {
   if constexpr (row_count < Family >> 0) {
-    // Copies, because device code cannot read a constexpr object at namespace scope.
+    // A copy, because device code cannot read a constexpr object at namespace scope.
     constexpr auto tuned = rows_of<Family>::value;
-    constexpr tuning_name filed = tuning_name_of<Family>;
-    const int row = tuned.find(filed.row_target(t), tuned_size_or_default<Family>);
+    const int row = tuned.find(row_target<Family>(t), tuned_size_or_default<Family>);
     if (row >= 0) return {tuned.rows[row].policy, tuned.rows[row].card, false};
   }
   return {Family::select(t), nullptr, has_is_forced<Family>};

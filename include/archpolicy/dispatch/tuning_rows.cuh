@@ -2,7 +2,6 @@
 //
 //   static constexpr const char* type_class = "f32";  // which rows of that name are its own; null takes none
 //   static constexpr bool ignores_suffix = true;      // its sm_90a code is its sm_90 code, and one row serves both
-//   static constexpr bool skips_built_in = true;      // `select` is the user's own, and outranks the rows that we ship
 #pragma once
 
 #include <archpolicy/dispatch/tuning_fields.cuh>
@@ -30,9 +29,6 @@ namespace detail {
 struct tuning_name {
   const char* name = nullptr;  // Null if the family takes no rows.
   const char* type_class = "";
-  bool ignores_suffix = false;
-
-  __host__ __device__ constexpr target row_target(target code) const { return ignores_suffix ? target{code.sm} : code; }
 };
 
 // Defines `NAME_or_default<Family>`: the member, or the default.
@@ -45,7 +41,6 @@ struct tuning_name {
 ARCHPOLICY_DETAIL_OPTIONAL(const char*, name, nullptr);
 ARCHPOLICY_DETAIL_OPTIONAL(const char*, type_class, "");
 ARCHPOLICY_DETAIL_OPTIONAL(bool, ignores_suffix, false);
-ARCHPOLICY_DETAIL_OPTIONAL(bool, skips_built_in, false);
 ARCHPOLICY_DETAIL_OPTIONAL(size_class, tuned_size, size_class::any);
 
 #undef ARCHPOLICY_DETAIL_OPTIONAL
@@ -64,8 +59,12 @@ constexpr bool is_given(const char* text) { return text != nullptr; }
 
 template <class Family>
 inline constexpr tuning_name tuning_name_of = {
-    is_given(type_class_or_default<Family>) ? name_or_default<Family> : nullptr, type_class_or_default<Family>,
-    ignores_suffix_or_default<Family>};
+    is_given(type_class_or_default<Family>) ? name_or_default<Family> : nullptr, type_class_or_default<Family>};
+
+template <class Family>
+__host__ __device__ constexpr target row_target(target code) {
+  return ignores_suffix_or_default<Family> ? target{code.sm} : code;
+}
 
 template <class Policy>
 struct tuned_row {
@@ -102,7 +101,7 @@ namespace {
 template <class Family, origin From = origin::built_in, int Index = 0, class Visit>
 constexpr void for_each_tuning(Visit visit) {
   using tuning = tuning_must_precede_first_use<key_of(Family::name, From), Index>;
-  if constexpr (tuning::present && !(From == origin::built_in && skips_built_in_or_default<Family>)) {
+  if constexpr (tuning::present) {
     visit(tuning::rows, tuning::card);
     for_each_tuning<Family, From, Index + 1>(visit);
   } else if constexpr (From == origin::built_in) {
@@ -142,9 +141,12 @@ constexpr auto read_rows() {
       const reading read = read_policy(stored.policy, policy);
       result.policies_read &= read != reading::bad;
       // A later tuning outranks an earlier one, and within one a size class outranks `any`.
-      result.rows[result.count++] = {
-          tuning_name_of<Family>.row_target(*code), static_cast<size_class>(size),   policy, stored.policy,
-          read == reading::whole ? card : nullptr,  2 * tunings + (size > 0 ? 1 : 0)};
+      result.rows[result.count++] = {row_target<Family>(*code),
+                                     static_cast<size_class>(size),
+                                     policy,
+                                     stored.policy,
+                                     read == reading::whole ? card : nullptr,
+                                     2 * tunings + (size > 0 ? 1 : 0)};
     }
   });
   return result;
@@ -156,7 +158,7 @@ struct rows_of {
   static_assert(value.targets_exist, "archpolicy: a tuning row of this family names no target, as \"sm_90a\" would");
   static_assert(value.sizes_exist, "archpolicy: a tuning row's size class must be any, small, medium or large");
   static_assert(value.policies_read,
-                "archpolicy: a tuning row of this family names a field that `policy::fields` lacks, gives one twice, "
+                "archpolicy: a tuning row of this family names a field that 'policy::fields' lacks, gives one twice, "
                 "or gives one what is not an integer that it can hold. Mend the row, or tune again");
 };
 

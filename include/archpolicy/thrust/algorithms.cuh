@@ -13,6 +13,7 @@ namespace archpolicy::thrust_detail {
 namespace {
 
 using cub_detail::value_t;
+namespace thrust_functors = cub_detail::thrust_functors;
 
 template <class P, class M, class In, class Transform, class T, class Op>
 T transform_reduce(policy<P, M>& exec, In first, In last, Transform transform, T init, Op op) {
@@ -92,12 +93,12 @@ template <class Compare, class Key, template <class> class... Orders>
 constexpr bool is_order = (cub_detail::is_any_of<Compare, Orders<Key>, Orders<void>> || ...);
 
 template <class Compare, class Key>
-constexpr bool is_descending = is_order<Compare, Key, thrust::greater, ::cuda::std::greater>;
+constexpr bool is_descending = is_order<Compare, Key, thrust_functors::greater, ::cuda::std::greater>;
 
 // Whether Thrust would sort these by radix, in place. It merges all others, and no policy of ours reaches that.
 template <class Keys, class Compare, class Key = value_t<Keys>>
 constexpr bool sorts_by_radix = std::is_pointer_v<cub_detail::unwrapped_t<Keys>>&& cub_detail::has_class<Key> &&
-                                (is_order<Compare, Key, thrust::less, ::cuda::std::less> ||
+                                (is_order<Compare, Key, thrust_functors::less, ::cuda::std::less> ||
                                  is_descending<Compare, Key>);
 
 template <bool Descending, class P, class M, class Key, class Value>

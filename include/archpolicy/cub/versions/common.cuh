@@ -50,8 +50,10 @@ using offset_t = cub::detail::choose_offset_t<Count>;
 
 #if CCCL_VERSION >= 3001000
 using identity = ::cuda::std::identity;
+namespace thrust_functors = ::cuda::std;  // Thrust's plus, less and greater have become deprecated aliases of these.
 #else
 using identity = ::cuda::std::__identity;
+namespace thrust_functors = THRUST_NS_QUALIFIER;
 #endif
 
 #if CCCL_VERSION >= 3004000

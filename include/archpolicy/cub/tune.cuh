@@ -1,0 +1,119 @@
+// The tuner, for CUB's algorithms. Each function tries a space of policies against CUB's own, on the kind of call that
+// takes rows, and adds rows to a tuner. `Space` and `sizes` are as for `tune`; a size must be below 2^31.
+#pragma once
+
+#include <climits>
+
+#include <archpolicy/cub.cuh>
+#include <archpolicy/cub/tune_data.cuh>
+#include <archpolicy/tune.cuh>
+
+namespace archpolicy {
+
+namespace cub_detail {
+
+template <class Data, bool Set>
+struct each_item {
+  Data data;
+  long long count;
+
+  __device__ std::uint64_t operator()(long long i) const {
+    if constexpr (Set) data.set(i, count);
+    return Set ? 0 : data.faults(i, count);
+  }
+};
+
+// `make(memory, longest)` returns the data, and `call(family, temp, bytes, data, count)` runs CUB on it.
+template <class Family, const auto& Space, class Make, class Call>
+static status tune_on(tuner& to, const std::vector<long long>& sizes, Make make, Call call) {
+  long long longest = 1;
+  for (const long long size : sizes) longest = std::max(longest, size);
+  if (longest > INT_MAX) return status::error(cudaErrorInvalidValue, "a size of %lld is not below 2^31", longest);
+  if (device gpu; !current_device(gpu).ok()) return current_device(gpu);
+
+  workspace memory;
+  auto data = make(memory, longest);
+  if (!memory.outcome().ok()) return memory.outcome();
+  return tune<Family, Space>(
+      to, sizes,
+      [&](long long count) {
+        memory.cancels(count, each_item<decltype(data), true>{data, count});
+      },
+      [&](auto family, long long count) {
+        return memory.run(
+            [&](void* temp, std::size_t& bytes) { return call(family, temp, bytes, data, static_cast<int>(count)); });
+      },
+      [&](long long count) {
+        return memory.cancels(count, each_item<decltype(data), false>{data, count});
+      });
+}
+
+}  // namespace cub_detail
+
+namespace tuned {
+
+/// Sums of `Item`s in an accumulator of type `Accum`.
+template <class Item, class Accum, const auto& Space>
+[[nodiscard]] static status tune_reduce(tuner& to, const std::vector<long long>& sizes) {
+  using namespace cub_detail;
+  return tune_on<reduce_family<no_policies, Item, Accum, true>, Space>(
+      to, sizes,
+      [](workspace& memory, long long count) {
+        return reduce_data<Item, Accum>{memory.array<Item>(count), memory.array<Accum>(1)};
+      },
+      [](auto family, void* temp, std::size_t& bytes, auto data, int count) {
+        return run_reduce<decltype(family), Accum>(temp, bytes, data.in, data.out, count, ::cuda::std::plus<>{},
+                                                   identity{}, Accum{}, nullptr);
+      });
+}
+
+/// ArgMax, whose rows serve ArgMin too.
+template <class Item, const auto& Space>
+[[nodiscard]] static status tune_arg_reduce(tuner& to, const std::vector<long long>& sizes) {
+  using namespace cub_detail;
+  return tune_on<arg_reduce_family<no_policies, Item, true>, Space>(
+      to, sizes,
+      [](workspace& memory, long long count) {
+        return arg_reduce_data<Item>{memory.array<Item>(count), memory.array<Item>(1), memory.array<std::int64_t>(1)};
+      },
+      [](auto family, void* temp, std::size_t& bytes, auto data, int count) {
+        return run_arg_reduce<decltype(family), arg_max>(temp, bytes, data.in, data.value, data.index, count, nullptr);
+      });
+}
+
+/// Prefix sums of `Item`s in an accumulator of type `Accum`.
+template <class Item, class Accum, const auto& Space>
+[[nodiscard]] static status tune_scan(tuner& to, const std::vector<long long>& sizes) {
+  using namespace cub_detail;
+  return tune_on<scan_family<no_policies, Item, Accum, true>, Space>(
+      to, sizes,
+      [](workspace& memory, long long count) {
+        return scan_data<Item>{memory.array<Item>(count), memory.array<Item>(count)};
+      },
+      [](auto family, void* temp, std::size_t& bytes, auto data, int count) {
+        return run_scan<decltype(family), Accum, false>(temp, bytes, data.in, data.out, ::cuda::std::plus<>{},
+                                                        cub_detail::cub::NullType{}, count, nullptr);
+      });
+}
+
+/// Radix sorts. `Value` is cub::NullType for keys alone.
+template <class Key, class Value, const auto& Space>
+[[nodiscard]] static status tune_sort(tuner& to, const std::vector<long long>& sizes) {
+  using namespace cub_detail;
+  using data_type = sort_data<Key, Value>;
+  return tune_on<sort_family<no_policies, Key, Value, true>, Space>(
+      to, sizes,
+      [](workspace& memory, long long count) {
+        const long long values = data_type::has_values ? count : 0;
+        return data_type{memory.array<Key>(count), memory.array<Key>(count), memory.array<Value>(values),
+                         memory.array<Value>(values)};
+      },
+      [](auto family, void* temp, std::size_t& bytes, auto data, int count) {
+        cub_detail::cub::DoubleBuffer<Key> keys(data.in, data.out);
+        cub_detail::cub::DoubleBuffer<Value> values(data.values_in, data.values_out);
+        return run_sort<decltype(family), false>(temp, bytes, keys, values, count, 0, sizeof(Key) * 8, false, nullptr);
+      });
+}
+
+}  // namespace tuned
+}  // namespace archpolicy

@@ -1,0 +1,10 @@
+// The rows that ship for CUB. Any header of the user's outranks them, wherever it is included.
+#pragma once
+
+#include <archpolicy/dispatch.cuh>
+
+#undef ARCHPOLICY_DETAIL_ORIGIN
+#define ARCHPOLICY_DETAIL_ORIGIN built_in
+#include <archpolicy/tunings/cub_h200.cuh>
+#undef ARCHPOLICY_DETAIL_ORIGIN
+#define ARCHPOLICY_DETAIL_ORIGIN user

@@ -1,0 +1,109 @@
+// The tuner on a kernel whose policies are known to be slow, fast, wrong and too large.
+#include <archpolicy/tune.cuh>
+
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "support/gpu.cuh"
+
+ARCHPOLICY_TUNING_V1("waiter", "Another Card", "", "", {ARCHPOLICY_TEST_TARGET, "", "large", "threads=96 wait=1", 1},
+                     {ARCHPOLICY_TEST_TARGET, "", "any", "threads=64 wait=1 shared_bytes=0", 1})
+
+namespace tuner_test {
+
+struct waiter {
+  static constexpr const char* name = "waiter";
+  struct policy {
+    int threads;
+    int wait;
+    int shared_bytes;
+    static constexpr const char* fields = "threads wait shared_bytes";
+  };
+  __host__ __device__ static constexpr policy select(archpolicy::target) { return {32, 20, 0}; }
+
+  template <class Arch>
+  __device__ static void run(Arch, int* out) {
+    for (const long long start = clock64(); clock64() - start < Arch::policy.wait * 10000;) {
+    }
+    if (Arch::policy.wait > 0) *out = 1;
+  }
+};
+
+constexpr waiter::policy mixed[] = {{32, 40, 0}, {32, 0, 0}, {32, 5, 0}, {2048, 1, 0}, {32, 1, 1 << 20}, {32, 1, 8192}};
+constexpr waiter::policy no_better[] = {{64, 20, 0}, {32, 30, 0}};
+
+constexpr auto grid = archpolicy::product<waiter::policy>({32, 64}, {1, 2, 3}, {0});
+static_assert(grid.size() == 6 && grid[2].threads == 32 && grid[2].wait == 3 && grid[3].threads == 64);
+
+struct session {
+  std::string log_path = std::filesystem::temp_directory_path() / ("archpolicy-" + std::to_string(getpid()));
+  std::string header = log_path + ".cuh";
+  std::FILE* log = std::fopen(log_path.c_str(), "w");
+  archpolicy::tuner tuner{log};
+  test::buffer<int> out{1};
+
+  ~session() {
+    std::fclose(log);
+    std::remove(log_path.c_str());
+    std::remove(header.c_str());
+  }
+
+  template <const auto& Space>
+  archpolicy::status tune(const std::vector<long long>& sizes, int right = 1) {
+    return archpolicy::tune<waiter, Space>(
+        tuner, sizes, [&](long long) { out.write({0}); },
+        [&](auto family, long long) {
+          return archpolicy::prepare<decltype(family)>(archpolicy::shared_cap{4096}).launch(1, nullptr, out.get());
+        },
+        [&](long long) { return out.read()[0] == right; });
+  }
+};
+
+bool holds(const std::string& path, const std::string& part) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str().find(part) != std::string::npos;
+}
+
+TEST_CASE_FIXTURE(session, "the fastest policy that fits and is right wins") {
+  REQUIRE_OK(tune<mixed>({1, 1 << 30}));
+  REQUIRE_OK(tuner.write(header));
+  CHECK(holds(header, "{\"" ARCHPOLICY_TEST_TARGET "\", \"\", \"any\", \"threads=32 wait=5 shared_bytes=0\", 3."));
+  CHECK(holds(header, archpolicy::prepare<waiter>().device().name));
+  CHECK(holds(log_path, "2 of the policies cannot fit"));
+  CHECK(holds(log_path, "dropped threads=32 wait=0 shared_bytes=0: WRONG RESULT"));
+  CHECK(holds(log_path, "dropped threads=32 wait=1 shared_bytes=8192"));
+}
+
+TEST_CASE_FIXTURE(session, "a tie keeps what select gives, whatever rows the file holds") {
+  REQUIRE_OK(tune<mixed>({1}));
+  REQUIRE_OK(tune<no_better>({1}));
+  REQUIRE_OK(tuner.write(header));
+  CHECK(holds(header, "\"threads=32 wait=20 shared_bytes=0\", 1.00}"));
+  CHECK(!holds(header, "wait=5"));
+}
+
+TEST_CASE_FIXTURE(session, "what cannot be tuned or written is an error, and no file is lost") {
+  std::ofstream(header) << "earlier";
+  CHECK(std::string(tune<no_better>({1}, 2).message()).find("the default policy") == 0);
+  CHECK(tune<no_better>({}).code() == cudaErrorInvalidValue);
+  CHECK(tune<no_better>({1, 0}).code() == cudaErrorInvalidValue);
+  CHECK(!tuner.write(header).ok());
+  CHECK(holds(header, "earlier"));
+  REQUIRE_OK(tune<no_better>({1}));
+  CHECK(std::string(tuner.write(header + "/no/such").message()).find("cannot write") == 0);
+}
+
+TEST_CASE("a row reaches the kernel, and another card's is not called measured") {
+  test::buffer<int> out(1);
+  for (const long long count : {1, 1 << 30}) {
+    const auto plan = archpolicy::prepare_for<waiter>(count);
+    REQUIRE_OK(plan.launch(1, nullptr, out.get()));
+    CHECK(plan.policy().threads == (count == 1 ? 64 : 96));
+  }
+  CHECK(std::string(archpolicy::prepare<waiter>().explain()).find("derived (tuned on Another Card)") !=
+        std::string::npos);
+}
+
+}  // namespace tuner_test
