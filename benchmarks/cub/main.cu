@@ -1,0 +1,16 @@
+// `tuned::` beside stock CUB of the same version, and the floors.
+//
+//   bench_cub [CSV]
+#include "cases.cuh"
+
+template <class... Types>
+void run_all(bench::timer& clock, bench::report& results) {
+  (bench::run_cub_cases<Types>(clock, results), ...);
+}
+
+int main(int argc, char** argv) {
+  bench::timer clock;
+  std::printf("%s\n", clock.gpu().name);
+  bench::report results(argc > 1 ? argv[1] : nullptr);
+  run_all<std::int8_t, std::int16_t, std::int32_t, std::int64_t, __half, __nv_bfloat16, float, double>(clock, results);
+}
