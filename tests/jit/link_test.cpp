@@ -110,6 +110,11 @@ TEST_CASE("the status carries the log") {
   }
 }
 
+TEST_CASE("PTX output lacks no function but the driver's own") {
+  CHECK(contains(refused(90, {kernel()}, as_ptx).log(), "'op'"));
+  CHECK(contains(linked(90, {kernel(), op_source("printf(\"%d\", x)")}, as_ptx)->bytes, "vprintf"));
+}
+
 TEST_CASE("the cache tells requests apart by every part") {
   jit::input op = op_source("VALUE");
   op.flags = {"-DVALUE=1234"};

@@ -58,10 +58,11 @@ TEST_CASE("a failure is a status, and leaves no error behind") {
   cudaKernel_t found = nullptr;
   CHECK_FALSE(program.find("apply", found).ok());
 
-  // Only the driver finds that this PTX lacks its op.
-  const jit::status unresolved = program.load({kernel()}, {jit::output::ptx, {}});
-  CHECK_FALSE(unresolved.ok());
-  CHECK(contains(unresolved.log(), "'op'"));
+  // PTX that is the only input goes to the driver as it is.
+  const jit::input bad = jit::ptx("bad", ".version 8.0\n.target sm_75\n.address_size 64\n.entry k() { nonsense; }");
+  const jit::status refused = program.load({bad}, {jit::output::ptx, {}});
+  CHECK(refused.code() == cudaErrorInvalidPtx);
+  CHECK(contains(refused.log(), "nonsense"));
   CHECK(program.code() == nullptr);
 
   require_ok(program.load({kernel(), op_source("x")}));

@@ -36,8 +36,10 @@ class library {
   void* handle_;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is a name being declared.
 #define ARCHPOLICY_DETAIL_IMPORT(member, name) \
   decltype(&::name) member = reinterpret_cast<decltype(&::name)>(find(#name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct nvjitlink : library {
   nvjitlink() : library("libnvJitLink") {}
@@ -141,6 +143,8 @@ class linker {
 
 // nvJitLink has no list of its targets, and 12.9 accepts the names of some that it then cannot build.
 inline bool linker_knows(target code) {
+  // The table has every target of CUDA 12, whose linker prints to standard error when asked for another.
+  if (CUDART_VERSION < 13000 && !code.known()) return false;
   linker trial(cubin(code), {});
   trial.add(NVJITLINK_INPUT_PTX, ".version 7.0\n.target sm_50\n.address_size 64\n", "trial");
   return !trial.finish().empty();

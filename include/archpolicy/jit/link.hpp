@@ -132,9 +132,16 @@ class link_job {
     }
 
     result = {output, link.finish()};
-    if (!result.bytes.empty()) return {archpolicy::status(), log + link.log()};
-    return {failure(cudaErrorInvalidKernelImage, "the link for " + target_name + " failed", link.log()),
-            log + link.log()};
+    std::string link_log = link.log();
+    if (output.kind == image_kind::ptx && result.bytes.find(".extern .func") != std::string::npos) {
+      // PTX is not checked for undefined functions, and only an assembler knows which ones the driver supplies.
+      linker trial(cubin(output.code), {});
+      trial.add(NVJITLINK_INPUT_PTX, result.bytes, "the linked PTX");
+      if (trial.finish().empty()) result.bytes.clear();
+      link_log += trial.log();
+    }
+    if (!result.bytes.empty()) return {archpolicy::status(), log + link_log};
+    return {failure(cudaErrorInvalidKernelImage, "the link for " + target_name + " failed", link_log), log + link_log};
   }
 
   sm gpu_;

@@ -24,8 +24,7 @@ class loaded_library {
     code = std::move(linked);
     cudaJitOption keys[] = {cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes};
     cudaError_t error = cudaLibraryLoadData(&handle, code->bytes.c_str(), keys, log_option_, 2, nullptr, nullptr, 0);
-    unsigned kernels = 0;
-    if (error == cudaSuccess) error = cudaLibraryGetKernelCount(&kernels, handle);
+    if (error == cudaSuccess) error = load_kernels();
     if (error == cudaSuccess) return {};
     return failure(error, archpolicy::status::from_cuda(error, "the driver cannot load the code").message(), log_);
   }
@@ -34,6 +33,19 @@ class loaded_library {
   std::shared_ptr<const binary> code;
 
  private:
+  // The driver would put this off, and its errors with it, until a launch.
+  cudaError_t load_kernels() const {
+    unsigned count = 0;
+    cudaError_t error = cudaLibraryGetKernelCount(&count, handle);
+    std::vector<cudaKernel_t> kernels(count);
+    if (error == cudaSuccess && count > 0) error = cudaLibraryEnumerateKernels(kernels.data(), count, handle);
+    for (cudaKernel_t kernel : kernels) {
+      cudaFuncAttributes attributes;
+      if (error == cudaSuccess) error = cudaFuncGetAttributes(&attributes, static_cast<const void*>(kernel));
+    }
+    return error;
+  }
+
   char log_[8192] = "";
   void* log_option_[2] = {log_, reinterpret_cast<void*>(sizeof(log_) - 1)};  // NOLINT(performance-no-int-to-ptr)
 };

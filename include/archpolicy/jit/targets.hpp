@@ -33,14 +33,13 @@ inline constexpr std::size_t fatbin_header_bytes = 16;
 
 // The header points to pairs of tag and value. It records an `a` suffix but not an `f`.
 inline std::vector<variant> lto_ir_variants(std::string_view bytes) {
-  constexpr int end_tag = 0, arch_tag = 1, specific_tag = 0x20, wide_value = 0xFFFF;
+  constexpr int end_tag = 0, arch_tag = 1, specific_tag = 0x20;
   target built_for{};
   for (std::size_t at = field<std::uint16_t>(bytes, 12); field<std::uint16_t>(bytes, at) != end_tag; at += 4) {
     const int tag = field<std::uint16_t>(bytes, at);
     const int value = field<std::uint16_t>(bytes, at + 2);
     if (tag == arch_tag) built_for.sm.number = value / 10;
     if (tag == specific_tag && value != 0) built_for.suffix = suffix::a;
-    if (value == wide_value) at += 4;
   }
   if (built_for.sm.number == 0) return {};
   return {{built_for, bytes}};
