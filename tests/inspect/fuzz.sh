@@ -13,8 +13,9 @@ nvcc -fatbin -arch=sm_80 --no-compress "$kernel" -o corpus/plain
 nvcc -fatbin -arch=sm_90a -Xfatbin=-compress-all --compress-mode=speed "$kernel" -o corpus/lz4
 nvcc -fatbin -arch=sm_100f --compress-mode=size "$kernel" -o corpus/zstd
 nvcc -cubin -arch=sm_90a "$kernel" -o corpus/cubin
-nvcc -dc -dlto -arch=sm_80 "$kernel" -o corpus/relocatable.o
-nvcc -dlink -dlto -arch=sm_80 corpus/relocatable.o -o corpus/linked.o
+nvcc -dc -dlto -arch=sm_80 "$kernel" -o corpus/lto.o
+nvcc -dc -arch=sm_80 "$kernel" -o corpus/relocatable.o
+nvcc -dlink -arch=sm_80 corpus/relocatable.o -o corpus/linked.o
 ar rcs corpus/library.a corpus/relocatable.o corpus/linked.o
 
 # An image of up to 1 GiB is within the limits.

@@ -65,7 +65,19 @@ def image(name, payload=None, version=(8, 0), codec=0, unpacked=0):
         payload = ptx() if kind == 1 else cubin()
     packed = len(payload) if codec else 0
     payload += bytes(-len(payload) % 8)
-    fields = (kind, 0x101, 64, len(payload), packed, 0, version[1], version[0], int(name.strip("plaf")), flags, unpacked)
+    fields = (
+        kind,
+        0x101,
+        64,
+        len(payload),
+        packed,
+        0,
+        version[1],
+        version[0],
+        int(name.strip("plaf")),
+        flags,
+        unpacked,
+    )
     return struct.pack("<HHIQIIHHI8xQ8xQ", *fields) + payload
 
 

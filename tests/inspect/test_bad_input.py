@@ -33,7 +33,8 @@ class BadInput(Case):
         super().setUpClass()
         fatbin = cls.write("good.fatbin", container("80", image("p80", zstd(ptx()), codec=ZSTD, unpacked=len(ptx()))))
         for name in ("one", "two"):
-            cls.write(f"{name}.s", f'.section .nv_fatbin, "a"\n.globl {name}\n{name}: .incbin "good.fatbin"\n')
+            code = f'.section .nv_fatbin, "a"\n.globl {name}\n{name}: .incbin "good.fatbin"\n'
+            cls.write(f"{name}.s", code + '.section .nvFatBinSegment, "a"\n.long 0x466243B1, 1, 0, 0, 0, 0\n')
             cls.build(CXX, "-c", f"{name}.s")
         cls.build(AR, "rcs", "good.a", "one.o", "two.o")
         cls.fatbin = fatbin.read_bytes()
@@ -85,8 +86,8 @@ class BadInput(Case):
     def test_declared_sizes_are_refused_before_they_are_allocated(self):
         self.refuses(container(image("80", b"\0" * 8, codec=LZ4, unpacked=2**30 + 1)), "past the limit of 1073741824")
         self.refuses(container(image("80", b"\0" * 8, codec=LZ4, unpacked=2**30)), "more than LZ4 can pack")
-        self.refuses(container(*["p80"] * 1025), "past the limit of 1024")
-        self.refuses(container() * (2**19 + 1), "past the limit of 524288")
+        self.refuses(container(*["p80"] * 257), "past the limit of 256")
+        self.refuses(container() * (2**17 + 1), "past the limit of 131072")
         huge = tarfile.TarInfo("huge.so")
         huge.size = 2**33 + 1
         self.refuses(huge.tobuf(tarfile.GNU_FORMAT) + bytes(1024), "past the limit of 8589934592")
@@ -104,6 +105,7 @@ class BadInput(Case):
         self.refuses(b"plain text\n", "not an ELF file")
         self.refuses(b"!<thin>\n", "thin archive")
         self.refuses(patched(self.good["one.o"], 40, "<Q", 0), "without section headers")
+        self.refuses(self.good["one.o"].replace(b".nv_fatbin", b".nv_fatbim"), "not in their usual sections")
         self.refuses(zipped("a/gpu.pyd", b"MZ\x90\0"), "Windows binaries")
         self.refuses(zipped("a/libgpu.so.13", bytes(100)), "does not start as its name says")
         os.mkfifo(self.folder / "pipe")

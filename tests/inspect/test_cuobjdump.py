@@ -23,12 +23,12 @@ def their_images(path):
     for kind, header in re.findall(r"^Fatbin (\w+) code:\n((?:.+\n)+)", cuobjdump("-all", path), re.MULTILINE):
         version = ".".join(re.search(r"code version = \[(\d+),(\d+)\]", header).groups()) if kind == "ptx" else None
         images.append((KINDS[kind], re.search(r"arch = sm_(\w+)", header)[1], "\ncompressed" in header, version))
-    return images
+    return sorted(images)
 
 
 def our_images(file):
     images = [image for container in file["containers"] for image in container["images"]]
-    return [(each["kind"], each["target"], each["compression"] != "none", each.get("ptx_version")) for each in images]
+    return sorted((one["kind"], one["target"], one["compression"] != "none", one.get("ptx_version")) for one in images)
 
 
 class Cuobjdump(unittest.TestCase):

@@ -7,6 +7,7 @@ namespace inspector {
 namespace {
 
 constexpr std::uint64_t max_sections = 1 << 22;
+constexpr std::size_t longest_name_sought = 64;
 
 }  // namespace
 
@@ -59,7 +60,8 @@ std::vector<elf_section> sections_of(Elf* elf, extent bytes) {
     if (section.header.sh_type == SHT_STRTAB) check_limit("a string table's size", section.bytes.size, max_image_bytes);
   }
   for (std::size_t index = 1; index < count; ++index) {
-    sections[index].name = elf_checked(elf_strptr(elf, names, sections[index].header.sh_name));
+    const char* name = elf_checked(elf_strptr(elf, names, sections[index].header.sh_name));
+    sections[index].name = {name, strnlen(name, longest_name_sought)};
   }
   return sections;
 }

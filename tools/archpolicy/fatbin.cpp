@@ -65,7 +65,7 @@ image read_image(const file& from, extent rest) {
   entry.stored_bytes = header_size + entry.payload.size;
   entry.unpacked_bytes = entry.payload.size;
 
-  if (sm > 999 || (sm < 10 && entry.kind != image_kind::other)) corrupt("an image for no architecture", rest.offset);
+  if (sm > 255 || (sm < 10 && entry.kind != image_kind::other)) corrupt("an image for no architecture", rest.offset);
   entry.marked.sm.number = static_cast<int>(sm);
   if ((flags & flag::suffix_f) != 0) entry.marked.suffix = archpolicy::suffix::f;
   if ((flags & flag::suffix_a) != 0) entry.marked.suffix = archpolicy::suffix::a;

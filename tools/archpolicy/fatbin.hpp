@@ -10,8 +10,8 @@ namespace inspector {
 
 inline constexpr std::string_view fatbin_magic = "\x50\xED\x55\xBA";
 inline constexpr std::uint64_t max_image_bytes = std::uint64_t{1} << 30;
-inline constexpr std::uint64_t max_images_per_container = 1024;
-inline constexpr std::uint64_t max_entries_per_library = 1 << 19;  ///< Containers and images together.
+inline constexpr std::uint64_t max_images_per_container = 256;
+inline constexpr std::uint64_t max_entries_per_library = 1 << 17;  ///< Containers and images together.
 
 enum class image_kind { cubin, ptx, lto, other };
 enum class codec { none, lz4, zstd };

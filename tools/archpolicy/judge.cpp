@@ -16,7 +16,7 @@ using archpolicy::sm;
 // An image that defines nothing is a few KiB. A larger one is taken to hold code, and is not unpacked to find out.
 constexpr std::uint64_t max_bytes_of_an_empty_image = 8 << 10;
 constexpr std::uint64_t max_unpacked_bytes = std::uint64_t{32} << 30;
-constexpr sm future_gpu{999};
+constexpr sm future_gpu{256};
 
 std::vector<sm> known_gpus() {
   std::vector<sm> gpus(archpolicy::known_sm_count);
@@ -109,6 +109,7 @@ class library_judge {
 
   static void mark_used(judged_container& each) {
     each.used.assign(each.images.size(), false);
+    if (smallest(each, image_kind::ptx) == nullptr) return;
     std::vector<sm> gpus = known_gpus();
     gpus.push_back(future_gpu);
     for (const image& entry : each.images) {
@@ -208,7 +209,7 @@ class library_judge {
 
       if (next.result != outcome::fails) {
         report.oldest_driver = std::max({report.oldest_driver, next.driver, first_driver_for_gpu(gpu)});
-      } else if (++failures <= containers_named_in_survey || !asked_.gpus.empty()) {
+      } else if (++failures <= asked_.failures_shown) {
         name_kernels(each);
       }
       report.result = std::max(report.result, next.result);

@@ -13,6 +13,8 @@ struct query {
   archpolicy::jit_mode jit = archpolicy::jit_mode::allowed;
   bool allow_partial = false;
   bool verify = false;  ///< Unpack every image.
+  /// For each GPU, the failing containers whose kernels are named. That takes unpacking an image of each.
+  std::size_t failures_shown = SIZE_MAX;
 };
 
 enum class outcome { native, jit, fails };
@@ -39,7 +41,7 @@ struct gpu_report {
 struct judged_container : container {
   bool judged = false;                              ///< Not if it is empty, or the input of a device link at hand.
   version toolkit;                                  ///< Of its cubins, where that can change a verdict.
-  std::vector<bool> used;                           ///< For each image, whether any GPU would pick it.
+  std::vector<bool> used;                           ///< For each PTX image, whether any GPU would pick it.
   std::optional<std::vector<std::string>> kernels;  ///< Mangled. Read only where a failure called for them.
 };
 
@@ -50,9 +52,6 @@ struct library_report {
   version driver_for_cubins;
   version driver_for_ptx;
 };
-
-/// In a survey, kernels are named for this many of the containers that fail on a GPU.
-inline constexpr std::size_t containers_named_in_survey = 3;
 
 library_report judge(const std::string& name, const file& from, std::vector<container> containers, const query& asked);
 

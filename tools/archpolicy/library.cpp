@@ -61,6 +61,7 @@ class library_reader {
 
     const std::vector<elf_section> sections = sections_of(elf, bytes);
     const std::set<std::uint64_t> linked = linked_addresses(sections, header.e_type == ET_REL);
+    const std::size_t before = containers.size();
     for (const elf_section& section : sections) {
       const bool relocatable = section.name == "__nv_relfatbin";
       if (!relocatable && section.name != ".nv_fatbin") continue;
@@ -74,6 +75,9 @@ class library_reader {
         if (relocatable) next.role = container_role::relocatable;
         containers.push_back(std::move(next));
       }
+    }
+    if (containers.size() == before && find_section(sections, ".nvFatBinSegment") != nullptr) {
+      throw bad_input("it registers fatbins, but they are not in their usual sections");
     }
   }
 

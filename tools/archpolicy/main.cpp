@@ -59,6 +59,8 @@ query read_query(const cxxopts::ParseResult& given) {
   if (force_jit) asked.jit = archpolicy::jit_mode::forced;
   asked.allow_partial = given["allow-partial"].as<bool>();
   asked.verify = given["verify"].as<bool>();
+  if (!given["json"].as<bool>()) asked.failures_shown = 10;
+  if (asked.gpus.empty()) asked.failures_shown = 3;
   return asked;
 }
 

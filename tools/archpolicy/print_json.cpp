@@ -39,7 +39,7 @@ json total_json(const image_total& total) {
           {"compression", total.codecs}};
 }
 
-json gpu_json(const gpu_report& gpu, bool named) {
+json gpu_json(const gpu_report& gpu, const query& asked) {
   json result = {{"gpu", to_string(gpu.gpu)},
                  {"verdict", name_of(gpu.result)},
                  {"accepted", gpu.accepted},
@@ -48,7 +48,7 @@ json gpu_json(const gpu_report& gpu, bool named) {
 
   json& containers = result["containers"] = json::array();
   for (const verdict& each : gpu.verdicts) {
-    if (!named && (each.result != outcome::fails || containers.size() == containers_named_in_survey)) continue;
+    if (asked.gpus.empty() && (each.result != outcome::fails || containers.size() == asked.failures_shown)) continue;
     json& next = containers.emplace_back();
     next["container"] = each.container;
     next["verdict"] = name_of(each.result);
@@ -64,7 +64,7 @@ json library_json(const library_report& library, const query& asked) {
   result["oldest_driver"]["ptx"] = version_or_null(library.driver_for_ptx);
   for (const char* key : {"images", "gpus", "containers"}) result[key] = json::array();
   for (const image_total& total : total_images(library)) result["images"].push_back(total_json(total));
-  for (const gpu_report& gpu : library.gpus) result["gpus"].push_back(gpu_json(gpu, !asked.gpus.empty()));
+  for (const gpu_report& gpu : library.gpus) result["gpus"].push_back(gpu_json(gpu, asked));
   for (const judged_container& each : library.containers) result["containers"].push_back(container_json(each));
   return result;
 }

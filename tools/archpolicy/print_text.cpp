@@ -9,7 +9,6 @@ namespace inspector {
 
 namespace {
 
-constexpr std::size_t containers_shown = 10;
 constexpr std::size_t kernels_shown = 8;
 
 std::string counted(std::size_t count, const char* noun) {
@@ -93,7 +92,7 @@ void print_verdicts(const library_report& library, const query& asked) {
     }
   }
   for (const auto& [gpu, names] : groups) {
-    print_verdict(library, *gpu, names, asked.gpus.empty() ? containers_named_in_survey : containers_shown);
+    print_verdict(library, *gpu, names, asked.failures_shown);
   }
 }
 
