@@ -23,29 +23,31 @@ function(archpolicy_target_architectures target)
     _archpolicy_notice("CMAKE_CUDA_FLAGS or the target's options hold ${CMAKE_MATCH_1}, which adds images to these")
   endif()
 
-  # CMake's own property also serves the device link and LTO, but it cannot say "sm_90 from compute_80".
+  # CMake's own property also serves the device link and LTO. But it cannot say "sm_90 from compute_80", and under LTO
+  # CMake 3.25 garbles a "-virtual" entry, so those images become flags.
   set(architectures "")
-  set(crossed "")
+  set(others "${images}")
   foreach(image IN LISTS images)
     _archpolicy_unpack(${image})
-    if(NOT code STREQUAL marked)
-      list(APPEND crossed ${image})
-    elseif(kind STREQUAL "ptx")
-      list(APPEND architectures ${code}-virtual)
-    else()
-      list(APPEND architectures ${code}-real)
+    if(kind STREQUAL "cubin" AND code STREQUAL marked)
+      if("${code}:ptx:${code}" IN_LIST images)
+        list(APPEND architectures ${code})
+      else()
+        list(APPEND architectures ${code}-real)
+      endif()
+      list(REMOVE_ITEM others ${image} ${code}:ptx:${code})
     endif()
   endforeach()
   if(NOT architectures)
     set(architectures OFF)
   endif()
-  _archpolicy_gencode_flags(crossed "${crossed}")
+  _archpolicy_gencode_flags(others "${others}")
   set_target_properties(${target} PROPERTIES
     CUDA_ARCHITECTURES "${architectures}" _ARCHPOLICY_IMAGES "${images}" _ARCHPOLICY_TOOLKIT ${toolkit_version}
-    _ARCHPOLICY_GENCODE "${crossed}")
+    _ARCHPOLICY_GENCODE "${others}")
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:$<TARGET_PROPERTY:_ARCHPOLICY_GENCODE>;${compression_flags}>")
-  _archpolicy_add_device_link_flags(${target} ${crossed} ${compression_flags})
+  _archpolicy_add_device_link_flags(${target} ${others} ${compression_flags})
 endfunction()
 
 # archpolicy_source_architectures(<target> SOURCES <file>... [FEATURE <feature>...] [FAMILY <family>...]

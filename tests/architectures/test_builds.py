@@ -11,6 +11,7 @@ from pathlib import Path
 from test_lists import CMAKE, NVCC, Result
 
 PROJECT = Path(__file__).resolve().parent / "project"
+PREFIXES = {1: "p", 2: "", 8: "lto"}
 
 
 def images_of(path):
@@ -23,7 +24,7 @@ def images_of(path):
     while at < end:
         kind, header, size, sm, flags = struct.unpack_from("<H2xIQ12xI8xQ", data, at)
         suffix = "a" if flags & 0x100000 else "f" if flags & 0x200000 else ""
-        names.append(f"{'p' if kind == 1 else ''}{sm}{suffix}")
+        names.append(f"{PREFIXES[kind]}{sm}{suffix}")
         codecs.add("zstd" if flags & 0x8000 else "lz4" if flags & 0x2000 else "none")
         at += header + size
     return sorted(names), codecs
@@ -62,6 +63,7 @@ class Builds(unittest.TestCase):
         self.assertEqual(self.images("untouched", "kernel.cu.o"), (["89"], {"none"}))
         self.assertEqual(self.images("listed", "kernel.cu.o"), (["100f", "120", "80", "90a", "p120"], {"zstd"}))
         self.assertEqual(self.images("crossed", "kernel.cu.o"), (["90"], {"lz4"}))
+        self.assertEqual(self.images("with_lto", "kernel.cu.o")[0], ["lto100f", "p100f", "p75"])
         self.assertEqual(self.images("narrowed", "kernel.cu.o"), (["80", "90a", "p80"], {"none"}))
         self.assertEqual(self.images("narrowed", "late.cu.o"), (["80", "90a", "p80"], {"none"}))
         self.assertEqual(self.images("narrowed", "hopper.cu.o"), (["90a"], {"none"}))
@@ -89,7 +91,7 @@ class Builds(unittest.TestCase):
 
     def test_the_scripts_flags(self):
         for architectures, options, codec in (
-            ("86;75-virtual;sm_80,compute_90", {"COMPRESS": "none"}, "none"),
+            ("86-real;75-virtual;compute_90", {"COMPRESS": "none"}, "none"),
             ("9.0a 10.0 10.0a", {"COMPRESS": "size"}, "zstd"),
             ("100 100f 10.1", {"COMPRESS": "size", "MIN_DRIVER": "535"}, "lz4"),
         ):

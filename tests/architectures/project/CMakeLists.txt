@@ -12,6 +12,10 @@ archpolicy_target_architectures(listed ARCHITECTURES "8.0 9.0a;10.0f" 12.0 PTX n
 add_library(crossed OBJECT kernel.cu)
 archpolicy_target_architectures(crossed ARCHITECTURES -gencode arch=compute_80,code=sm_90 COMPRESS speed)
 
+add_library(with_lto OBJECT kernel.cu)
+set_target_properties(with_lto PROPERTIES CUDA_SEPARABLE_COMPILATION ON INTERPROCEDURAL_OPTIMIZATION ON)
+archpolicy_target_architectures(with_lto ARCHITECTURES "75-virtual 100f")
+
 add_library(narrowed SHARED kernel.cu blackwell.cu host.cpp)
 set_target_properties(narrowed PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 archpolicy_target_architectures(narrowed ARCHITECTURES "8.0+PTX 9.0a" COMPRESS none)
