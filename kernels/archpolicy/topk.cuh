@@ -13,7 +13,7 @@ namespace kernels_detail::topk {
 
 // An output that may also be a plain `nullptr`.
 template <class T>
-using output = std::common_type_t<T>*;
+using or_null = std::common_type_t<T>*;
 
 // The type of the indices, or 64 bits if there are none.
 template <class Indices>
@@ -43,8 +43,9 @@ static status enqueue(scratch& memory, const T* in, T* values, Index* indices, c
 /// a problem that it cannot take. With `void` the path is chosen as usual.
 template <class Family, class T, class Indices>
 [[nodiscard]] static status topk_with(const topk_overrides& overrides, void* scratch, std::size_t& scratch_bytes,
-                                      const T* in, kernels_detail::topk::output<T> values, Indices indices, batch shape,
-                                      std::int64_t k, const topk_options& options = {}, cudaStream_t stream = nullptr) {
+                                      const T* in, kernels_detail::topk::or_null<T> values, Indices indices,
+                                      batch shape, std::int64_t k, const topk_options& options = {},
+                                      cudaStream_t stream = nullptr) {
   kernels_detail::scratch memory(scratch, scratch_bytes);
   kernels_detail::topk::index_of<Indices>* const typed = indices;
   return kernels_detail::topk::enqueue<Family>(memory, in, values, typed, shape, k, options, overrides, stream);
@@ -57,14 +58,14 @@ template <class Family, class T, class Indices>
 /// graph. A bad argument gives a status that names it, and nothing is written.
 template <class T, class Indices>
 [[nodiscard]] static status topk(void* scratch, std::size_t& scratch_bytes, const T* in,
-                                 kernels_detail::topk::output<T> values, Indices indices, batch shape, std::int64_t k,
+                                 kernels_detail::topk::or_null<T> values, Indices indices, batch shape, std::int64_t k,
                                  const topk_options& options = {}, cudaStream_t stream = nullptr) {
   return topk_with<void>({}, scratch, scratch_bytes, in, values, indices, shape, k, options, stream);
 }
 
 /// The same with scratch from the stream-ordered pool, for the calls that need any.
 template <class T, class Indices>
-[[nodiscard]] static status topk(const T* in, kernels_detail::topk::output<T> values, Indices indices, batch shape,
+[[nodiscard]] static status topk(const T* in, kernels_detail::topk::or_null<T> values, Indices indices, batch shape,
                                  std::int64_t k, const topk_options& options = {}, cudaStream_t stream = nullptr) {
   kernels_detail::scratch memory(stream);
   kernels_detail::topk::index_of<Indices>* const typed = indices;

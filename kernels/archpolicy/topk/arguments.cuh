@@ -11,11 +11,13 @@ problem<T> describe(const T* in, T* values, Index* indices, const batch& shape, 
   static_assert(has_order_key<T>, "archpolicy: top-k takes integers, float, double, __half or __nv_bfloat16");
   static_assert(std::is_integral_v<Index> && std::is_signed_v<Index> && (sizeof(Index) == 4 || sizeof(Index) == 8),
                 "archpolicy: top-k's indices must be signed integers of 32 or 64 bits");
+  const direction<T> order{options.smallest ? word_of<T>{0} : direction<T>::last_key};
   return {reinterpret_cast<const bits_of<T>*>(in),
           shape,
           k,
           options.lengths,
-          {options.smallest ? word_of<T>{0} : direction<T>::last_key},
+          order,
+          turn<T>::of(order),
           reinterpret_cast<bits_of<T>*>(values),
           indices,
           sizeof(Index),

@@ -8,15 +8,19 @@ namespace archpolicy {
 
 namespace kernels_detail::topk {
 
+template <class Arch>
 struct lone_block {
   __device__ unsigned part() const { return 0; }
   __device__ unsigned parts() const { return 1; }
   __device__ void sync() const { __syncthreads(); }
-  __device__ unsigned sum(const unsigned& cell) const { return cell; }
 
-  template <class Shared>
-  __device__ Shared& first(Shared& variable) const {
-    return variable;
+  __device__ location<unsigned> locate(unsigned nth, const histogram<unsigned>& counts, unsigned&) const {
+    return topk::locate(Arch{}, nth, [&](unsigned, unsigned i) { return counts.cells[i]; });
+  }
+
+  template <class Edge, class Then>
+  __device__ void gather(Edge&, Then then) const {
+    then();
   }
 };
 
@@ -38,7 +42,7 @@ struct topk_block : kernels_detail::topk::long_row_family<T> {
   template <class Arch>
   __device__ static void run(Arch, const kernels_detail::topk::problem<T>& call,
                              const kernels_detail::topk::sample_plan<unsigned>& sampling, unsigned capacity) {
-    search_as_team(Arch{}, kernels_detail::topk::lone_block{}, call, blockIdx.x, sampling, capacity);
+    search_as_team(Arch{}, kernels_detail::topk::lone_block<Arch>{}, call, blockIdx.x, sampling, capacity);
   }
 
   template <class Plan, class Call>

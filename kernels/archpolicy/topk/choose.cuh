@@ -25,6 +25,8 @@ static status choose_path(const Call& request) {
   const bool short_rows = length <= 512 || (length <= 4096 && rows >= 16 * gpu.sm_count);
   // Splitting a row pays while there are too few rows to fill the device, and enough in each to share.
   const bool few_rows = rows <= 2 * gpu.sm_count && length > 8192;
+  // The cluster path's larger blocks also draw a better sample, which pays when the candidates are a large share.
+  const bool dense = request.whole.k >= 1024 && length > 8192;
   // Meeting in global memory costs microseconds, which only a long row earns back. But a cluster has at most 16 SMs.
   const bool grid_pays = rows <= gpu.sm_count / 2 && length > 65536;
   const bool outgrows_cluster = length > (std::int64_t{1} << 22) || (rows < gpu.sm_count / 32 && length > (1 << 20));
@@ -34,7 +36,10 @@ static status choose_path(const Call& request) {
   };
   return first_path(
       [&] { return when(short_rows, [&] { return take_path<paths::topk_warp<T>>(request); }); },
-      [&] { return when(few_rows && !outgrows_cluster, [&] { return take_path<paths::topk_cluster<T>>(request); }); },
+      [&] {
+        return when((few_rows || dense) && !outgrows_cluster,
+                    [&] { return take_path<paths::topk_cluster<T>>(request); });
+      },
       [&] { return when(!grid_pays && !outgrows_cluster, [&] { return take_path<paths::topk_block<T>>(request); }); },
       [&] { return take_path<paths::topk_grid<T, Index>>(request); });
 }

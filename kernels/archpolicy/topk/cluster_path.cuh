@@ -2,6 +2,8 @@
 // of a cluster together, so none waits for one that has not started.
 #pragma once
 
+#include <algorithm>
+
 #include <archpolicy/topk/policy.cuh>
 #include <archpolicy/topk/team.cuh>
 
@@ -12,7 +14,7 @@ namespace kernels_detail::topk {
 // In PTX, since cooperative_groups and cuda::ptx each take longer to compile than this kernel.
 template <class Arch>
 struct cluster_team {
-  static constexpr unsigned max_parts = 16;
+  static constexpr unsigned at_once = 8;  // Reads of other blocks in flight.
 
   unsigned rank;
   unsigned size;
@@ -26,27 +28,69 @@ struct cluster_team {
 
   __device__ unsigned part() const { return rank; }
   __device__ unsigned parts() const { return size; }
-  __device__ void sync() const { asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory"); }
 
-  __device__ unsigned sum(unsigned& cell) const {
-    unsigned copies[max_parts];
-#pragma unroll
-    for (unsigned block = 0; block < max_parts; ++block) copies[block] = block < size ? copy_in(block, cell) : 0;
-    unsigned total = 0;
-#pragma unroll
-    for (const unsigned copy : copies) total += copy;
-    return total;
+  // The barrier's own release would also wait for global stores, which takes longer than the rest of a round.
+  __device__ void sync() const {
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+    asm volatile("fence.release.sync_restrict::shared::cta.cluster; barrier.cluster.arrive.relaxed;" ::: "memory");
+#else
+    asm volatile("barrier.cluster.arrive;" ::: "memory");
+#endif
+    asm volatile("barrier.cluster.wait;" ::: "memory");
   }
 
-  template <class Shared>
-  __device__ Shared& first(Shared& variable) const {
-    return copy_in(0, variable);
+  __device__ location<unsigned> locate(unsigned nth, const histogram<unsigned>& counts, unsigned& first_slot) const {
+    unsigned lower[2] = {};
+    const location<unsigned> found = topk::locate(Arch{}, nth, [&](unsigned level, unsigned i) {
+      unsigned total = 0;
+#pragma unroll 1
+      for (unsigned first = 0; first < size; first += at_once) {
+        unsigned copies[at_once];
+#pragma unroll
+        for (unsigned j = 0; j < at_once; ++j)
+          copies[j] = in_block(first + j < size ? first + j : rank, counts.cells[i]);
+#pragma unroll
+        for (unsigned j = 0; j < at_once; ++j) {
+          if (first + j < size) total += copies[j];
+          if (first + j < rank) lower[level] += copies[j];
+        }
+      }
+      return total;
+    });
+    first_slot += warp_reduce(
+        Arch{},
+        (lane_index() < found.bin / warp_size ? lower[0] : 0) + (lane_index() < found.bin % warp_size ? lower[1] : 0),
+        plus{});
+    return found;
+  }
+
+  template <class Edge, class Then>
+  __device__ void gather(Edge& edge, Then then) const {
+    if (agreed(rank == 0)) {
+      for (unsigned block = 1 + warp_index(); block < size; block += Arch::policy.threads / warp_size) {
+        const Edge& other = in_block(block, edge);
+        auto item = other.items[lane_index()];
+        asm volatile("" ::: "memory");  // Keeps that read ahead of the count's, which saves a round trip.
+        const unsigned count = other.count;
+#pragma unroll 1
+        for (unsigned i = lane_index(); i < count; i += warp_size) {
+          if (i >= warp_size) item = other.items[i];
+          edge.items[atomicAdd(&edge.count, 1)] = item;
+        }
+      }
+      __syncthreads();
+    }
+    // A block's shared memory must outlast the others' reads of it.
+    asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory");
+    if (agreed(rank == 0)) then();
+    asm volatile("barrier.cluster.wait;" ::: "memory");
   }
 
  private:
+  // Another block's copy of a shared variable.
   template <class Shared>
-  __device__ static Shared& copy_in(unsigned block, Shared& variable) {
-    Shared* copy;
+  __device__ static const Shared& in_block(unsigned block, const Shared& variable) {
+    const Shared* copy;
     asm("mapa.u64 %0, %1, %2;" : "=l"(copy) : "l"(&variable), "r"(block));
     return *copy;
   }
@@ -64,7 +108,10 @@ struct topk_cluster : kernels_detail::topk::long_row_family<T> {
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::cluster_mapa); }
 
   __host__ __device__ static constexpr kernels_detail::topk::long_row_policy select(target t) {
-    return kernels_detail::topk::long_row_rule<T>(t, 512, kernels_detail::topk::default_buffer_bytes);
+    auto policy = kernels_detail::topk::long_row_rule<T>(t, 512, kernels_detail::topk::default_buffer_bytes);
+    // Latency counts most here, and it grows with a thread's items, not its bytes.
+    if (sizeof(T) < 4) policy.vectors = sizeof(T);
+    return policy;
   }
 
   template <class Arch>
@@ -78,8 +125,14 @@ struct topk_cluster : kernels_detail::topk::long_row_family<T> {
   static status launch(const Plan& plan, const Call& request) {
     int parts = request.overrides.blocks_per_row;
     if (parts == 0) {
-      const std::int64_t most = kernels_detail::topk::useful_parts(plan, request.whole.shape);
-      for (parts = 1; 2 * parts <= most && 2 * parts <= plan.max_cluster_size();) parts *= 2;
+      // Clusters do not pack a device tightly, and a second wave would cost more than longer parts do. Beyond the
+      // portable size, meeting costs more than it saves unless each block has several tiles.
+      const auto& shape = request.whole.shape;
+      const std::int64_t tiles = kernels_detail::topk::tiles_of<T>(plan.policy(), shape.length);
+      const std::int64_t room = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm() * 7 / 8 / shape.rows;
+      const std::int64_t most =
+          std::min({room, tiles, std::max<std::int64_t>(8, tiles / 4), std::int64_t{plan.max_cluster_size()}});
+      for (parts = 1; 2 * parts <= most;) parts *= 2;
     }
     return launch_teams(plan, request, parts);
   }

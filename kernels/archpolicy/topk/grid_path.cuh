@@ -17,6 +17,19 @@ namespace archpolicy {
 
 namespace kernels_detail::topk {
 
+// In PTX, since <cuda/atomic> takes longer to compile than this kernel, and __threadfence is a stronger, slower fence.
+__device__ __forceinline__ void fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+
+__device__ __forceinline__ unsigned acquire(const unsigned& flag) {
+  unsigned value;
+  asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(value) : "l"(&flag) : "memory");
+  return value;
+}
+
+__device__ __forceinline__ void release(unsigned& flag, unsigned value) {
+  asm volatile("st.release.gpu.u32 [%0], %1;" ::"l"(&flag), "r"(value) : "memory");
+}
+
 // One for each row, zeroed before the launch.
 template <class T, class Position>
 struct alignas(scratch::alignment) meeting_place {
@@ -25,7 +38,8 @@ struct alignas(scratch::alignment) meeting_place {
   alignas(128) unsigned open_round;  // `state` belongs to this round. On a line of its own, since blocks poll it.
   search<T, Position> state;
   alignas(128) histogram<Position> counts;
-  harvest<T, Position> results;
+  Position emitted;
+  edge_list<T, Position> edge;
 };
 
 template <class T, class Position>
@@ -42,8 +56,9 @@ __device__ __forceinline__ void search_by_tickets(Arch, const problem<T>& call, 
                                                   const grid_scratch<T, Position>& memory) {
   constexpr int threads = Arch::policy.threads;
   __shared__ block_storage<T, Position> shared;
-  __shared__ rank_of<T, Position> edge[harvest<T, Position>::capacity];
+  __shared__ rank_of<T, Position> edge[edge_list<T, Position>::capacity];
   __shared__ unsigned ticket;
+  __shared__ unsigned held_before;
   __shared__ bool closes_round;
 
   const unsigned parts = memory.parts;
@@ -53,37 +68,49 @@ __device__ __forceinline__ void search_by_tickets(Arch, const problem<T>& call, 
   if (source.length == 0) return;
 
   const sample<Arch, T, Position> votes(source, sampling);
-  if (threadIdx.x == 0) {
-    ticket = atomicAdd(&meeting.tickets_taken, 1);
-    shared.reading.pushed = 0;
-  }
-  shared.counts.template clear<threads>();
+  if (threadIdx.x == 0) ticket = atomicAdd(&meeting.tickets_taken, 1);
   __syncthreads();
-  reader<Arch, T, Position> input;
+
+  release_next_kernel(Arch{});
   unsigned round = ticket / parts;
   unsigned part = ticket % parts;
-  if (round == 0) input.start(source, part, parts);
-  const window<T, Position> guess = votes.guess(source, shared.sampling);
+  const auto buffer = [&]() -> candidate_buffer<T, Position> {
+    return {memory.candidates + (source.index * parts + part) * memory.capacity, memory.capacity};
+  };
+  reader<Arch, T, Position> input(call.turn, shared.buffer);
+  if (round == 0) {
+    input.seek(source, part, parts, buffer());
+    begin_search(source, votes, input, shared);
+  } else {
+    shared.counts.template clear<threads>();
+  }
 
-  for (bool started = true;; started = false) {
+  for (bool started = round == 0;; started = false) {
     const std::int64_t part_index = source.index * parts + part;
-    search<T, Position> state{guess, source.k, false, true};
+    unsigned held = not_held;
     if (round > 0) {
       if (threadIdx.x == 0) {
-        while (*static_cast<volatile unsigned*>(&meeting.open_round) < round) {
+        while (acquire(meeting.open_round) < round) {
         }
-        __threadfence();
+        held_before = memory.held[part_index];
+        const search<T, Position> next = meeting.state;
+        if (next.starts_over) held_before = not_held;
+        shared.begin_round(source, next, held_before == not_held);
       }
       __syncthreads();
-      state = meeting.state;
+      held = held_before;
     }
-    unsigned held = state.starts_over ? not_held : memory.held[part_index];
-    if (held == not_held && (round > 0 || !started)) input.start(source, part, parts);
-    held = play_round(source, state, input, {memory.candidates + part_index * memory.capacity, memory.capacity}, held,
-                      shared, meeting.results);
+    const bool last_round = agreed(shared.state.last_round);
+
+    if (held == not_held && !started) {
+      input.seek(source, part, parts, buffer());
+      input.take_loose(source);
+    }
+    held = play_round(source, input, buffer(), held, last_round, shared, meeting.emitted, meeting.edge);
+
     __syncthreads();
 
-    if (!state.last_round) {
+    if (!last_round) {
       for (unsigned i = threadIdx.x; i < histogram<unsigned>::size; i += threads) {
         const Position count = shared.counts.cells[i];
         shared.counts.cells[i] = 0;
@@ -93,34 +120,36 @@ __device__ __forceinline__ void search_by_tickets(Arch, const problem<T>& call, 
     }
     if (threadIdx.x == 0) {
       memory.held[part_index] = held;
-      shared.reading.pushed = 0;
-      __threadfence();  // With the barrier above, releases the whole block's writes.
+      shared.buffer.pushed = 0;
+      fence();  // With the barrier above, releases the whole block's writes.
       const unsigned done = atomicAdd(&meeting.tickets_done, 1) + 1;
-      if (!state.last_round) ticket = atomicAdd(&meeting.tickets_taken, 1);
+      if (!last_round) ticket = atomicAdd(&meeting.tickets_taken, 1);
       closes_round = done == (round + 1) * parts;
-      if (closes_round) __threadfence();
+      if (closes_round) fence();
     }
     __syncthreads();
 
-    if (state.last_round) {
+    if (last_round) {
       if (!closes_round) return;
-      for (unsigned i = threadIdx.x; i < harvest<T, Position>::capacity; i += threads)
-        edge[i] = meeting.results.edge[i];
-      const unsigned count = meeting.results.collected;
+      const unsigned count = meeting.edge.count;
+      for (unsigned i = threadIdx.x; i < edge_list<T, Position>::capacity; i += threads)
+        edge[i] = meeting.edge.items[i];
       __syncthreads();
-      return settle(Arch{}, source, state.wanted, edge, count);
+
+      return settle(Arch{}, source, shared.state.wanted, edge, count);
     }
-    if (closes_round && warp_index() == 0) {
-      const auto next = advance(Arch{}, source, state, [&](unsigned i) { return meeting.counts.cells[i]; });
+    if (closes_round && in_first_warp()) {
+      const auto next =
+          advance(Arch{}, source, shared.state,
+                  locate(Arch{}, shared.state.wanted, [&](unsigned, unsigned i) { return meeting.counts.cells[i]; }));
+      __syncwarp();
       if (!next.last_round) {
-        __syncwarp();
         for (unsigned i = lane_index(); i < histogram<Position>::size; i += warp_size) meeting.counts.cells[i] = 0;
         __syncwarp();
       }
       if (lane_index() == 0) {
         meeting.state = next;
-        __threadfence();
-        *static_cast<volatile unsigned*>(&meeting.open_round) = round + 1;
+        release(meeting.open_round, round + 1);
       }
     }
     round = ticket / parts;
@@ -162,7 +191,10 @@ struct topk_grid : kernels_detail::topk::long_row_family<T> {
     // A block counts its part in 32 bits, and a longer part would leave the device idle at the end.
     constexpr std::int64_t longest_part = std::int64_t{1} << 22;
     std::int64_t parts = request.overrides.blocks_per_row;
-    if (parts == 0) parts = useful_parts(plan, shape);
+    if (parts == 0) {
+      const std::int64_t resident = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm();
+      parts = std::min(resident / shape.rows, tiles_of<T>(plan.policy(), shape.length));
+    }
     parts = std::max({parts, ceil_div(shape.length, longest_part), std::int64_t{1}});
 
     // Room for the candidates of a sorted row too, which all fall in a few parts. Beyond a share of the part, reading

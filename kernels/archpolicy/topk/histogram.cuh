@@ -37,18 +37,18 @@ struct location {
   Count inside;  // Items in it, or 0 if all bins together hold too few.
 };
 
-// The bin of the `nth` item, counting from 1. For a whole warp; `cell(i)` reads a histogram or sums several.
-template <class Count, class Cell>
-__device__ __forceinline__ location<Count> locate(Count nth, Cell cell) {
+// The bin of the `nth` item, counting from 1. For a whole warp; `cell(level, i)` reads a histogram or sums several.
+template <class Arch, class Count, class Cell>
+__device__ __forceinline__ location<Count> locate(Arch, Count nth, Cell cell) {
   location<Count> found{0, 0, 0};
-#pragma unroll 1
+#pragma unroll
   for (unsigned level = 0; level < 2; ++level) {
-    const Count count = cell((level + found.bin) * warp_size + lane_index());
-    const Count through = found.before + warp_inclusive_sum(count);
+    const Count count = cell(level, (level + found.bin) * warp_size + lane_index());
+    const Count through = found.before + warp_scan(Arch{}, count, plus{}).inclusive;
     const unsigned lane = count_lanes(through < nth);
-    if (lane == warp_size) return {0, 0, 0};
+    if (level == 0 && lane == warp_size) break;
     found = {found.bin * warp_size + lane, __shfl_sync(all_lanes, through - count, lane),
-             __shfl_sync(all_lanes, count, lane)};
+             level == 0 ? 0 : __shfl_sync(all_lanes, count, lane)};
   }
   return found;
 }

@@ -8,12 +8,13 @@ namespace archpolicy::kernels_detail::topk {
 
 struct long_row_policy {
   int threads;
-  int items;         // A thread's share of a tile: at most 32, in whole 16-byte vectors.
-  int samples;       // The most items that a thread samples.
-  int min_blocks;    // Bounds the registers.
-  int shared_bytes;  // The least buffer of candidates, on the paths that keep it in shared memory.
+  int vectors;           // Of 16 bytes: a thread's share of a tile. A power of two, of at most 32 items.
+  int prefetched_tiles;  // How far L2 is kept ahead of the loads.
+  int samples;           // The most items that a thread samples.
+  int min_blocks;        // Bounds the registers.
+  int shared_bytes;      // The least buffer of candidates, on the paths that keep it in shared memory.
 
-  static constexpr const char* fields = "threads items samples min_blocks shared_bytes";
+  static constexpr const char* fields = "threads vectors prefetched_tiles samples min_blocks shared_bytes";
 };
 
 // About 1,024 threads an SM with 64 registers each, which keep 128 bytes each in flight; a sample of 4,096; and room
@@ -23,7 +24,7 @@ __host__ __device__ constexpr long_row_policy long_row_rule(target t, int thread
   constexpr int static_bytes = 13 * 1024;
   const int fitting = blocks_per_sm(t.limits(), threads, buffer_bytes + static_bytes);
   const int blocks = 1024 / threads < fitting ? 1024 / threads : fitting;
-  return {threads, sizeof(T) == 8 ? 16 : 32, 4096 / threads, blocks, buffer_bytes};
+  return {threads, sizeof(T) == 1 ? 2 : 4, 2, 4096 / threads, blocks, buffer_bytes};
 }
 
 inline constexpr int default_buffer_bytes = 32 * 1024;
@@ -34,12 +35,9 @@ struct long_row_family {
   static constexpr const char* type_class = type_class_of<T>();
 };
 
-// The blocks for each row that fill the device once, if the row has a tile for each.
-template <class Plan>
-std::int64_t useful_parts(const Plan& plan, const batch& shape) {
-  const std::int64_t filling = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm() / shape.rows;
-  const std::int64_t tiles = blocks_for(shape.length, plan.policy());
-  return filling < tiles ? filling : tiles;
+template <class T>
+std::int64_t tiles_of(const long_row_policy& policy, std::int64_t length) {
+  return ceil_div<std::int64_t>(length * sizeof(T), policy.threads * policy.vectors * sizeof(uint4));
 }
 
 }  // namespace archpolicy::kernels_detail::topk

@@ -57,8 +57,11 @@ struct alignas(pair_alignment<Word, Position>) rank {
   Word key;
 
   __host__ __device__ friend bool operator<(const rank& a, const rank& b) {
-    if constexpr (sizeof(Word) == 4 && sizeof(Position) == 4) {
-      return (std::uint64_t{a.key} << 32 | a.position) < (std::uint64_t{b.key} << 32 | b.position);
+    if constexpr (sizeof(Word) == sizeof(Position) && sizeof(rank) <= 8) {
+      unsigned_of<sizeof(rank)> packed[2];  // Little-endian, so the key is the high half.
+      memcpy(&packed[0], &a, sizeof(rank));
+      memcpy(&packed[1], &b, sizeof(rank));
+      return packed[0] < packed[1];
     } else {
       return a.key < b.key || (a.key == b.key && a.position < b.position);
     }

@@ -1,8 +1,7 @@
-// Orders the k selected items of each row: a bitonic sort of each tile, then merges of ever longer runs.
+// Orders the k selected items of each row: a merge sort of each tile in shared memory, then of ever longer runs.
 #pragma once
 
 #include <archpolicy/topk/problem.cuh>
-#include <archpolicy/topk/warp.cuh>
 
 namespace archpolicy::kernels_detail::topk {
 
@@ -27,7 +26,7 @@ struct sort_selection {
     bool dependent_launch;
   };
 
-  __host__ __device__ static constexpr policy select(target) { return {512, true}; }
+  __host__ __device__ static constexpr policy select(target) { return {256, true}; }
 
   // A block for each tile of each row.
   template <class Arch>
@@ -45,7 +44,7 @@ struct sort_selection {
     for (unsigned i = threadIdx.x; i < count; i += Arch::policy.threads) {
       std::int64_t slot = first + i;
       if (i >= real) {
-        if (step.merged == nullptr) source.pad(slot);
+        if (step.merged == nullptr) output<T>(call, source.index).pad(slot);
         continue;
       }
       const rank item = step.runs == nullptr ? items[i] : step.runs[base + slot];
@@ -59,42 +58,67 @@ struct sort_selection {
   }
 
  private:
+  // Unlike cub::BlockMergeSort it stops once the items are one run, and k is usually far less than a tile.
   template <class Arch>
   __device__ static void sort_tile(Arch, const problem<T>& call, const sort_step<T, Position>& step, std::int64_t first,
                                    unsigned count, rank* items) {
-    constexpr unsigned threads = Arch::policy.threads;
-    const unsigned size = count <= 1 ? 1 : 2u << (31 - __clz(static_cast<int>(count - 1)));
-    for (unsigned i = threadIdx.x; i < size; i += threads) {
-      items[i] = i < count ? rank{step.positions[first + i], call.order.key(step.values[first + i])}
-                           : rank{~Position{0}, direction<T>::last_key};
-    }
-    __syncthreads();
+    constexpr unsigned share = tile / Arch::policy.threads;
+    const rank last{~Position{0}, direction<T>::last_key};
+    const unsigned at = threadIdx.x * share;
+    const unsigned end = ceil_div(count, share) * share;
 
-    // A warp's 32 pairs lie in the same 64 items at every distance up to 32, so those stages need no block barrier.
-    const auto stage = [&](unsigned run, unsigned distance) {
-      for (unsigned pair = threadIdx.x; pair < size / 2; pair += threads) {
-        const unsigned low = 2 * pair - (pair & (distance - 1));
-        const rank a = items[low];
-        const rank b = items[low + distance];
-        if ((b < a) == ((low & run) == 0)) {
-          items[low] = b;
-          items[low + distance] = a;
+    rank own[share];
+#pragma unroll
+    for (unsigned i = 0; i < share; ++i) {
+      own[i] =
+          at + i < count ? rank{step.positions[first + at + i], call.order.key(step.values[first + at + i])} : last;
+    }
+#pragma unroll
+    for (unsigned pass = 0; pass < share; ++pass) {
+#pragma unroll
+      for (unsigned i = pass % 2; i + 1 < share; i += 2) {
+        const rank a = own[i];
+        const rank b = own[i + 1];
+        own[i] = b < a ? b : a;
+        own[i + 1] = b < a ? a : b;
+      }
+    }
+
+    for (unsigned run = share;; run *= 2) {
+#pragma unroll
+      for (unsigned i = 0; i < share; ++i) {
+        if (at < end) items[at + i] = own[i];
+      }
+      __syncthreads();
+      if (run >= end) return;
+
+      // Finds where this thread's share of the two runs' merge starts in each, and merges that much.
+      const unsigned a_begin = at & ~(2 * run - 1);
+      const unsigned a_end = a_begin + run;
+      if (at < end && a_end < end) {
+        const unsigned b_end = a_end + run < end ? a_end + run : end;
+        unsigned a = at > a_begin + (b_end - a_end) ? at - (b_end - a_end) : a_begin;
+        for (unsigned high = at < a_end ? at : a_end; a < high;) {
+          const unsigned middle = (a + high) / 2;
+          const bool b_wins = items[a_end + at - middle - 1] < items[middle];
+          a = b_wins ? a : middle + 1;
+          high = b_wins ? middle : high;
+        }
+        unsigned b = a_end + at - a;
+        rank from_a = a < a_end ? items[a] : last;
+        rank from_b = b < b_end ? items[b] : last;
+#pragma unroll
+        for (rank& item : own) {
+          const bool b_wins = from_b < from_a;
+          item = b_wins ? from_b : from_a;
+          const unsigned next = b_wins ? ++b : ++a;
+          const rank loaded = next < (b_wins ? b_end : a_end) ? items[next] : last;
+          from_a = b_wins ? from_a : loaded;
+          from_b = b_wins ? loaded : from_b;
         }
       }
-    };
-    for (unsigned run = 2; run <= size; run *= 2) {
-      unsigned distance = run / 2;
-      if (distance > warp_size) __syncthreads();
-      for (; distance > warp_size; distance /= 2) {
-        stage(run, distance);
-        __syncthreads();
-      }
-      for (; distance > 0 && warp_index() * warp_size < size / 2; distance /= 2) {
-        stage(run, distance);
-        __syncwarp();
-      }
+      __syncthreads();
     }
-    __syncthreads();
   }
 
   // An item's slot after the merge is its place in its own run plus the better items of the other.

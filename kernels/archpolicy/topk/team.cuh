@@ -6,15 +6,22 @@
 
 namespace archpolicy::kernels_detail::topk {
 
-// A `Team` has `part()` and `parts()`, a barrier `sync()`, `first(x)` for the first block's copy of a shared variable,
-// and `sum(x)` over all the copies.
+// A `Team` has:
+//
+//   part(), parts()
+//   sync()                            a barrier, after which each block can read the others' shared memory
+//   locate(nth, counts, first_slot)   `locate` over all the blocks' counts, for a warp. It adds to lane 0's
+//   `first_slot` the
+//                                     items before that bin which lower parts hold, and so will emit
+//   gather(edge, then)                joins the edge lists in the first block, calls `then` there, and lets all end
 template <class Arch, class T, class Team>
 __device__ __forceinline__ void search_as_team(Arch, const Team& team, const problem<T>& call, std::int64_t row_index,
                                                const sample_plan<narrow_position>& sampling, unsigned capacity) {
   using position = narrow_position;
   constexpr int threads = Arch::policy.threads;
   __shared__ block_storage<T, position> shared;
-  __shared__ harvest<T, position> results;
+  __shared__ edge_list<T, position> edge;
+  __shared__ position emitted;
   const candidate_buffer<T, position> buffer{dynamic_shared<candidate<T, position>>(), capacity};
 
   const row<T, position> source(call, row_index);
@@ -22,36 +29,45 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const pro
   if (source.length == 0) return;
 
   const sample<Arch, T, position> votes(source, sampling);
-  reader<Arch, T, position> input;
-  input.start(source, team.part(), team.parts());
-  shared.counts.template clear<threads>();
-  if (threadIdx.x == 0) shared.reading.pushed = results.emitted = results.collected = 0;
-  search<T, position> state{votes.guess(source, shared.sampling), source.k, false, false};
+  reader<Arch, T, position> input(call.turn, shared.buffer);
+  input.seek(source, team.part(), team.parts(), buffer);
+  if (threadIdx.x == 0) emitted = edge.count = 0;
+  release_next_kernel(Arch{});
+  begin_search(source, votes, input, shared);
 
-  // The first round only counts, so a barrier of the team comes before any block touches another's memory.
-  for (unsigned held = not_held;;) {
-    held = play_round(source, state, input, buffer, held, shared, team.first(results));
+  unsigned held = not_held;
+  for (bool last_round = false;;) {
+    held = play_round(source, input, buffer, held, last_round, shared, emitted, edge);
+
     team.sync();
-    if (state.last_round) break;
 
-    if (warp_index() == 0) {
-      const auto next = advance(Arch{}, source, state, [&](unsigned i) { return team.sum(shared.counts.cells[i]); });
+    if (last_round) break;
+
+    if (in_first_warp()) {
+      const search<T, position> state = shared.state;
+      position first_slot = emitted;
+      const auto next = advance(Arch{}, source, state, team.locate(state.wanted, shared.counts, first_slot));
+      __syncwarp();
       if (lane_index() == 0) {
-        shared.next = next;
-        shared.reading.pushed = 0;
+        emitted = first_slot;
+        shared.begin_round(source, next, next.starts_over || held == not_held);
       }
     }
     __syncthreads();
-    state = shared.next;
-    if (state.starts_over) held = not_held;
-    if (held == not_held) input.start(source, team.part(), team.parts());
-    if (!state.last_round) {
+
+    last_round = agreed(shared.state.last_round);
+    if (shared.state.starts_over) held = not_held;
+    if (held == not_held) {
+      input.seek(source, team.part(), team.parts(), buffer);
+      input.take_loose(source);
+    }
+    if (__builtin_expect(!last_round, 0)) {
       team.sync();  // Every block has read this one's counts.
       shared.counts.template clear<threads>();
       __syncthreads();
     }
   }
-  if (team.part() == 0) settle(Arch{}, source, state.wanted, results.edge, results.collected);
+  team.gather(edge, [&] { settle(Arch{}, source, shared.state.wanted, edge.items, edge.count); });
 }
 
 // Launches a family whose `run` calls `search_as_team`, with `parts` blocks for each row.

@@ -9,16 +9,61 @@ namespace archpolicy {
 
 namespace kernels_detail::topk {
 
-// A key that at least k lanes reach with their `best`.
-template <class Arch, class Word>
-__device__ __forceinline__ Word kth_of_lanes(Arch, Word best, unsigned k) {
-  Word bound;
-  Word rest = best;
+// Ranks of 16-bit keys fit one word, at the price of a limit on the row.
+template <class T>
+using short_word = unsigned_of<(sizeof(T) <= 2 ? 2 : 4)>;
+template <class T>
+using short_rank = rank<std::conditional_t<sizeof(T) <= 2, short_word<T>, word_of<T>>, short_word<T>>;
+template <class T>
+inline constexpr std::int64_t max_warp_length = sizeof(T) <= 2 ? 1 << 16 : max_narrow_length;
+
+template <class T>
+__device__ __forceinline__ short_rank<T> make_short_rank(unsigned position, word_of<T> key) {
+  return {static_cast<short_word<T>>(position), static_cast<decltype(short_rank<T>::key)>(key)};
+}
+
+// A key that at least k lanes reach with their `best`, and at most a little worse than the k-th of those.
+template <class T, class Arch>
+__device__ __forceinline__ word_of<T> near_kth_of_lanes(Arch, word_of<T> best, unsigned k) {
+  using word = word_of<T>;
+  constexpr int spare_bits = 8 * (sizeof(word) - sizeof(T));
+  // The lane in the lowest bits makes the keys distinct. Subtracting just past the least one wraps it to the far end.
+  const word own = (best << spare_bits & ~word{warp_size - 1}) | lane_index();
+  word rest = own;
+#pragma unroll 4
+  for (unsigned taken = 0; taken < k; ++taken) rest -= warp_min(Arch{}, rest) + 1;
+  return ((own - rest - 1) | (warp_size - 1)) >> spare_bits;
+}
+
+// Lists the items of a tile that reach the k-th of the lanes' best, and returns how many. They are listed in order of
+// position, so once there are k, a later tie with that bound has lost. The places past the row's end rank last.
+template <class Arch, class T, unsigned Items>
+__device__ __forceinline__ unsigned list_despite_ties(Arch, const problem<T>& call, const word_of<T> (&turned)[Items],
+                                                      unsigned valid, unsigned first, unsigned k, short_rank<T>* list) {
+  using word = word_of<T>;
+  word keys[Items];
+  word best = direction<T>::last_key;
+#pragma unroll
+  for (unsigned j = 0; j < Items; ++j) {
+    keys[j] = (valid & 1u << j) != 0 ? call.order.key(call.turn.one(turned[j])) : direction<T>::last_key;
+    best = keys[j] < best ? keys[j] : best;
+  }
+  word bound;
+  word rest = best;
   do {
     bound = warp_min(Arch{}, rest);
-    if (rest == bound) rest = ~Word{0};
+    if (rest == bound) rest = ~word{0};
   } while (count_lanes(best <= bound) < k);
-  return bound;
+
+  unsigned listed = 0;
+#pragma unroll
+  for (unsigned j = 0; j < Items; ++j) {
+    const bool matters = keys[j] < bound || (keys[j] == bound && listed < k);
+    const unsigned lanes = __ballot_sync(all_lanes, matters);
+    if (matters) list[listed + count_below(lanes)] = make_short_rank<T>(first + j * warp_size, keys[j]);
+    listed += __popc(lanes);
+  }
+  return listed;
 }
 
 // The warp keeps the best k so far in order. Of each tile it lists the items that can still matter, and ranks them
@@ -28,54 +73,73 @@ __device__ __forceinline__ void search_as_warp(Arch, const problem<T>& call) {
   constexpr unsigned warps = Arch::policy.threads / warp_size;
   constexpr unsigned items = Arch::policy.items;
   static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
+  static_assert(items <= 16 && (items & (items - 1)) == 0, "archpolicy: `items` must be 1, 2, 4, 8 or 16");
   using word = word_of<T>;
-  using rank = rank_of<T, unsigned>;
-  struct storage {
+  using rank = short_rank<T>;
+  struct alignas(16) storage {
     rank kept[warp_size];
     rank list[warp_size * (items + 1)];
   };
   __shared__ storage of_warp[warps];
-  storage& shared = of_warp[warp_index()];
+  const unsigned warp = shuffle(warp_index(), 0);  // Known to be uniform, so the row lives in uniform registers.
+  storage& shared = of_warp[warp];
 
-  const std::int64_t row_index = std::int64_t{blockIdx.x} * warps + warp_index();
+  const std::int64_t row_index = std::int64_t{blockIdx.x} * warps + warp;
   if (row_index >= call.shape.rows) return;
   const row<T, unsigned> source(call, row_index);
   const unsigned lane = lane_index();
 
   unsigned kept = 0;
 #pragma unroll 1
-  for (unsigned tile = 0; tile < source.length; tile += warp_size * items) {
-    const unsigned first = tile + lane;
-    const unsigned left = source.length - tile;
-    word keys[items];
+  for (unsigned start = 0; start < source.length; start += warp_size * items) {
+    const unsigned first = start + lane;
+    const bits_of<T>* const from = source.in + first;
+    word tile[items];
+    unsigned valid = (1u << items) - 1;
+    if (source.length - start >= warp_size * items) {
 #pragma unroll
-    for (unsigned j = 0; j < items; ++j) keys[j] = j * warp_size + lane < left ? source.in[first + j * warp_size] : 0;
-    word best = direction<T>::last_key;
+      for (unsigned j = 0; j < items; ++j) tile[j] = from[j * warp_size];
+    } else {
+      valid = (1u << (source.length - start + warp_size - 1 - lane) / warp_size) - 1;
 #pragma unroll
-    for (unsigned j = 0; j < items; ++j) {
-      keys[j] = j * warp_size + lane < left ? call.order.key(keys[j]) : direction<T>::last_key;
-      best = keys[j] < best ? keys[j] : best;
+      for (unsigned j = 0; j < items; ++j)
+        tile[j] = (valid & 1u << j) != 0 ? from[j * warp_size] : call.order.padding();
     }
+#pragma unroll
+    for (word& item : tile) item = call.turn.one(item);
+    auto best = scorer<T>::number(tile[0]);
+#pragma unroll
+    for (unsigned j = 1; j < items; ++j) best = scorer<T>::best(best, scorer<T>::number(tile[j]));
 
-    // Items are listed in order of position, so once k are listed that reach the bound, a later tie with it has lost.
-    word bound = kth_of_lanes(Arch{}, best, source.k);
-    unsigned ties_until = kept + source.k;
+    word bound = near_kth_of_lanes<T>(Arch{}, call.order.key(call.turn.one(scorer<T>::bits(best))), source.k);
+    bool with_ties = true;
     if (kept > 0) {
       if (const word kth = shared.kept[kept - 1].key; kth <= bound) {
         bound = kth;
-        ties_until = 0;
+        with_ties = false;
       }
       if (lane < kept) shared.list[lane] = shared.kept[lane];
     }
-    unsigned listed = kept;
+    const auto limit = scorer<T>::limit(call.order, bound, with_ties);
+    unsigned hits = 0;
 #pragma unroll
-    for (unsigned j = 0; j < items; ++j) {
-      // The places past the row's end rank after every item. They are listed only while there are fewer than k.
-      const bool matters = keys[j] < bound || (keys[j] == bound && listed < ties_until);
-      const unsigned lanes = __ballot_sync(all_lanes, matters);
-      if (matters) shared.list[listed + count_below(lanes)] = {first + j * warp_size, keys[j]};
-      listed += __popc(lanes);
+    for (unsigned j = 0; j < items; ++j) scorer<T>::test(tile[j], limit, 1u << j, hits);
+    hits &= valid;
+
+    const auto sums = warp_scan(Arch{}, static_cast<unsigned>(__popc(hits)), plus{});
+    unsigned slot = sums.inclusive;
+    unsigned listed = sums.total;
+    if (agreed(listed > 2 * warp_size)) {
+      listed = list_despite_ties(Arch{}, call, tile, valid, first, source.k, shared.list + kept);
+    } else {
+      while (hits != 0) {
+        const unsigned j = 31 - __clz(static_cast<int>(hits));
+        hits ^= 1u << j;
+        shared.list[kept + --slot] =
+            make_short_rank<T>(first + j * warp_size, call.order.key(call.turn.one(pick(tile, j))));
+      }
     }
+    listed += kept;
     __syncwarp();
 
 #pragma unroll 1
@@ -90,7 +154,7 @@ __device__ __forceinline__ void search_as_warp(Arch, const problem<T>& call) {
     __syncwarp();
   }
 
-  if (lane < kept) source.emit(lane, shared.kept[lane]);
+  if (lane < kept) source.emit(lane, {shared.kept[lane].position, shared.kept[lane].key});
   source.pad(lane, warp_size);
 }
 
@@ -122,9 +186,8 @@ struct topk_warp {
   static status launch(const Plan& plan, const Call& request) {
     const auto& whole = request.whole;
     if (whole.k > warp_size) return status::decline("a warp keeps at most 32 items");
-    if (whole.shape.length > kernels_detail::topk::max_narrow_length) {
-      return status::decline("rows are too long for 32-bit positions");
-    }
+    if (whole.shape.length > kernels_detail::topk::max_warp_length<T>)
+      return status::decline("rows are too long for a warp");
     if (request.memory.is_query()) return {};
     const std::int64_t rows_per_block = plan.policy().threads / warp_size;
     return plan.launch(kernels_detail::ceil_div(whole.shape.rows, rows_per_block), request.stream, whole);

@@ -2,7 +2,8 @@
 //
 // Every long-row path finds the k-th rank the same way: count the items of a window into bins, take the bin in which
 // the count reaches k as the next window, and repeat. A window that spans keys is divided by key, and one of a single
-// key by position, so ties are no special case. Each linear step takes 10 bits off the window, so the search ends.
+// key by position, so ties are no special case. Each step with equal bins takes 10 bits off the window, so the search
+// ends.
 #pragma once
 
 #include <nv/target>
@@ -24,9 +25,33 @@ __host__ __device__ int bit_width(Word value) {
   return width;
 }
 
-// The bins are equal, or grow like floating-point numbers with their distance from one end. That suits a window of
-// which only one end is known to be near the data, since it needs no estimate of the data's scale.
-enum class scale { linear, fine_at_best, fine_at_worst };
+// Bins that grow like floating-point numbers with their distance from a key. They suit a range of which only one end
+// is known to be near the data, since they need no estimate of the data's scale.
+template <class T>
+struct growing_bins {
+  using word = word_of<T>;
+  // The most that leave room for the exponent.
+  static constexpr int mantissa_bits = sizeof(T) == 8 ? 4 : sizeof(T) == 4 ? 5 : 6;
+
+  __host__ __device__ static unsigned bin(word distance) {
+    const int level = bit_width(distance | word{1} << mantissa_bits) - mantissa_bits - 1;
+    return (level << mantissa_bits) + static_cast<unsigned>(distance >> level);
+  }
+
+  // The least and greatest distance of a bin.
+  __host__ __device__ static word nearest(unsigned bin) {
+    return static_cast<word>(bin - (level_of(bin) << mantissa_bits)) << level_of(bin);
+  }
+  __host__ __device__ static word farthest(unsigned bin, word at_most) {
+    const word end = nearest(bin) + ((word{1} << level_of(bin)) - 1);
+    return end < at_most ? end : at_most;
+  }
+
+ private:
+  __host__ __device__ static unsigned level_of(unsigned bin) {
+    return bin >> mantissa_bits > 1 ? (bin >> mantissa_bits) - 1 : 0;
+  }
+};
 
 template <class T, class Position>
 struct window {
@@ -36,65 +61,54 @@ struct window {
 
   rank best;  // Both ends are inside.
   rank worst;
-  int shift;
-  int mantissa_bits;
-  bool from_worst;
+  bool is_guess;  // Then its bins grow from the worst key. Otherwise they are equal.
 
-  __host__ __device__ static window between(rank best, rank worst, scale bins) {
-    window result{best, worst, 0, bin_bits, false};
-    if (bins == scale::linear || result.by_position()) {
-      const int excess = bit_width(result.span()) - bin_bits;
-      result.shift = excess > 0 ? excess : 0;
-    } else {
-      result.mantissa_bits = sizeof(T) == 8 ? 4 : sizeof(T) == 4 ? 5 : 6;  // The most that leave room for the exponent.
-      result.from_worst = bins == scale::fine_at_worst;
-    }
-    return result;
+  // From the best possible rank to a guessed one.
+  __host__ __device__ static window up_to(rank guess) { return {{0, 0}, guess, true}; }
+
+  __host__ __device__ static window of_keys(word first, word last, Position length) {
+    return {{0, first}, {length - 1, last}, false};
   }
 
-  __host__ __device__ static window everything(Position length) {
-    return between({0, 0}, {length - 1, direction<T>::last_key}, scale::linear);
-  }
+  __host__ __device__ static window everything(Position length) { return of_keys(0, direction<T>::last_key, length); }
 
   __host__ __device__ bool by_position() const { return best.key == worst.key; }
   __host__ __device__ bool holds(rank item) const { return !(item < best) && !(worst < item); }
 
   // Of an item that the window holds. A better item never has a higher bin.
   __host__ __device__ unsigned bin(rank item) const {
-    const offset distance = by_position() ? offset{item.position - best.position}
-                            : from_worst  ? offset{worst.key - item.key}
-                                          : offset{item.key - best.key};
-    const int excess = bit_width(distance) - mantissa_bits - 1 - shift;
-    const int level = excess > 0 ? excess : 0;
-    const unsigned step = (level << mantissa_bits) + static_cast<unsigned>(distance >> (shift + level));
-    return from_worst ? bin_count - 1 - step : step;
+    if (is_guess) return bin_count - 1 - growing_bins<T>::bin(worst.key - item.key);
+    return static_cast<unsigned>(distance_to(item) >> shift());
   }
 
   // The items of one bin that is not empty, in a row of this length.
   __host__ __device__ window narrow(unsigned bin, Position length) const {
-    const unsigned step = from_worst ? bin_count - 1 - bin : bin;
-    const int level = (step >> mantissa_bits) > 1 ? static_cast<int>(step >> mantissa_bits) - 1 : 0;
-    const offset low = static_cast<offset>(step - (level << mantissa_bits)) << (shift + level);
-    const offset end = low + ((offset{1} << (shift + level)) - 1);
-    const offset high = end < span() ? end : span();
-
-    rank first = best;
-    rank last = worst;
-    if (by_position()) {
-      first.position = best.position + static_cast<Position>(low);
-      last.position = best.position + static_cast<Position>(high);
+    window part{};
+    if (is_guess) {
+      const unsigned step = bin_count - 1 - bin;
+      part = of_keys(worst.key - growing_bins<T>::farthest(step, worst.key), worst.key - growing_bins<T>::nearest(step),
+                     length);
     } else {
-      first.key = static_cast<word>(from_worst ? worst.key - high : best.key + low);
-      last.key = static_cast<word>(from_worst ? worst.key - low : best.key + high);
-      if (last.key != worst.key) last.position = length - 1;
+      const offset low = offset{bin} << shift();
+      const offset end = low + ((offset{1} << shift()) - 1);
+      const offset high = end < distance_to(worst) ? end : distance_to(worst);
+      if (by_position()) {
+        return {{best.position + static_cast<Position>(low), best.key},
+                {best.position + static_cast<Position>(high), best.key},
+                false};
+      }
+      part = of_keys(best.key + static_cast<word>(low), best.key + static_cast<word>(high), length);
     }
-    return between(first, last, scale::linear);
+    if (part.worst.key == worst.key) part.worst = worst;
+    return part;
   }
 
  private:
-  __host__ __device__ offset span() const {
-    return by_position() ? offset{worst.position - best.position} : offset{worst.key - best.key};
+  __host__ __device__ offset distance_to(rank item) const {
+    return by_position() ? offset{item.position - best.position} : offset{item.key - best.key};
   }
+
+  __host__ __device__ int shift() const { return bit_width(distance_to(worst) >> bin_bits); }
 };
 
 }  // namespace archpolicy::kernels_detail::topk
