@@ -14,3 +14,6 @@ target_link_libraries(lines PRIVATE lines_analyse)
 target_compile_definitions(lines PRIVATE LINES_DEFAULT_FILE="${LINES_DEFAULT_FILE}"
   LINES_ARCHITECTURES="$<JOIN:$<TARGET_PROPERTY:lines_analyse,CUDA_ARCHITECTURES>, >")
 add_subdirectory(tune)
+
+add_executable(sampling sampling.cu)
+target_link_libraries(sampling PRIVATE archpolicy::kernels archpolicy_warnings)

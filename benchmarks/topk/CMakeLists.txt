@@ -1,0 +1,25 @@
+set(ARCHPOLICY_FLASHINFER_DIR "" CACHE PATH "flashinfer/data/include of FlashInfer's Python package, to time it too")
+
+archpolicy_add_benchmark(topk main.cu)
+
+# The peers are built for sm_90 and its PTX: CUB's batched top-k needs clusters for most of these shapes.
+function(add_topk_peer name definition)
+  add_library(topk_${name}_peer OBJECT ${name}_peer.cu)
+  set_target_properties(topk_${name}_peer PROPERTIES CUDA_ARCHITECTURES 90)
+  target_include_directories(topk_${name}_peer PRIVATE .. ${ARCHPOLICY_CCCL_DIR} ${ARGN})
+  target_compile_options(topk_${name}_peer PRIVATE --expt-relaxed-constexpr -w)
+  target_link_libraries(topk_${name}_peer PRIVATE archpolicy::archpolicy)
+  target_link_libraries(bench_topk PRIVATE topk_${name}_peer)
+  target_compile_definitions(bench_topk PRIVATE ${definition})
+endfunction()
+
+if(EXISTS "${ARCHPOLICY_CCCL_DIR}/cub/agent/agent_batched_topk_cluster.cuh")
+  add_topk_peer(cub WITH_CUB_TOPK)
+else()
+  message(STATUS "bench_topk leaves out CUB: point ARCHPOLICY_CCCL_DIR at CCCL 3.6 or later")
+endif()
+if(ARCHPOLICY_FLASHINFER_DIR)
+  add_topk_peer(flashinfer WITH_FLASHINFER ${ARCHPOLICY_FLASHINFER_DIR})
+else()
+  message(STATUS "bench_topk leaves out FlashInfer: set ARCHPOLICY_FLASHINFER_DIR")
+endif()

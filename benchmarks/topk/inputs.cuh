@@ -1,0 +1,54 @@
+// The shapes and distributions of the top-k benchmark.
+#pragma once
+
+#include "harness/inputs.cuh"
+
+namespace bench {
+
+struct topk_shape {
+  long long rows;
+  int length;
+  int k;
+};
+
+// Sampling, sparse attention, expert routing, vector search, and single arrays.
+inline constexpr topk_shape topk_shapes[] = {
+    {1, 131072, 50}, {64, 131072, 50},   {1024, 131072, 50},  {1, 65536, 2048}, {64, 65536, 2048},  {1024, 65536, 2048},
+    {16384, 256, 8}, {4096, 16384, 100}, {100, 1 << 20, 100}, {1, 1 << 20, 50}, {1, 1 << 24, 2048}, {1, 1 << 28, 50}};
+
+enum class distribution { random, ascending, descending, all_equal, few_distinct, mostly_neg_inf, hostile };
+inline constexpr const char* distribution_names[] = {"random",       "ascending",      "descending", "all_equal",
+                                                     "few_distinct", "mostly_neg_inf", "hostile"};
+
+template <class T>
+struct topk_item {
+  distribution kind;
+  int length;
+
+  __device__ T operator()(std::uint64_t i) const {
+    const auto column = static_cast<unsigned>(i % length);
+    switch (kind) {
+      // Consecutive floats from 1 up, so that even 2^28 of them are distinct.
+      case distribution::ascending:
+        return static_cast<T>(__uint_as_float(0x3f800000 + column));
+      case distribution::descending:
+        return static_cast<T>(__uint_as_float(0x3f800000 + length - column));
+      case distribution::all_equal:
+        return static_cast<T>(1.5f);
+      case distribution::few_distinct:
+        return static_cast<T>(static_cast<float>(random_bits(i) % 8));
+      case distribution::mostly_neg_inf:
+        return static_cast<T>(random_bits(~i) % 100 == 0 ? random_normal(i) : -INFINITY);
+      case distribution::hostile:
+        return static_cast<T>(random_normal(i) + (is_sampled(column) ? 20 : 0));
+      default:
+        return static_cast<T>(random_normal(i));
+    }
+  }
+
+  // The sample reads 32 items from the middle of each of 128 strata in a long row. With 32 outliers in the first of
+  // them and k = 50, its guess leaves too few items, and the search starts over.
+  __device__ bool is_sampled(unsigned column) const { return column - (length / 128 - 32) / 2 < 32; }
+};
+
+}  // namespace bench

@@ -1,0 +1,66 @@
+// Top-k by a stable sort on the CPU. It compares numbers, and shares no code with the kernels' keys.
+#pragma once
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <numeric>
+#include <type_traits>
+#include <vector>
+
+namespace test {
+
+template <class T>
+auto number(T item) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return item;
+  } else {
+    return static_cast<float>(item);
+  }
+}
+
+template <class T>
+std::uint64_t bits_of(T item) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &item, sizeof(T));
+  return bits;
+}
+
+template <class T>
+T from_bits(std::uint64_t bits) {
+  T item;
+  std::memcpy(static_cast<void*>(&item), &bits, sizeof(T));
+  return item;
+}
+
+// What a short row's output ends in.
+template <class T>
+T padding(bool smallest) {
+  if constexpr (std::is_integral_v<T>) {
+    return smallest ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min();
+  } else {
+    return static_cast<T>(smallest ? INFINITY : -INFINITY);
+  }
+}
+
+// The positions of the best k, best first, then -1 up to k.
+template <class T>
+std::vector<std::int64_t> best_positions(const T* row, std::int64_t length, std::int64_t k, bool smallest) {
+  std::vector<decltype(number(*row))> numbers(length);
+  std::transform(row, row + length, numbers.begin(), number<T>);
+  const auto greater = [](auto a, auto b) { return b == b && (a != a || a > b); };
+  std::vector<std::int64_t> order(length);
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](std::int64_t a, std::int64_t b) {
+    return smallest ? greater(numbers[b], numbers[a]) : greater(numbers[a], numbers[b]);
+  });
+  order.resize(k, -1);
+  return order;
+}
+
+}  // namespace test

@@ -1,0 +1,141 @@
+// Graph capture, and running beside other work.
+#pragma once
+
+#include "inputs.cuh"
+
+namespace test {
+
+// One ragged problem on one path, captured as a graph.
+class captured_topk {
+ public:
+  captured_topk(const path<float, int>& path, problem<float> p)
+      : p_(std::move(p)),
+        in_(p_.items),
+        lengths_(p_.shape.rows),
+        values_(p_.shape.rows * p_.k),
+        indices_(values_.size()) {
+    archpolicy::topk_options options;
+    options.sorted = p_.sorted;
+    options.lengths = lengths_.get();
+    REQUIRE_OK(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+
+    // Global mode fails on any allocation or synchronisation.
+    cudaGraph_t graph = nullptr;
+    std::size_t bytes = scratch_.size();
+    REQUIRE_OK(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeGlobal));
+    REQUIRE_OK(path.run(path.overrides, scratch_.get(), bytes, in_.get(), values_.get(), indices_.get(), p_.shape, p_.k,
+                        options, stream_));
+    REQUIRE_OK(cudaStreamEndCapture(stream_, &graph));
+    REQUIRE_OK(cudaGraphInstantiate(&graph_, graph, 0));
+    REQUIRE_OK(cudaGraphDestroy(graph));
+  }
+  ~captured_topk() {
+    cudaGraphExecDestroy(graph_);
+    cudaStreamDestroy(stream_);
+  }
+
+  void draw_lengths(std::mt19937_64& random) {
+    p_.lengths.resize(p_.shape.rows);
+    for (int& length : p_.lengths) length = static_cast<int>(random() % (p_.shape.length + 1) >> random() % 2 * 12);
+    lengths_.write(p_.lengths);
+    expected_ = p_.expected();
+  }
+
+  // Each replay finds the scratch as the last one left it. Only this stream is waited for.
+  void replay_and_check(int replays) {
+    std::vector<float> values(values_.size());
+    std::vector<int> indices(indices_.size());
+    REQUIRE_OK(cudaMemsetAsync(indices_.get(), 0x7f, indices.size() * sizeof(int), stream_));
+    for (int i = 0; i < replays; ++i) REQUIRE_OK(cudaGraphLaunch(graph_, stream_));
+    REQUIRE_OK(
+        cudaMemcpyAsync(values.data(), values_.get(), values.size() * sizeof(float), cudaMemcpyDefault, stream_));
+    REQUIRE_OK(
+        cudaMemcpyAsync(indices.data(), indices_.get(), indices.size() * sizeof(int), cudaMemcpyDefault, stream_));
+    REQUIRE_OK(cudaStreamSynchronize(stream_));
+    check_result(p_, expected_, values, indices);
+  }
+
+ private:
+  problem<float> p_;
+  positions expected_;
+  buffer<float> in_;
+  buffer<int> lengths_;
+  buffer<float> values_;
+  buffer<int> indices_;
+  buffer<char> scratch_{16 << 20};
+  cudaStream_t stream_ = nullptr;
+  cudaGraphExec_t graph_ = nullptr;
+};
+
+// CTest also runs this alone, so that each kernel's first use in the process is inside a capture.
+TEST_CASE("a captured first call follows new row lengths") {
+  std::mt19937_64 random(8);
+  const problem<float> p{make_items<float>(kind::normal, 3 * 70000, random), {3, 70000}, 30, false, true};
+  for (const auto& path : paths_for<float, int>(p.k)) {
+    CAPTURE(path.name);
+    captured_topk graph(path, p);
+    for (int round = 0; round < 3; ++round) {
+      graph.draw_lengths(random);
+      graph.replay_and_check(1);
+    }
+  }
+}
+
+struct hog_flags {
+  unsigned started;
+  unsigned released;
+  unsigned gave_up;
+};
+
+// Holds an SM by its shared memory until the host releases it, or for `patience` cycles.
+static __global__ void hog(volatile hog_flags* flags, unsigned* started, long long patience) {
+  if (atomicAdd(started, 1) + 1 == gridDim.x) flags->started = 1;
+  for (const long long start = clock64(); flags->released == 0; __nanosleep(20000)) {
+    if (clock64() - start > patience) flags->released = flags->gave_up = 1;
+  }
+}
+
+TEST_CASE("thousands of replays finish while another stream holds most SMs") {
+  archpolicy::device gpu;
+  REQUIRE_OK(archpolicy::current_device(gpu));
+  REQUIRE_OK(cudaFuncSetAttribute(hog, cudaFuncAttributeMaxDynamicSharedMemorySize, gpu.smem_per_block_optin));
+  hog_flags* flags = nullptr;
+  REQUIRE_OK(cudaMallocHost(&flags, sizeof(hog_flags)));
+  volatile hog_flags& seen = *flags;
+  cudaStream_t stream = nullptr;
+  REQUIRE_OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+
+  std::mt19937_64 random(9);
+  const problem<float> p{make_items<float>(kind::few_distinct, 2 * 300000, random), {2, 300000}, 300, false, true};
+  using namespace archpolicy;
+  for (const auto& path :
+       std::vector<path<float, int>>{{"block", topk_with<paths::topk_block<float>, float, int*>},
+                                     {"grid", topk_with<paths::topk_grid<float, int>, float, int*>, {{}, 40}},
+                                     {"chosen", topk_with<void, float, int*>}}) {
+    CAPTURE(path.name);
+    captured_topk graph(path, p);
+    graph.draw_lengths(random);
+    graph.replay_and_check(1);  // Loading a kernel can wait for the device, so it must come before the hog.
+
+    // The hardware starts a cluster only where all its blocks fit, so there the hogs come and go by themselves. The
+    // other paths must finish on what one hog leaves.
+    const bool needs_room = has_clusters && path.name == "chosen";
+    for (int hogs = needs_room ? 50 : 1; hogs > 0; --hogs) {
+      const buffer<unsigned> started(std::vector<unsigned>{0});
+      *flags = {};
+      hog<<<gpu.sm_count - std::max(1, gpu.sm_count / 16), 1, gpu.smem_per_block_optin, stream>>>(
+          flags, started.get(), needs_room ? 1000000 : 20000000000);
+      REQUIRE_OK(cudaGetLastError());
+      while (seen.started == 0 && seen.gave_up == 0) {
+      }
+      for (int batch = needs_room ? 4 : 200; batch > 0; --batch) graph.replay_and_check(10);
+      seen.released = 1;
+      REQUIRE_OK(cudaStreamSynchronize(stream));
+      if (!needs_room) CHECK(flags->gave_up == 0);
+    }
+  }
+  REQUIRE_OK(cudaStreamDestroy(stream));
+  REQUIRE_OK(cudaFreeHost(flags));
+}
+
+}  // namespace test

@@ -1,0 +1,34 @@
+// Every item type on every path, against the CPU.
+#include "inputs.cuh"
+
+TYPE_TO_STRING(__half);
+TYPE_TO_STRING(__nv_bfloat16);
+
+TEST_CASE_TEMPLATE("drawn problems of each type", T, __half, __nv_bfloat16, double, std::int32_t, std::uint64_t) {
+  using index = std::conditional_t<std::is_same_v<T, __nv_bfloat16> || sizeof(T) == 4, int, std::int64_t>;
+  test::check_drawn_problems<T>(sizeof(T), 72, 16, test::paths_for<T, index>);
+}
+
+TEST_CASE("a row of more than 2^32 items") {
+  const std::int64_t length = (std::int64_t{1} << 32) + 70001;
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  REQUIRE_OK(cudaMemGetInfo(&free_bytes, &total_bytes));
+  if (free_bytes < std::size_t{9} << 30) {
+    MESSAGE("skipped: it needs 9 GiB of device memory");
+    return;
+  }
+
+  // The rest of the row is one small negative number.
+  test::buffer<__half> in(length);
+  const test::positions peaks{length - 1, 5, std::int64_t{1} << 32, (std::int64_t{1} << 31) + 3};
+  for (std::size_t i = 0; i < peaks.size(); ++i) in.write({__half(10.0f - i)}, peaks[i]);
+  test::positions expected = peaks;
+  expected.insert(expected.end(), {0, 1, 2, 3, 4, 6});
+
+  const test::buffer<std::int64_t> indices(expected.size());
+  archpolicy::topk_options options;
+  options.sorted = true;
+  REQUIRE_OK(archpolicy::topk(in.get(), nullptr, indices.get(), length, 10, options));
+  CHECK(indices.read() == expected);
+}
