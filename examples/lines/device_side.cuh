@@ -26,6 +26,7 @@ struct newline_counts {
   const word* text;
 
   __device__ std::int64_t operator[](std::int64_t i) const { return count_newlines{}(text[i]); }
+  __host__ __device__ newline_counts operator+(std::int64_t i) const { return {text + i}; }
 };
 
 // The scan's output. Told how many newlines come before a word, it records where the lines after its own start.
@@ -33,6 +34,7 @@ struct start_recorder {
   using value_type = std::int64_t;
   const word* text;
   std::int64_t* starts;
+  std::int64_t first = 0;
 
   struct slot {
     unsigned newlines;
@@ -44,7 +46,8 @@ struct start_recorder {
     }
   };
 
-  __device__ slot operator[](std::int64_t i) const { return {newline_mask(text[i]), i * 16, starts}; }
+  __device__ slot operator[](std::int64_t i) const { return {newline_mask(text[first + i]), (first + i) * 16, starts}; }
+  __host__ __device__ start_recorder operator+(std::int64_t i) const { return {text, starts, first + i}; }
 };
 
 // Turns starts into lengths. Places past the last line get -1, which ranks below every line.
