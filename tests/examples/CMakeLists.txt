@@ -18,8 +18,9 @@ function(add_output_test name pattern)
 endfunction()
 
 add_output_test(hello "image sm_.*success: 2 x 9999 = 19998" hello)
+add_test(NAME jit_example COMMAND jit)
 add_output_test(lines_of_a_file "202 lines\n.*longest .* image sm_" lines ${PROJECT_SOURCE_DIR}/LICENSE)
-set_tests_properties(hello lines_of_a_file PROPERTIES SKIP_REGULAR_EXPRESSION "^no GPU" LABELS gpu)
+set_tests_properties(hello jit_example lines_of_a_file PROPERTIES SKIP_REGULAR_EXPRESSION "^no GPU" LABELS gpu)
 
 add_output_test(lines_without_a_gpu "^no GPU[^\n]*\n\n.*path reduce_.*path scan_.*path topk_.*H100 " lines)
 set_tests_properties(lines_without_a_gpu PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
