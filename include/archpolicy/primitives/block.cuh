@@ -33,10 +33,10 @@ __device__ __forceinline__ T block_reduce_warps(Arch arch, block_storage<T, Thre
   constexpr int warps = Threads / warp_size;
   constexpr bool by_redux = detail::suits_redux<T, Op> && Arch::target.has(feature::redux_int);
   constexpr int width = by_redux ? warp_size : detail::lanes_for(warps);
-  const int thread = static_cast<int>(threadIdx.x);
+  const unsigned thread = threadIdx.x;
   if (thread % warp_size == 0) storage[thread / warp_size] = value;
   __syncthreads();
-  if (thread >= warp_size) return value;
+  if (shuffle(thread, 0) != 0) return value;  // The shuffle tells the compiler that a warp branches as one.
   return warp_reduce(arch, storage[thread % width < warps ? thread % width : 0], op, count < warps ? count : warps,
                      width);
 }

@@ -40,9 +40,9 @@ class block_load {
   /// With `copy_method::async` it also waits for the thread's other cp.async copies.
   __device__ void wait() {
     if constexpr (Method == copy_method::async) asm volatile("cp.async.wait_all;" ::: "memory");
-    __syncthreads();
     if constexpr (Method == copy_method::bulk) {
-      for (unsigned done = 0; done == 0;) {
+      // Thread 0 alone watches the barrier. Any other could fall a whole phase behind its next `start`, and hang.
+      for (unsigned done = threadIdx.x; done == 0;) {
         asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.b32 %0, 1, 0, p; }"
                      : "=r"(done)
                      : "r"(barrier_), "r"(phase_)
@@ -50,6 +50,7 @@ class block_load {
       }
       phase_ ^= 1;
     }
+    __syncthreads();
   }
 
  private:
@@ -93,23 +94,5 @@ class block_load {
   unsigned barrier_;
   unsigned phase_ = 0;
 };
-
-/// Asks L2 to fetch `count` items that some block will load soon. All `Threads` threads make the call; none waits.
-template <int Threads, class Arch, class T>
-__device__ __forceinline__ void block_prefetch(Arch, const T* from, int count) {
-  const detail::vector_range range(from, count * int{sizeof(T)});
-  const std::size_t first = __cvta_generic_to_global(from) + range.head;
-  if constexpr (Arch::target.has(feature::cp_async_bulk)) {
-    if (threadIdx.x == 0 && range.body > 0) {
-      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first), "r"(range.body));
-    }
-  } else {
-    constexpr int fetch_bytes = 64;
-#pragma unroll 1
-    for (int at = static_cast<int>(threadIdx.x) * fetch_bytes; at < range.body; at += Threads * fetch_bytes) {
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(first + at));
-    }
-  }
-}
 
 }  // namespace archpolicy

@@ -19,6 +19,13 @@ struct pack {
 
   __host__ __device__ constexpr T& operator[](int i) { return items[i]; }
   __host__ __device__ constexpr const T& operator[](int i) const { return items[i]; }
+
+  /// Lexicographic. It has no branch.
+  __host__ __device__ friend constexpr bool operator<(const pack& a, const pack& b) {
+    bool less = false;
+    for (int i = N - 1; i >= 0; --i) less = (a[i] < b[i]) | (less & !(b[i] < a[i]));
+    return less;
+  }
 };
 
 namespace detail {

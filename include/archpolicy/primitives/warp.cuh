@@ -26,6 +26,9 @@ inline constexpr bool suits_redux = std::is_integral_v<T> && sizeof(T) <= 4 &&
                                     (std::is_same_v<Op, plus> || std::is_same_v<Op, minimum> ||
                                      std::is_same_v<Op, maximum>);
 
+template <int N>
+inline constexpr bool suits_redux<pack<std::uint32_t, N>, maximum> = true;
+
 // Inline PTX, because the intrinsics are not declared for targets that lack them.
 template <class Arch, class T, class Op>
 __device__ __forceinline__ T redux(Arch, T value, Op, bool has_value) {
@@ -40,6 +43,19 @@ __device__ __forceinline__ T redux(Arch, T value, Op, bool has_value) {
     asm volatile("redux.sync.max.u32 %0, %0, 0xffffffff;" : "+r"(word));
   }
   return static_cast<T>(word ^ flip);
+}
+
+// A word at a time, among the lanes that are still level.
+template <class Arch, int N>
+__device__ __forceinline__ pack<std::uint32_t, N> redux(Arch arch, pack<std::uint32_t, N> value, maximum op,
+                                                        bool has_value) {
+#pragma unroll
+  for (int i = 0; i < N; ++i) {
+    const std::uint32_t own = value[i];
+    value[i] = redux(arch, own, op, has_value);
+    has_value &= own == value[i];
+  }
+  return value;
 }
 
 }  // namespace detail
