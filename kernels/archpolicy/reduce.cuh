@@ -1,9 +1,9 @@
 // Reductions of a whole array, or of each row of a batch into `out[row]`.
 //
-// `in` and `out` are device pointers or random access iterators. The accumulator follows the type of `out`. Each call
-// has two forms. One takes the caller's scratch, which may be dirty: given a null `scratch`, it sets `scratch_bytes`
-// and does nothing else. The other takes what it needs from the stream-ordered pool. Neither synchronises.
-// The same call on the same device gives the same bits on every run.
+// `in` and `out` are device pointers or random access iterators, and must not overlap. The accumulator follows the type
+// of `out`. Each call has two forms. One takes the caller's scratch, which may be dirty: given a null `scratch`, it
+// sets `scratch_bytes` and does nothing else. The other takes what it needs from the stream-ordered pool. Neither
+// synchronises. The same call on the same device gives the same bits on every run.
 #pragma once
 
 #include <archpolicy/reduce/choose_path.cuh>

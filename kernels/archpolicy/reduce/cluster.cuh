@@ -16,21 +16,22 @@ struct reduce_cluster : kernels_detail::reduce_family<In, Out, Op, Transform, Re
 
   struct policy {
     int threads;
-    int vectors;    ///< In flight for each thread.
+    int vectors;  ///< In flight for each thread.
+    int min_blocks;
     int max_steps;  ///< Of that many vectors. A longer row is left to the whole grid.
-    static constexpr const char* fields = "threads vectors max_steps";
+    static constexpr const char* fields = "threads vectors min_blocks max_steps";
   };
   static constexpr const char* name = "reduce_cluster";
 
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::cluster_mapa); }
-  __host__ __device__ static constexpr policy select(target) { return {512, 8, 1}; }
+  __host__ __device__ static constexpr policy select(target) { return {512, 4, 1, 2}; }
 
   template <class Plan>
   static bool suits(const Plan& plan, const batch& shape) {
     const policy p = plan.policy();
     const std::int64_t step = p.threads * reducer::lane_items(p.vectors);
     const int blocks = blocks_for(plan, shape);
-    return shape.length > step / 2 && shape.length <= step * p.max_steps * blocks + step / 8 &&
+    return shape.length > step + step / 8 && shape.length <= step * p.max_steps * blocks + step / 8 &&
            shape.rows * blocks <= plan.device().sm_count;
   }
 
@@ -50,8 +51,8 @@ struct reduce_cluster : kernels_detail::reduce_family<In, Out, Op, Transform, Re
     if (rank != 0 || threadIdx.x >= warp_size) return;
 
     const int count = kernels_detail::ceil_div(parts.shares, Arch::policy.threads / warp_size);
-    total = warp_reduce(arch, total, job.combine, count, kernels_detail::largest_cluster);
-    if (threadIdx.x == 0) job.finish(row, total, shape.length == 0);
+    total = warp_reduce(arch, total, job.combine, count);
+    if (threadIdx.x == 0) job.finish(shape, row, total);
   }
 };
 

@@ -11,74 +11,90 @@ struct extreme_reducer {
   static_assert(has_order_key<item>,
                 "archpolicy: min, max, argmin and argmax take integers and floats. For other types call reduce");
   using bits = unsigned_of<sizeof(item)>;
+  static constexpr int registers = std::is_pointer_v<In> && sizeof(item) <= 4 ? 40 : 64;
   static constexpr auto lane_items = sweep<In>::lane_items;
   static constexpr auto divide = sweep<In>::divide;
 
-  struct partial {
-    std::uint64_t index;  // All ones if there is no item, which loses every tie.
-    bits key;             // The greater wins.
-    bits value;
-  };
-
-  struct better {
-    __device__ partial operator()(const partial& a, const partial& b) const {
-      return b.key > a.key || (b.key == a.key && b.index < a.index) ? b : a;
-    }
-  };
+  // A key and the complement of an index, most significant word first: the greatest is the first of the best, and all
+  // zeros is no item. The index is that of a whole pack. Which of its items won is worked out once, by `finish`.
+  static constexpr int key_words = sizeof(item) <= 4 ? 1 : 2;
+  using partial = pack<std::uint32_t, key_words + 2>;
 
   In in;
   Out values;
   Index* indices;  // May be null.
-  better combine;
+  maximum combine;
 
   template <int Vectors, class Arch>
   __device__ partial total(Arch arch, In row, std::int64_t length, share own) const {
-    constexpr int size = sweep<In>::pack_size;
-    // The loop keeps the best pack whole. Which of its items won is worked out once, afterwards.
-    using words = pack<unsigned_of<size == 1 ? sizeof(item) : 4>, size == 1 ? 1 : vector_bytes / 4>;
-    words kept{};
-    partial best{none, 0, 0};
-    partial edge = best;
+    word best = 0;
+    std::int64_t best_at = -1;
+    partial edge{};
     sweep<In>::template visit<Vectors>(
         row, length, own,
         [&](const pack<item, size>& items, std::int64_t first) {
-          const bits key = best_key(items);
-          if (key > best.key || static_cast<std::int64_t>(best.index) < 0) {
-            best = {static_cast<std::uint64_t>(first), key, 0};
-            kept = bits_as<words>(items);
+          const word key = key_of(best_of(items));
+          if (key > best || best_at < 0) {
+            best = key;
+            best_at = first;
           }
         },
-        [&](const item& one, std::int64_t index) {
-          edge = combine(edge, {static_cast<std::uint64_t>(index), key_of(bits_as<bits>(one)), bits_as<bits>(one)});
-        });
-
-    const auto items = bits_as<pack<bits, size>>(kept);
-    int winner = 0;
-#pragma unroll
-    for (int i = size - 1; i >= 0; --i) {
-      if (key_of(items[i]) == best.key) {
-        winner = i;
-        best.value = items[i];
-      }
-    }
-    if (best.index != none) best.index += winner;
-    return warp_reduce(arch, combine(best, edge), combine, warp_size, own.width);
+        [&](const item& one, std::int64_t index) { edge = combine(edge, ranked(key_of(bits_as<bits>(one)), index)); });
+    return warp_reduce(arch, combine(ranked(best, best_at), edge), combine, warp_size, own.width);
   }
 
-  __device__ void finish(std::int64_t row, const partial& best, bool is_empty) const {
+  __device__ void finish(const batch& shape, std::int64_t row, const partial& best) const {
+    std::int64_t index = -1;
+    bits value = worst();
+    if (shape.length > 0) {
+      index = static_cast<std::int64_t>(~(std::uint64_t{best[key_words]} << 32 | best[key_words + 1]));
+      value = resolve(in + row * shape.stride, shape.length, best, index);
+    }
     Out results = values;
     bool is_wanted = true;
     if constexpr (std::is_pointer_v<Out>) is_wanted = results != nullptr;
-    if (is_wanted) results[row] = convert<item_or<Out, item>>(bits_as<item>(is_empty ? worst() : best.value));
-    if (indices != nullptr) indices[row] = static_cast<Index>(is_empty ? none : best.index);
+    if (is_wanted) results[row] = convert<item_or<Out, item>>(bits_as<item>(value));
+    if (indices != nullptr) indices[row] = static_cast<Index>(index);
   }
 
  private:
-  static constexpr std::uint64_t none = ~std::uint64_t{0};
+  using word = unsigned_of<4 * key_words>;
+  static constexpr int size = sweep<In>::pack_size;
   static constexpr bits sign = bits{1} << (8 * sizeof(item) - 1);
 
-  __device__ static bits key_of(bits value) {
+  __device__ static word key_of(bits value) {
     return static_cast<bits>(Largest ? order_key<item>(value) : ~order_key<item>(value));
+  }
+
+  __device__ static partial ranked(word key, std::int64_t index) {
+    partial result;
+    result[0] = static_cast<std::uint32_t>(key >> (8 * sizeof(word) - 32));
+    result[key_words - 1] = static_cast<std::uint32_t>(key);
+    result[key_words] = static_cast<std::uint32_t>(~index >> 32);
+    result[key_words + 1] = static_cast<std::uint32_t>(~index);
+    return result;
+  }
+
+  // The winner's bits. If `index` is that of a pack, it moves on to the winner.
+  __device__ static bits resolve(In row, [[maybe_unused]] std::int64_t length, [[maybe_unused]] const partial& best,
+                                 std::int64_t& index) {
+    if constexpr (size > 1) {
+      if (reinterpret_cast<std::uintptr_t>(row + index) % vector_bytes == 0 && index + size <= length) {
+        const auto items = bits_as<pack<bits, size>>(load_pack<size>(row + index));
+        const auto key = static_cast<word>(std::uint64_t{best[0]} << 32 | best[key_words - 1]);
+        int winner = size - 1;
+        bits value = items[size - 1];
+#pragma unroll
+        for (int i = size - 2; i >= 0; --i) {
+          if (key_of(items[i]) != key) continue;
+          winner = i;
+          value = items[i];
+        }
+        index += winner;
+        return value;
+      }
+    }
+    return bits_as<bits, item>(row[index]);
   }
 
   // The result for no items.
@@ -93,37 +109,38 @@ struct extreme_reducer {
     }
   }
 
-  template <int N>
-  __device__ static bits best_key(const pack<item, N>& items) {
-    if constexpr (N > 1 && sizeof(item) < 4) {
-      return key_of(best_narrow(bits_as<pack<std::uint32_t, vector_bytes / 4>>(items)));
+  // The bits of an item that no other in the pack beats, for half the work of their keys. A narrow integer is compared
+  // at the top of a word, where the bits below it can only break ties, so it need not be cut out. A wide float is made
+  // monotonic, and then rotated so that negative NaNs wrap to the top.
+  __device__ static bits best_of(const pack<item, size>& items) {
+    if constexpr (size == 1) {
+      return bits_as<bits>(items);
+    } else if constexpr (is_short_float<item>) {
+      using two = std::conditional_t<std::is_same_v<item, __half>, __half2, __nv_bfloat162>;
+      const auto better = [](two a, two b) { return Largest ? __hmax2_nan(a, b) : __hmin2(a, b); };
+      const auto pairs = bits_as<pack<two, 4>>(items);
+      const two best = better(better(pairs[0], pairs[1]), better(pairs[2], pairs[3]));
+      return static_cast<bits>(bits_as<std::uint32_t>(better(best, __lowhigh2highlow(best))));
     } else {
-      bits key = 0;
+      constexpr int width = 8 * sizeof(item);
+      constexpr int spare = 8 * sizeof(word) - width;
+      constexpr word rotation = is_float<item> ? static_cast<word>(~infinity_bits<item> << spare) : 0;
+      using rank = std::conditional_t<std::is_signed_v<item> && !is_float<item>, std::make_signed_t<word>, word>;
+      const auto words = bits_as<pack<word, vector_bytes / sizeof(word)>>(items);
+      rank best = 0;
 #pragma unroll
-      for (int i = 0; i < N; ++i) key = maximum{}(key, key_of(bits_as<bits>(items[i])));
-      return key;
-    }
-  }
-
-  // A narrow item is compared at the top of a word, where the bits below it can only break ties, so it need not be cut
-  // out. A float is first made monotonic, two at a time, and then rotated so that negative NaNs wrap to the top.
-  __device__ static bits best_narrow(const pack<std::uint32_t, vector_bytes / 4>& words) {
-    constexpr int width = 8 * sizeof(item);
-    constexpr std::uint32_t rotation = is_float<item> ? static_cast<std::uint32_t>(~infinity_bits<item> << 16) : 0;
-    using ranked = std::conditional_t<std::is_signed_v<item> && !is_float<item>, std::int32_t, std::uint32_t>;
-    ranked best = 0;
+      for (int i = 0; i < vector_bytes / int{sizeof(word)}; ++i) {
+        word all = words[i];
+        if constexpr (is_float<item>) all ^= static_cast<std::make_signed_t<word>>(all) >> (width - 1) & (sign - 1);
 #pragma unroll
-    for (int i = 0; i < vector_bytes / 4; ++i) {
-      std::uint32_t word = words[i];
-      if constexpr (is_float<item>) word ^= (word >> 15 & 0x00010001) * 0x7fff;
-#pragma unroll
-      for (int shift = 0; shift < 32; shift += width) {
-        const auto rank = static_cast<ranked>((word << shift) - rotation);
-        best = i == 0 && shift == 0 ? rank : Largest ? maximum{}(best, rank) : minimum{}(best, rank);
+        for (int shift = 0; shift <= spare; shift += width) {
+          const auto one = static_cast<rank>((all << shift) - rotation);
+          best = i == 0 && shift == 0 ? one : Largest ? maximum{}(best, one) : minimum{}(best, one);
+        }
       }
+      const auto top = static_cast<bits>((static_cast<word>(best) + rotation) >> spare);
+      return is_float<item> && (top & sign) != 0 ? static_cast<bits>(top ^ (sign - 1)) : top;
     }
-    const auto top = static_cast<bits>((static_cast<std::uint32_t>(best) + rotation) >> (32 - width));
-    return is_float<item> && (top & sign) != 0 ? static_cast<bits>(top ^ (sign - 1)) : top;
   }
 };
 

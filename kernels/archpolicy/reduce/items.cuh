@@ -98,6 +98,11 @@ __device__ __forceinline__ To bits_as(const From& from) {
   return to;
 }
 
+// The form in which a pack crosses a branch or a loop. There the compiler would give each narrow item a register.
+template <class T, int N>
+using carried = std::conditional_t<(sizeof(T) < 4 && sizeof(T) * N % 4 == 0),
+                                   pack<std::uint32_t, (sizeof(T) * N + 3) / 4>, pack<T, N>>;
+
 // `sum` plus the bytes of `word`, as items of type `T`, each times the same byte of `weights`.
 template <class T>
 __device__ __forceinline__ std::uint32_t add_bytes(std::uint32_t sum, std::uint32_t word, std::uint32_t weights) {
@@ -136,7 +141,7 @@ __device__ __forceinline__ accumulator_of<Result, Op> pack_total(Arch, const pac
   }
 }
 
-// The same for a pointer and an iterator, so that callers need not tell them apart.
+// Any other iterator passes.
 template <class Iterator>
 status check_pointer([[maybe_unused]] const char* algorithm, [[maybe_unused]] const char* argument,
                      [[maybe_unused]] const Iterator& items, [[maybe_unused]] bool is_used) {

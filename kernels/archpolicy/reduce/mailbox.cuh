@@ -9,43 +9,82 @@ namespace archpolicy::kernels_detail {
 // Written once. Each 64-bit word holds 32 bits of the value beside a flag, so a reader that sees every flag has the
 // value, whatever its size, and neither side needs a fence.
 template <class T>
-class mailbox {
- public:
+struct mailbox {
+  static constexpr int size = (sizeof(T) + 3) / 4;
+  static constexpr std::uint64_t flag = std::uint64_t{1} << 32;
+
+  std::uint64_t words[size];
+
   __device__ void post(const T& value) {
     std::uint32_t parts[size] = {};
     memcpy(parts, static_cast<const void*>(&value), sizeof(T));
 #pragma unroll
     for (int i = 0; i < size; ++i) {
-      asm volatile("st.relaxed.gpu.u64 [%0], %1;" ::"l"(words_ + i), "l"(flag | parts[i]) : "memory");
+      asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(words + i)),
+                   "l"(flag | parts[i])
+                   : "memory");
     }
   }
+};
 
-  // The block that posts here must have started, or this may never return.
-  __device__ T await() const {
-    std::uint32_t parts[size];
-    for (std::uint64_t all = 0; all == 0;) {
-      all = flag;
+// One thread's reading of up to `N` consecutive mailboxes, where `N` is a power of two.
+template <class T, int N>
+class mailbox_reader {
+ public:
+  // Takes a first look at `count` of them, or at `N` if that is fewer. It does not wait.
+  __device__ void start(const mailbox<T>* boxes, int count) {
+    boxes_ = boxes;
+    count_ = count;
+    look();
+  }
+
+  // Their total by the tree of `warp_reduce`. Their writers must have started, or this may never return.
+  template <class Op>
+  __device__ T total(Op op) {
+    while (!has_all()) look();
+    T values[N] = {};
 #pragma unroll
-      for (int i = 0; i < size; ++i) {
-        std::uint64_t word;
-        asm volatile("ld.relaxed.gpu.u64 %0, [%1];" : "=l"(word) : "l"(words_ + i) : "memory");
-        parts[i] = static_cast<std::uint32_t>(word);
-        all &= word;
-      }
-#ifdef SCAN_SLEEP
-      if (all == 0) __nanosleep(SCAN_SLEEP);
-#endif
+    for (int i = 0; i < N; ++i) {
+      std::uint32_t parts[size];
+#pragma unroll
+      for (int j = 0; j < size; ++j) parts[j] = static_cast<std::uint32_t>(seen_[i * size + j]);
+      memcpy(static_cast<void*>(&values[i]), parts, sizeof(T));
     }
-    T value{};
-    memcpy(static_cast<void*>(&value), parts, sizeof(T));
-    return value;
+#pragma unroll
+    for (int step = 1; step < N; step *= 2) {
+#pragma unroll
+      for (int i = 0; i < N; i += 2 * step) {
+        if (i + step < count_) values[i] = op(values[i], values[i + step]);
+      }
+    }
+    return values[0];
   }
 
  private:
-  static constexpr int size = (sizeof(T) + 3) / 4;
-  static constexpr std::uint64_t flag = std::uint64_t{1} << 32;
+  static constexpr int size = mailbox<T>::size;
 
-  std::uint64_t words_[size];
+  __device__ void look() {
+#pragma unroll
+    for (int i = 0; i < N * size; ++i) {
+      seen_[i] = mailbox<T>::flag;
+      if (i / size >= count_) continue;
+      asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];"
+                   : "=l"(seen_[i])
+                   : "l"(__cvta_generic_to_global(boxes_[i / size].words + i % size))
+                   : "memory");
+    }
+  }
+
+  __device__ bool has_all() const {
+    std::uint64_t all = mailbox<T>::flag;
+#pragma unroll
+    for (const std::uint64_t word : seen_) all &= word;
+    return all != 0;
+  }
+
+  const mailbox<T>* boxes_ = nullptr;
+  int count_ = 0;
+  std::uint64_t seen_[N * size] = {};
 };
 
 // Zeroes scratch, and lets the kernel that uses it start at once. That one may read its input before it waits for this

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <archpolicy/common/scratch.cuh>
+#include <archpolicy/common/type_class.cuh>
 #include <archpolicy/reduce/items.cuh>
 
 namespace archpolicy::kernels_detail {
@@ -9,10 +10,7 @@ namespace archpolicy::kernels_detail {
 // Which tuning rows a family takes. Only pointers to numbers take any: a row may not fit other types.
 template <class In, class Result>
 constexpr const char* type_class_for() {
-  using item = item_of<In>;
-  if (!std::is_pointer_v<In> || !has_order_key<item> || !has_order_key<Result>) return nullptr;
-  if (is_float<item>) return sizeof(item) == 2 ? "f16" : sizeof(item) == 4 ? "f32" : "f64";
-  return sizeof(item) == 1 ? "i8" : sizeof(item) == 2 ? "i16" : sizeof(item) == 4 ? "i32" : "i64";
+  return std::is_pointer_v<In> && has_order_key<Result> ? type_class_of<item_of<In>>() : nullptr;
 }
 
 // `suits` only says where a path is the fastest. Its overload of `launch_path` is right for any shape that it takes.

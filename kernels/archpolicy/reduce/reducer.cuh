@@ -42,6 +42,11 @@ struct choose_reducer<In, Out, paths::smallest<Index>, Transform, Result> {
   using type = extreme_reducer<In, Out, Index, false>;
 };
 
+template <class Reducer>
+inline constexpr bool is_tree = false;
+template <class... Types>
+inline constexpr bool is_tree<tree_reducer<Types...>> = true;
+
 // The base of the reduce families.
 template <class In, class Out, class Op, class Transform, class Result>
 struct reduce_family {
@@ -52,15 +57,21 @@ struct reduce_family {
   static constexpr const char* type_class = type_class_for<In, Result>();
   static constexpr bool ignores_suffix = true;
 
+  // For a policy's `min_blocks`. Without one, ptxas saves registers by keeping fewer loads in flight.
+  __host__ __device__ static constexpr int resident_blocks(target t, int threads, int least_registers = 0) {
+    return blocks_per_sm(t.limits(), threads, 0, maximum{}(int{reducer::registers}, least_registers));
+  }
+
   // The total of block `part` of a row's blocks, in thread 0. A block past the row's shares has none.
   template <class Arch>
-  __device__ static partial block_total(Arch arch, const reducer& job, const batch& shape, division parts,
-                                        std::int64_t row, int part) {
+  __device__ static partial block_total(Arch arch, const reducer& job, const batch& shape, division parts, unsigned row,
+                                        int part) {
     constexpr auto p = Arch::policy;
     static_assert((p.threads & (p.threads - 1)) == 0, "archpolicy: reduce needs `threads` to be a power of two");
     __shared__ block_storage<partial, p.threads> storage;
     const int first = part * storage.warps;
-    const share own{parts, first + static_cast<int>(threadIdx.x) / warp_size, warp_size};
+    // The shuffle tells the compiler that a warp takes the branch below as one.
+    const share own{parts, first + shuffle(static_cast<int>(threadIdx.x / warp_size), 0), warp_size};
     partial total{};
     if (own.index < parts.shares) {
       total = job.template total<p.vectors>(arch, job.in + row * shape.stride, shape.length, own);

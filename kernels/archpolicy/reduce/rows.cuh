@@ -16,11 +16,14 @@ struct reduce_rows : kernels_detail::reduce_family<In, Out, Op, Transform, Resul
   struct policy {
     int threads;
     int vectors;  ///< In flight for each thread.
-    static constexpr const char* fields = "threads vectors";
+    int min_blocks;
+    static constexpr const char* fields = "threads vectors min_blocks";
   };
   static constexpr const char* name = "reduce_rows";
 
-  __host__ __device__ static constexpr policy select(target) { return {128, 4}; }
+  __host__ __device__ static constexpr policy select(target t) {
+    return {128, 4, reduce_rows::resident_blocks(t, 128, 48)};
+  }
 
   // A warp's steps follow one another, so rows of several steps must be many enough to fill the device.
   template <class Plan>
@@ -38,7 +41,7 @@ struct reduce_rows : kernels_detail::reduce_family<In, Out, Op, Transform, Resul
     // Lanes past the last row repeat it, because the whole warp must shuffle.
     const std::int64_t read = row < shape.rows ? row : shape.rows - 1;
     const auto total = job.template total<p.vectors>(arch, job.in + read * shape.stride, shape.length, own);
-    if (row < shape.rows && own.lane() == 0) job.finish(row, total, shape.length == 0);
+    if (row < shape.rows && own.lane() == 0) job.finish(shape, row, total);
   }
 };
 

@@ -1,11 +1,13 @@
 // How a row is divided among warps. A path decides how many warps a row gets and joins their totals in order. A reducer
 // decides what each reads:
 //
-//   using partial = ...;                                     // a total
-//   static division divide(length, most_shares, vectors);    // on the host
-//   template <int Vectors> partial total(Arch, row, length, share);  // in the share's first lane
-//   combine                                                  // joins two totals
-//   void finish(row_index, total, is_empty);                 // writes the result
+//   partial                                    the type of a total
+//   combine                                    joins two totals
+//   registers                                  what a thread needs for four vectors in flight
+//   lane_items(vectors)                        the items that a lane has in flight
+//   divide(length, most_shares, vectors)       a `division`, on the host
+//   total<Vectors>(arch, row, length, share)   a share's total, in its first lane
+//   finish(shape, row_index, total)            writes the result; an empty row's total means nothing
 #pragma once
 
 #include <archpolicy/reduce/items.cuh>
@@ -14,7 +16,7 @@ namespace archpolicy::kernels_detail {
 
 struct division {
   int shares;         // Of a row. Each has a total, if the row has items.
-  std::int64_t span;  // The items of a share, where they are consecutive.
+  std::int64_t span;  // The reducer's own: how its shares lie in the row.
 };
 
 // The part of a row that one group of `width` lanes reduces. Only a row's sole share may be narrower than a warp.
@@ -34,8 +36,13 @@ struct sweep {
 
   static constexpr int lane_items(int vectors) { return pack_size * vectors; }
 
-  static division divide(std::int64_t length, int most_shares, int) {
-    return {filled(ceil_div<std::int64_t>(length, warp_size * pack_size), most_shares), 0};
+  // The span is the items between one of a lane's packs and its next. In a long row a warp's packs are adjacent, which
+  // memory serves best. A short one is dealt out a pack a lane, so that all the warps get some.
+  static division divide(std::int64_t length, int most_shares, int vectors) {
+    constexpr int warp_items = warp_size * pack_size;
+    const int shares = filled(ceil_div<std::int64_t>(length, warp_items), most_shares);
+    const bool is_long = length >= std::int64_t{2} * shares * warp_items * vectors;
+    return {shares, is_long ? warp_items : shares * warp_items};
   }
 
   // Calls `on_pack(items, index of the first)` for this lane's aligned packs in ascending order, and then
@@ -47,7 +54,8 @@ struct sweep {
     const int lanes = own.of.shares * own.width;
     int head = 0;
     if constexpr (pack_size > 1) {
-      head = filled(length, static_cast<int>(-reinterpret_cast<std::uintptr_t>(row) % vector_bytes / sizeof(item)));
+      head = static_cast<int>(-reinterpret_cast<std::uintptr_t>(row) % vector_bytes / sizeof(item));
+      if (length < head) head = static_cast<int>(length);
     }
     const std::int64_t body = (length - head) & -pack_size;
     const int edges = static_cast<int>(length - body);
@@ -57,25 +65,29 @@ struct sweep {
     [[maybe_unused]] item edge{};
     if (pack_size > 1 && rank < edges) edge = row[edge_index(rank)];
 
-    const int step = lanes * pack_size;
-#pragma unroll 1
-    for (std::int64_t at = head + rank * pack_size; at < head + body; at += Vectors * step) {
-      const int left = filled(head + body - at, Vectors * step);
-      pack<item, pack_size> held[Vectors] = {};
+    const bool is_adjacent = own.of.shares == 1 || own.of.span == warp_size * pack_size;
+    const unsigned step = is_adjacent ? own.width * pack_size : static_cast<unsigned>(own.of.span);
+    const unsigned round = lanes * (Vectors * pack_size);
+    const unsigned first = (is_adjacent ? own.index * (Vectors * warp_size) + own.lane() : rank) * pack_size;
+    std::int64_t left = body - first;
+    std::int64_t at = head + first;
+    const auto take = [&](auto is_whole) {
+      carried<item, pack_size> held[Vectors] = {};
 #pragma unroll
       for (int i = 0; i < Vectors; ++i) {
-        if (i > 0 && i * step >= left) continue;
-        if constexpr (pack_size > 1) {
-          held[i] = load_pack<pack_size>(row + at + i * step);
-        } else {
-          held[i][0] = row[at + i * step];
+        if (decltype(is_whole)::value || i * step < left) held[i] = load(row + (at + i * step));
+      }
+#pragma unroll
+      for (int i = 0; i < Vectors; ++i) {
+        if (decltype(is_whole)::value || i * step < left) {
+          on_pack(bits_as<pack<item, pack_size>>(held[i]), at + i * step);
         }
       }
-#pragma unroll
-      for (int i = 0; i < Vectors; ++i) {
-        if (i == 0 || i * step < left) on_pack(held[i], at + i * step);
-      }
-    }
+    };
+    // Unless a whole round is left for every lane, the warp would split, and wait for memory twice.
+#pragma unroll 1
+    for (; left + first >= round; at += round, left -= round) take(std::true_type{});
+    take(std::false_type{});
 
     if constexpr (pack_size > 1) {
 #pragma unroll 1
@@ -83,6 +95,15 @@ struct sweep {
         if (nth != rank) edge = row[edge_index(nth)];
         on_item(edge, edge_index(nth));
       }
+    }
+  }
+
+ private:
+  __device__ static carried<item, pack_size> load(In from) {
+    if constexpr (pack_size > 1) {
+      return bits_as<carried<item, pack_size>>(load_pack<pack_size>(from));
+    } else {
+      return {{from[0]}};
     }
   }
 };

@@ -8,6 +8,9 @@ namespace archpolicy::kernels_detail {
 template <class In, class Out, class Transform, class Result>
 struct sum_reducer {
   using partial = accumulator_of<Result, plus>;
+  static constexpr bool is_plain =
+      std::is_pointer_v<In> && has_order_key<item_of<In>> && std::is_same_v<Transform, unchanged>;
+  static constexpr int registers = !is_plain ? 64 : sizeof(partial) <= 4 ? 32 : 40;
   static constexpr auto lane_items = sweep<In>::lane_items;
   static constexpr auto divide = sweep<In>::divide;
 
@@ -27,9 +30,9 @@ struct sum_reducer {
     return warp_reduce(arch, sum, combine, warp_size, own.width);
   }
 
-  __device__ void finish(std::int64_t row, partial sum, bool is_empty) const {
+  __device__ void finish(const batch& shape, std::int64_t row, partial sum) const {
     Out results = out;
-    results[row] = convert<Result>(is_empty ? init : init + sum);
+    results[row] = convert<Result>(shape.length == 0 ? init : init + sum);
   }
 };
 

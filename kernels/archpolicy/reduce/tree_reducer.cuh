@@ -11,6 +11,7 @@ template <class In, class Out, class Op, class Transform, class Result>
 struct tree_reducer {
   using item = item_of<In>;
   using partial = accumulator_of<Result, Op>;
+  static constexpr int registers = sizeof(item) <= 16 && sizeof(partial) <= 16 ? 64 : 128;
 
   In in;
   Out out;
@@ -64,10 +65,10 @@ struct tree_reducer {
     return value;
   }
 
-  __device__ void finish(std::int64_t row, const partial& sum, bool is_empty) const {
+  __device__ void finish(const batch& shape, std::int64_t row, const partial& sum) const {
     Out results = out;
     Op op = combine;
-    results[row] = convert<Result>(is_empty ? init : static_cast<partial>(op(init, sum)));
+    results[row] = convert<Result>(shape.length == 0 ? init : static_cast<partial>(op(init, sum)));
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <archpolicy/scan/cluster.cuh>
 #include <archpolicy/scan/grid.cuh>
 #include <archpolicy/scan/rows.cuh>
+#include <archpolicy/scan/tiles.cuh>
 
 namespace archpolicy::kernels_detail {
 
@@ -33,6 +34,7 @@ static status scan_by_first_path(const char* algorithm, scratch& memory, const s
   }
   return first_path([&] { return try_path<paths::scan_rows<In, Out, Op, Result>>(memory, job, shape, stream); },
                     [&] { return try_path<paths::scan_cluster<In, Out, Op, Result>>(memory, job, shape, stream); },
+                    [&] { return try_path<paths::scan_tiles<In, Out, Op, Result>>(memory, job, shape, stream); },
                     [&] { return try_path<paths::scan_grid<In, Out, Op, Result>>(memory, job, shape, stream); });
 }
 
@@ -47,11 +49,8 @@ static status scan_from(const char* algorithm, scratch&& memory, In in, Out out,
 template <class In, class Out, class Op>
 static status scan_inclusive(const char* algorithm, scratch&& memory, In in, Out out, const batch& shape, Op op,
                              cudaStream_t stream) {
-  using result = result_of<In, Out>;
-  scanner<input_of<In>, Out, Op, result> job{in, out, op, {}, false};
-  // The identity of a sum is -0: +0 would turn a leading -0 into +0.
-  if constexpr (is_number_sum<result, Op>) job.init = {to_accumulator<result, Op>(-0.0f), true};
-  return scan_by_first_path(algorithm, memory, job, shape, stream);
+  using job = scanner<input_of<In>, Out, Op, result_of<In, Out>>;
+  return scan_by_first_path(algorithm, memory, job{in, out, op, job::nothing(), false}, shape, stream);
 }
 
 }  // namespace archpolicy::kernels_detail

@@ -13,11 +13,11 @@ template <class In, class Out, class Op = plus, class Result = kernels_detail::r
 struct scan_cluster : kernels_detail::scan_family<In, Out, Op, Result> {
   using scanner = typename scan_cluster::scan_family::scanner;
   using partial = typename scanner::partial;
-  using tile = kernels_detail::tile<scanner>;
+  using sizes = kernels_detail::tile_sizes<scanner>;
 
   struct policy {
     int threads;
-    int vectors;  ///< Of shared memory for each thread, at most. A row that needs more is left to the whole grid.
+    int vectors;  ///< Of shared memory for each thread, at most. A row that needs more takes another path.
     int load;     ///< A `copy_method`.
     int store;    ///< Another.
     static constexpr const char* fields = "threads vectors load store";
@@ -27,7 +27,7 @@ struct scan_cluster : kernels_detail::scan_family<In, Out, Op, Result> {
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::cluster_mapa); }
   __host__ __device__ static constexpr policy select(target t) {
     const int method = static_cast<int>(best_copy_method(t));
-    return {512, 9, method, method};
+    return {sizes::threads_for(256, 5), 5, method, method};
   }
 
   template <class Plan>
@@ -36,20 +36,24 @@ struct scan_cluster : kernels_detail::scan_family<In, Out, Op, Result> {
   }
 
   template <class Arch>
-  __device__ static void run(Arch arch, scanner job, batch shape, int packs, int blocks) {
+  __device__ static void run(Arch arch, const scanner& job, batch shape, int packs) {
+    using tile_scan = kernels_detail::tile_scan<Arch, scanner>;
+    __shared__ typename tile_scan::storage storage;
     __shared__ kernels_detail::cluster_totals<partial> totals;
+    tile_scan tiles(storage, job, packs);
+    const int rank = static_cast<int>(blockIdx.x);
+    const kernels_detail::tile own = tiles.locate(shape, blockIdx.y, rank);
+    tiles.start_load(own);
     totals.open(arch);
-    const int rank = static_cast<int>(blockIdx.x) & (blocks - 1);
-    const tile own(job, shape, blockIdx.x >> (__ffs(blocks) - 1), rank,
-                   Arch::policy.threads * packs * scanner::pack_size);
-    own.scan(arch, job, packs, [&](const partial& total) {
-      constexpr int width = kernels_detail::largest_cluster;
-      const int earlier = own.count > 0 ? rank : 0;
-      const partial before = warp_reduce(arch, totals.exchange(arch, total, rank, blocks), job.combine, earlier, width);
-      kernels_detail::running<partial> prefix = job.init;
-      if (earlier > 0) job.append(prefix, shuffle(before, 0));
-      return prefix;
-    });
+    tiles.wait_for_load();
+    const scanned<partial> threads = tiles.add_up(own);
+
+    const partial each = totals.exchange(arch, threads.total, rank, static_cast<int>(gridDim.x));
+    if (own.count == 0) return;
+    const partial earlier = shuffle(warp_reduce(arch, each, job.combine, rank), 0);
+    kernels_detail::running<partial> prefix = job.init;
+    if (rank > 0) job.append(prefix, earlier);
+    tiles.finish(own, prefix, threads.exclusive);
   }
 };
 
@@ -63,15 +67,17 @@ static status launch_path(paths::scan_cluster<Types...>, const Plan& plan, scrat
   const int threads = plan.policy().threads;
   const std::int64_t most = Scanner::most_packs(shape);
   const int blocks = cluster_size_for(plan, ceil_div<std::int64_t>(most, threads), shape.rows);
-  const int shared = tile<Scanner>::shared_bytes(threads, tile<Scanner>::most_packs(plan));
-  if (most > std::int64_t{blocks} * threads * tile<Scanner>::most_packs(plan) || shared > plan.max_shared_bytes()) {
+  const int shared = tile_sizes<Scanner>::shared_bytes(threads, tile_sizes<Scanner>::most_packs(plan));
+  if (most > std::int64_t{blocks} * threads * tile_sizes<Scanner>::most_packs(plan) ||
+      shared > plan.max_shared_bytes()) {
     return status::decline("a row does not fit a cluster's shared memory");
   }
   if (memory.is_query()) return {};
-  const int packs = tile<Scanner>::packs_for(plan, job.packs(shape), blocks);
-  const grid clusters = grid(shape.rows * blocks).with_cluster_size(blocks);
-  return plan.launch(clusters.with_shared_bytes(tile<Scanner>::shared_bytes(threads, packs)), stream, job, shape, packs,
-                     blocks);
+  const int packs = tile_sizes<Scanner>::packs_for(plan, job.packs(shape), blocks);
+  grid clusters = grid(blocks).with_cluster_size(blocks);
+  clusters.y = shape.rows;
+  return plan.launch(clusters.with_shared_bytes(tile_sizes<Scanner>::shared_bytes(threads, packs)), stream, job, shape,
+                     packs);
 }
 
 }  // namespace kernels_detail

@@ -1,25 +1,16 @@
-// Any shape on any target: a block for each tile, in one pass.
+// Any shape on any target, in one pass. Each block keeps a ring of tiles in shared memory. It posts a tile's total as
+// soon as the tile has come, and scans the tile some rounds later, when the totals before it have long been posted.
+// With one load in flight for each block, the queues to memory stay short, and so do the trips for those totals.
 //
-// Why it always makes progress: a block takes its tile from a counter once it runs, so every tile before its own
-// belongs to a block that has started, whatever order the hardware starts them in and however few fit at once. A block
-// waits only for tiles before its own. So the first unfinished tile waits for no unfinished one, and finishes.
+// Why it always makes progress: a block takes its tiles from a counter, so only a block that runs has any, whatever
+// order the hardware starts them in and however few fit at once. Take the first tile whose total is not posted. Before
+// its block posts it, that block waits only for the totals ahead of its own earlier tiles, and those are all posted.
 #pragma once
 
-#include <archpolicy/scan/prefix_tree.cuh>
+#include <archpolicy/scan/look_back.cuh>
 #include <archpolicy/scan/tile.cuh>
 
 namespace archpolicy {
-
-namespace kernels_detail {
-
-struct tiling {
-  int packs;       // Of a thread.
-  unsigned tiles;  // Of a row.
-  unsigned nodes;  // Of a row's prefix tree.
-  unsigned ahead;  // Tiles between the one that a block prefetches and its own.
-};
-
-}  // namespace kernels_detail
 
 namespace paths {
 
@@ -31,19 +22,27 @@ struct scan_grid : kernels_detail::scan_family<In, Out, Op, Result> {
 
   struct policy {
     int threads;
-    int vectors;            ///< Of shared memory for each thread, at most.
+    int vectors;            ///< Of shared memory for each thread and stage, at most.
+    int stages;             ///< Tiles in the ring: one on its way in, one on its way out, and those that wait.
     int load;               ///< A `copy_method`.
     int store;              ///< Another.
-    int prefetch;           ///< How far ahead, in 64ths of the device's L2. Negative for none.
     bool dependent_launch;  ///< Starts while its scratch is being cleared.
-    static constexpr bool waits_in_run = true;
-    static constexpr const char* fields = "threads vectors load store prefetch dependent_launch";
+    static constexpr const char* fields = "threads vectors stages load store dependent_launch";
   };
   static constexpr const char* name = "scan_grid";
 
+  // Two blocks an SM, and a ring that fits any GPU that can load the target's code. Loads that block need more blocks
+  // to overlap them.
   __host__ __device__ static constexpr policy select(target t) {
+    const int kib = t.limits().smem_per_sm / 1024;
     const int method = static_cast<int>(best_copy_method(t));
-    return {256, t.limits().smem_per_sm >= 160 * 1024 ? 9 : 5, method, method, 0, t.has(feature::griddepcontrol)};
+    const int vectors = kib >= 100 && std::is_pointer_v<In> ? 5 : 3;
+    const int threads = kernels_detail::tile_sizes<scanner>::threads_for(kib >= 164 ? 256 : 128, vectors);
+    return {threads, vectors, 4, method, method, t.has(feature::griddepcontrol)};
+  }
+
+  __host__ __device__ static constexpr int packs_of(policy p) {
+    return kernels_detail::tile_sizes<scanner>::packs_in(p.stages * p.vectors * vector_bytes, p.stages);
   }
 
   template <class Plan>
@@ -52,36 +51,71 @@ struct scan_grid : kernels_detail::scan_family<In, Out, Op, Result> {
   }
 
   template <class Arch>
-  __device__ static void run(Arch arch, scanner job, batch shape, kernels_detail::tiling layout, unsigned* started,
-                             kernels_detail::mailbox<partial>* nodes) {
-    using tile = kernels_detail::tile<scanner>;
-    constexpr policy p = Arch::policy;
-    const int size = p.threads * layout.packs * scanner::pack_size;
+  __device__ static void run(Arch, const scanner& job, batch shape, unsigned row_tiles, unsigned* taken,
+                             kernels_detail::mailbox<partial>* totals) {
+    constexpr int stages = Arch::policy.stages;
+    constexpr int lag = stages - 2;
+    static_assert(lag >= 1, "archpolicy: scan_grid needs `stages` to be at least 3");
+    using tile_scan = kernels_detail::tile_scan<Arch, scanner, stages, packs_of(Arch::policy)>;
+    using look_back = kernels_detail::look_back<Arch, scanner>;
+    __shared__ typename tile_scan::storage tile_storage;
+    __shared__ typename look_back::storage look_back_storage;
+    __shared__ slot ring[stages];
+    tile_scan tiles(tile_storage, job);
+    look_back earlier(look_back_storage, job);
 
-    unsigned ticket = blockIdx.x;
-    if constexpr (std::is_pointer_v<In> && p.prefetch >= 0) {
-      // Tickets go roughly in the order of the blocks, so this one need not wait for its own to be of use.
-      const unsigned soon = ticket + layout.ahead;
-      if (layout.tiles > 1 && soon < gridDim.x) {
-        const tile wanted(job, shape, soon / layout.tiles, soon % layout.tiles, size);
-        block_prefetch<p.threads>(arch, job.in + wanted.first, wanted.count);
+    // Thread 0 asks for a ticket a round before it needs it. An atomicAdd would be awaited at once.
+    const unsigned count = static_cast<unsigned>(shape.rows) * row_tiles;
+    unsigned ticket = threadIdx.x == 0 ? atomicInc(taken, count + gridDim.x) : 0;
+    const auto fill = [&](int stage) {
+      if (threadIdx.x != 0) return;
+      ring[stage].ticket = ticket;
+      if (ticket >= count) return;
+      const unsigned row = ticket / row_tiles;
+      ring[stage].index = ticket - row * row_tiles;
+      ring[stage].at = tiles.locate(shape, row, ticket - row * row_tiles);
+      ticket = atomicInc(taken, count + gridDim.x);
+    };
+    const auto start_load = [&](int stage) {
+      if (ring[stage].ticket < count) tiles.start_load(ring[stage].at, stage);
+    };
+    const auto after = [](int stage) { return stage + 1 == stages ? 0 : stage + 1; };
+
+    fill(0);
+    __syncthreads();
+    start_load(0);
+    partial exclusive[lag + 1] = {};
+#pragma unroll 1
+    for (int round = 0, stage = 0;; ++round, stage = after(stage)) {
+      const int next = after(stage);
+      const slot fresh = ring[stage];
+      const slot ripe = ring[round >= lag ? after(next) : 0];
+      if (ripe.ticket >= count) return;
+      if (round >= lag) earlier.start(totals + (ripe.ticket - ripe.index), ripe.index);
+      fill(next);
+
+#pragma unroll
+      for (int i = lag; i > 0; --i) exclusive[i] = exclusive[i - 1];
+      if (fresh.ticket < count) {
+        tiles.wait_for_load();
+        if (tile_scan::loads_ahead) start_load(next);
+        const scanned<partial> threads = tiles.add_up(fresh.at, stage);
+        if (threadIdx.x == 0) totals[fresh.ticket].post(threads.total);
+        exclusive[0] = threads.exclusive;
+        if (!tile_scan::loads_ahead) start_load(next);
+      } else {
+        __syncthreads();
       }
+      if (round >= lag) tiles.finish(ripe.at, earlier.finish(), exclusive[lag], after(next));
     }
-    wait_for_previous_kernel(arch);
-    if (layout.tiles > 1) {
-      __shared__ unsigned taken;
-      if (threadIdx.x == 0) taken = atomicAdd(started, 1);
-      __syncthreads();
-      ticket = taken;
-    }
-
-    const unsigned row = ticket / layout.tiles;
-    const unsigned index = ticket % layout.tiles;
-    const kernels_detail::prefix_tree<partial> tree{nodes + std::int64_t{row} * layout.nodes, layout.tiles};
-    tile(job, shape, row, index, size).scan(arch, job, layout.packs, [&](const partial& total) {
-      return layout.tiles > 1 ? tree.exchange(arch, job, index, total) : job.init;
-    });
   }
+
+ private:
+  struct slot {
+    kernels_detail::tile at;
+    unsigned ticket;  // Counts the tiles of all rows. Past the last, the slot is empty.
+    unsigned index;   // In its row.
+  };
 };
 
 }  // namespace paths
@@ -89,29 +123,30 @@ struct scan_grid : kernels_detail::scan_family<In, Out, Op, Result> {
 namespace kernels_detail {
 
 template <class... Types, class Plan, class Scanner>
-static status launch_path(paths::scan_grid<Types...>, const Plan& plan, scratch& memory, const Scanner& job,
+static status launch_path(paths::scan_grid<Types...> path, const Plan& plan, scratch& memory, const Scanner& job,
                           const batch& shape, cudaStream_t stream) {
-  using tile = kernels_detail::tile<Scanner>;
-  using partial = typename Scanner::partial;
+  using sizes = tile_sizes<Scanner>;
+  using box = mailbox<typename Scanner::partial>;
   const auto p = plan.policy();
-  const std::int64_t most = Scanner::most_packs(shape);
-  const bool fits_one = most <= std::int64_t{p.threads} * tile::most_packs(plan);
-  const std::int64_t spread = ceil_div<std::int64_t>(2 * plan.device().sm_count, shape.rows > 0 ? shape.rows : 1);
-  const int packs = tile::packs_for(plan, most, fits_one ? 1 : spread);
-  const std::int64_t most_tiles = ceil_div<std::int64_t>(most, p.threads * packs);
-  if (shape.rows * most_tiles > 0x7fffffff) return bad_argument("scan: the input needs over 2^31 - 1 blocks");
+  const int packs = path.packs_of(p);
+  const std::int64_t most_tiles = shape.rows * ceil_div<std::int64_t>(Scanner::most_packs(shape), p.threads * packs);
+  if (most_tiles > 0x7fffffff) return bad_argument("scan: the input needs over 2^31 - 1 tiles");
+  const int shared = sizes::shared_bytes(p.threads, packs, p.stages);
+  if (shared > plan.max_shared_bytes())
+    return status::decline("path scan_grid needs %d bytes of shared memory", shared);
 
-  const int shared = tile::shared_bytes(p.threads, packs);
-  const std::int64_t nodes = most_tiles > 1 ? prefix_tree<partial>::nodes_below(most_tiles) : 0;
-  const std::int64_t bytes = nodes > 0 ? vector_bytes + shape.rows * nodes * sizeof(mailbox<partial>) : 0;
-  if (status got = acquire_cleared(memory, bytes, plan, stream); !got.ok() || memory.is_query()) return got;
-
-  const tiling layout{packs, static_cast<unsigned>(ceil_div<std::int64_t>(job.packs(shape), p.threads * packs)),
-                      static_cast<unsigned>(nodes),
-                      static_cast<unsigned>(p.prefetch > 0 ? plan.device().l2_bytes / 64 * p.prefetch / shared : 0)};
-  return plan.launch(grid(shape.rows * layout.tiles).with_shared_bytes(shared), stream, job, shape, layout,
-                     reinterpret_cast<unsigned*>(memory.data()),
-                     reinterpret_cast<mailbox<partial>*>(memory.data() + (nodes > 0 ? vector_bytes : 0)));
+  // The counter has a cache line to itself.
+  constexpr int counter_bytes = 128;
+  if (status got = acquire_cleared(memory, counter_bytes + most_tiles * sizeof(box), plan, stream);
+      !got.ok() || memory.is_query()) {
+    return got;
+  }
+  const std::int64_t row_tiles = ceil_div<std::int64_t>(job.packs(shape), p.threads * packs);
+  // A block too many finds no ticket left, and ends.
+  const int resident = plan.device().sm_count * clamp(plan.device().smem_per_sm / shared, 1, plan.blocks_per_sm());
+  return plan.launch(grid(filled(shape.rows * row_tiles, resident)).with_shared_bytes(shared), stream, job, shape,
+                     static_cast<unsigned>(row_tiles), reinterpret_cast<unsigned*>(memory.data()),
+                     reinterpret_cast<box*>(memory.data() + counter_bytes));
 }
 
 }  // namespace kernels_detail

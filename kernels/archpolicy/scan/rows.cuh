@@ -37,7 +37,7 @@ struct scan_rows : kernels_detail::scan_family<In, Out, Op, Result> {
     // Lanes past the last row have no items, but the whole warp must shuffle.
     const int places = row < shape.rows && shape.length > 0 ? lead + static_cast<int>(shape.length) : 0;
 
-    kernels_detail::running<partial> carried = job.init;
+    kernels_detail::running<partial> earlier = job.init;
 #pragma unroll 1
     for (int step = 0; step < steps; ++step) {
       const int place = (step * width + lane) * size;
@@ -46,31 +46,32 @@ struct scan_rows : kernels_detail::scan_family<In, Out, Op, Result> {
       const int end = places - place;
       const int busy = kernels_detail::ceil_div(places, size) - step * width;
 
-      const auto items = load(job.in, first, begin, end);
-      kernels_detail::running<partial> own{};
+      const auto items = kernels_detail::bits_as<typename scanner::items>(load(job.in, first, begin, end));
+      kernels_detail::running<partial> own = scanner::nothing();
       if (end > 0) job.add(arch, own, items, begin, end);
       const scanned<partial> group = warp_scan(arch, own.value, job.combine, busy, width);
       if (end <= 0) continue;
 
-      kernels_detail::running<partial> sum = carried;
+      kernels_detail::running<partial> sum = earlier;
       if (lane > 0) job.append(sum, group.exclusive);
       store(job.out, first, job.scan(arch, sum, items, begin, end), begin, end);
-      job.append(carried, group.total);
+      job.append(earlier, group.total);
     }
   }
 
  private:
-  __device__ static typename scanner::items load(kernels_detail::input_of<In> in, std::int64_t first, int begin,
-                                                 int end) {
+  using carried = kernels_detail::carried<typename scanner::item, size>;
+
+  __device__ static carried load(kernels_detail::input_of<In> in, std::int64_t first, int begin, int end) {
     if constexpr (std::is_pointer_v<In>) {
-      if (begin <= 0 && end >= size) return load_pack<size>(in + first);
+      if (begin <= 0 && end >= size) return kernels_detail::bits_as<carried>(load_pack<size>(in + first));
     }
     typename scanner::items items{};
 #pragma unroll
     for (int i = 0; i < size; ++i) {
       if (i >= begin && i < end) items[i] = in[first + i];
     }
-    return items;
+    return kernels_detail::bits_as<carried>(items);
   }
 
   __device__ static void store(Out out, std::int64_t first, const typename scanner::results& results, int begin,

@@ -25,6 +25,17 @@ struct scanner {
   using items = pack<item, pack_size>;
   using results = pack<Result, pack_size>;
 
+  // A sum of numbers does have an identity, so its totals always exist. It is -0, since +0 would turn -0 into +0.
+  static constexpr bool is_sum = is_number_sum<Result, Op> && has_order_key<item>;
+
+  __host__ __device__ static running<partial> nothing() {
+    if constexpr (is_sum) {
+      return {to_accumulator<Result, Op>(-0.0f), true};
+    } else {
+      return {};
+    }
+  }
+
   In in;
   Out out;
   Op combine;
@@ -53,43 +64,18 @@ struct scanner {
 
   __device__ void append(running<partial>& sum, const partial& value) const {
     Op op = combine;
-    if (sum.exists) {
+    if (is_sum || sum.exists) {
       sum.value = op(sum.value, value);
     } else {
       sum = {value, true};
     }
   }
 
-  // In both of these, the pack has items from place `begin` to `end`, which may lie outside it.
-
   template <class Arch>
-  __device__ void add(Arch arch, running<partial>& sum, const items& own, int begin, int end) const {
-    if (pack_size == 1 || (begin <= 0 && end >= pack_size)) {
-      return append(sum, pack_total<Result>(arch, own, combine, unchanged{}));
-    }
-#pragma unroll
-    for (int i = 0; i < pack_size; ++i) {
-      if (i >= begin && i < end) append(sum, to_accumulator<Result, Op>(own[i]));
-    }
+  __device__ partial total(Arch arch, const items& own) const {
+    return pack_total<Result>(arch, own, combine, unchanged{});
   }
 
-  template <class Arch>
-  __device__ results scan(Arch arch, running<partial>& sum, const items& own, int begin, int end) const {
-    // A sum of numbers has a start, and what it makes of the places past `end` harms nothing.
-    constexpr bool is_sum = is_number_sum<Result, Op> && has_order_key<item>;
-    if (begin <= 0 && (is_sum || (end >= pack_size && sum.exists))) return scan_whole(arch, sum.value, own);
-    results scanned{};
-#pragma unroll
-    for (int i = 0; i < pack_size; ++i) {
-      if (i < begin || i >= end) continue;
-      const partial before = sum.value;
-      append(sum, to_accumulator<Result, Op>(own[i]));
-      scanned[i] = convert<Result>(is_exclusive ? before : sum.value);
-    }
-    return scanned;
-  }
-
- private:
   template <class Arch>
   __device__ results scan_whole(Arch, partial& sum, const items& own) const {
     results scanned;
@@ -111,6 +97,50 @@ struct scanner {
       }
     }
     return scanned;
+  }
+
+  // In both of these, the pack has items from place `begin` to `end`, which may lie outside it.
+
+  template <class Arch>
+  __device__ void add(Arch arch, running<partial>& sum, const items& own, int begin, int end) const {
+    if constexpr (is_sum) {
+      append(sum, total(arch, padded(own, begin, end)));
+    } else {
+#pragma unroll
+      for (int i = 0; i < pack_size; ++i) {
+        if (i >= begin && i < end) append(sum, to_accumulator<Result, Op>(own[i]));
+      }
+    }
+  }
+
+  template <class Arch>
+  __device__ results scan([[maybe_unused]] Arch arch, running<partial>& sum, const items& own, int begin,
+                          int end) const {
+    if constexpr (is_sum) {
+      return scan_whole(arch, sum.value, padded(own, begin, end));
+    } else {
+      results scanned{};
+#pragma unroll
+      for (int i = 0; i < pack_size; ++i) {
+        if (i < begin || i >= end) continue;
+        const partial before = sum.value;
+        append(sum, to_accumulator<Result, Op>(own[i]));
+        scanned[i] = convert<Result>(is_exclusive ? before : sum.value);
+      }
+      return scanned;
+    }
+  }
+
+ private:
+  __device__ static items padded(const items& own, int begin, int end) {
+    auto words = bits_as<carried<item, pack_size>>(own);
+    if (begin > 0 || end < pack_size) {
+      items kept;
+#pragma unroll
+      for (int i = 0; i < pack_size; ++i) kept[i] = i >= begin && i < end ? own[i] : convert<item>(-0.0f);
+      words = bits_as<carried<item, pack_size>>(kept);
+    }
+    return bits_as<items>(words);
   }
 };
 

@@ -1,31 +1,45 @@
-// A block's scan of one tile, which waits in shared memory between giving its total and getting its prefix. So the
-// input is read once, and far more of it can wait than registers would hold.
+// A block's work on one tile, which waits in shared memory between giving its total and getting its prefix.
 #pragma once
 
 #include <archpolicy/scan/scanner.cuh>
 
 namespace archpolicy::kernels_detail {
 
-// Each thread scans `packs` consecutive packs. That number is odd, which spreads a warp's packs over all the banks.
-template <class Scanner>
+// Where a tile lies in the input.
 struct tile {
+  std::int64_t first;  // The index of its first item.
+  int lead;            // Empty places before that.
+  int count;           // Its items. The last tile of a row may have none.
+};
+
+// The dynamic shared memory of a block: the items of `stages` tiles, then the results of one unless they can replace
+// its items. Each thread scans `packs` consecutive packs. That number is odd, which spreads a warp over all the banks.
+template <class Scanner>
+struct tile_sizes {
   using item = typename Scanner::item;
   using result = typename Scanner::result;
-  using partial = typename Scanner::partial;
-  static constexpr int pack_size = Scanner::pack_size;
 
   static constexpr bool results_replace_items = sizeof(item) == sizeof(result) && alignof(item) == alignof(result);
-  static constexpr int pack_bytes = pack_size * (sizeof(item) + (results_replace_items ? 0 : sizeof(result)));
-  static constexpr int slack = alignof(result) > vector_bytes ? alignof(result) : vector_bytes;
+  static constexpr int slack = 128;  // For the input's offset from a vector. It keeps every stage aligned.
 
-  static constexpr int shared_bytes(int threads, int packs) { return threads * packs * pack_bytes + slack; }
+  __host__ __device__ static constexpr int pack_bytes(int stages) {
+    return Scanner::pack_size * (stages * sizeof(item) + (results_replace_items ? 0 : sizeof(result)));
+  }
 
-  // The most packs a thread within `vectors` of shared memory each, and within what the device allows a block.
+  static constexpr int shared_bytes(int threads, int packs, int stages = 1) {
+    return threads * packs * pack_bytes(stages) + stages * slack;
+  }
+
+  // The most packs that fit a thread's `bytes`, and at least one.
+  __host__ __device__ static constexpr int packs_in(int bytes, int stages = 1) {
+    return bytes < pack_bytes(stages) ? 1 : (bytes / pack_bytes(stages) - 1) | 1;
+  }
+
+  // The most packs a thread within the policy's `vectors`, and within what the device allows a block.
   template <class Plan>
   static int most_packs(const Plan& plan) {
     const int allowed = (plan.max_shared_bytes() - slack) / plan.policy().threads;
-    const int packs = filled(allowed, plan.policy().vectors * vector_bytes) / pack_bytes;
-    return packs < 1 ? 1 : (packs - 1) | 1;
+    return packs_in(filled(allowed, plan.policy().vectors * vector_bytes));
   }
 
   // The fewest packs a thread with which `blocks` cover `total`, if the plan allows that many.
@@ -34,83 +48,146 @@ struct tile {
     return filled(ceil_div(total, blocks * plan.policy().threads) | 1, most_packs(plan));
   }
 
-  // Where a tile lies in the input.
-  std::int64_t first;  // The index of its first item.
-  int lead;            // Empty places before that.
-  int count;           // Its items. The last tile of a row may have none.
+  // `threads`, or fewer if the types are so large that one pack each is more than `vectors`.
+  __host__ __device__ static constexpr int threads_for(int threads, int vectors) {
+    const int budget = threads * vectors * vector_bytes;
+    while (threads > warp_size && threads * pack_bytes(1) > budget) threads /= 2;
+    return threads;
+  }
+};
 
-  __device__ tile(const Scanner& job, const batch& shape, std::int64_t row, std::int64_t index, int size) {
-    const std::int64_t start = index * size - job.lead(row * shape.stride);
-    lead = start < 0 ? static_cast<int>(-start) : 0;
-    first = row * shape.stride + start + lead;
-    count = filled(shape.length - start - lead, size - lead);
+// All threads make each call. A tile goes through `start_load`, `wait_for_load`, `add_up` and `finish`.
+// A number of packs that is known at compile time is `Packs`, and else that is 0.
+template <class Arch, class Scanner, int Stages = 1, int Packs = 0>
+class tile_scan {
+  using item = typename Scanner::item;
+  using result = typename Scanner::result;
+  using partial = typename Scanner::partial;
+  using sizes = tile_sizes<Scanner>;
+  static constexpr int threads = Arch::policy.threads;
+  static constexpr int pack_size = Scanner::pack_size;
+  static constexpr bool reads_pointer = std::is_pointer_v<decltype(Scanner::in)>;
+  static constexpr auto method = reads_pointer ? static_cast<copy_method>(Arch::policy.load) : copy_method::vectors;
+  using loader = block_load<Arch, threads, method>;
+
+ public:
+  // Whether `start_load` returns before the items have come.
+  static constexpr bool loads_ahead = method != copy_method::vectors;
+
+  struct storage {
+    typename loader::storage load;
+    block_storage<partial, threads> scan;
+  };
+
+  __device__ tile_scan(storage& shared, const Scanner& job, int packs = Packs)
+      : shared_(shared), job_(job), load_(shared.load), packs_(packs) {}
+
+  __device__ tile locate(const batch& shape, unsigned row, unsigned index) const {
+    const unsigned size = threads * own_size();
+    const std::int64_t row_start = row * shape.stride;
+    const int row_lead = job_.lead(row_start);
+    const int lead = index == 0 ? row_lead : 0;
+    const std::int64_t start = std::int64_t{index} * size - (row_lead - lead);
+    return {row_start + start, lead, filled(shape.length - start, size - lead)};
   }
 
-  // `get_prefix(total)` is called once by all threads, and returns the total of all that comes before the tile.
-  template <class Arch, class GetPrefix>
-  __device__ void scan(Arch arch, const Scanner& job, int packs, GetPrefix get_prefix) const {
-    constexpr int threads = Arch::policy.threads;
-    __shared__ block_storage<partial, threads> storage;
-    const int own_size = packs * pack_size;
-    const int place = static_cast<int>(threadIdx.x) * own_size;
-    const int begin = lead - place;
-    const int end = count == 0 ? 0 : clamp(lead + count - place, 0, own_size);
-
-    item* items = load(arch, job.in) - lead;
-    auto* results = reinterpret_cast<result*>(items);
-    if constexpr (!results_replace_items) {
-      results = reinterpret_cast<result*>(dynamic_shared() + threads * own_size * sizeof(item) + slack);
-    }
-
-    running<partial> own{};
-#pragma unroll 1
-    for (int at = 0; at < end; at += pack_size) {
-      job.add(arch, own, load_pack<pack_size>(items + place + at), begin - at, end - at);
-    }
-    const int busy = count == 0 ? 0 : ceil_div(lead + count, own_size);
-    const scanned<partial> block = block_scan(arch, storage, own.value, job.combine, busy);
-
-    running<partial> sum = get_prefix(block.total);
-    if (threadIdx.x > 0 && end > 0) job.append(sum, block.exclusive);
-#pragma unroll 1
-    for (int at = 0; at < end; at += pack_size) {
-      store_pack(results + place + at,
-                 job.scan(arch, sum, load_pack<pack_size>(items + place + at), begin - at, end - at));
-    }
-    store(arch, job.out, results + lead);
-  }
-
- private:
-  template <class Arch, class In>
-  __device__ item* load(Arch, In in) const {
-    constexpr auto p = Arch::policy;
-    if constexpr (std::is_pointer_v<In>) {
-      using loader = block_load<Arch, p.threads, static_cast<copy_method>(p.load)>;
-      __shared__ typename loader::storage storage;
-      loader copy(storage);
-      item* items = copy.start(dynamic_shared(), in + first, count);
-      copy.wait();
-      return items;
+  __device__ void start_load(const tile& at, int stage = 0) {
+    if constexpr (reads_pointer) {
+      load_.start(buffer(stage), job_.in + at.first, at.count);
     } else {
-      item* items = dynamic_shared<item>();
-#pragma unroll 4
-      for (int i = static_cast<int>(threadIdx.x); i < count; i += p.threads) items[i] = in[first + i];
-      __syncthreads();
-      return items;
+      auto in = job_.in + at.first;
+#pragma unroll 8
+      for (int i = static_cast<int>(threadIdx.x); i < at.count; i += threads) items(at, stage)[i] = in[i];
     }
   }
 
-  template <class Arch, class Out>
-  __device__ void store([[maybe_unused]] Arch arch, Out out, const result* results) const {
-    constexpr auto p = Arch::policy;
-    if constexpr (std::is_pointer_v<Out>) {
-      block_store<p.threads, static_cast<copy_method>(p.store)>(arch, out + first, results, count);
+  __device__ void wait_for_load() { load_.wait(); }
+
+  // Scans the threads' totals.
+  __device__ scanned<partial> add_up(const tile& at, int stage = 0) const {
+    const item* own = items(at, stage) + place();
+    const int begin = at.lead - place();
+    const int end = own_end(at);
+    running<partial> sum = Scanner::nothing();
+    if (begin <= 0 && end == own_size()) {
+      sum = {job_.total(Arch{}, load_pack<pack_size>(own)), true};
+#pragma unroll unrolled
+      for (int i = pack_size; i < own_size(); i += pack_size)
+        job_.append(sum, job_.total(Arch{}, load_pack<pack_size>(own + i)));
+    } else {
+#pragma unroll 1
+      for (int i = 0; i < end; i += pack_size) job_.add(Arch{}, sum, load_pack<pack_size>(own + i), begin - i, end - i);
+    }
+    int busy = threads;
+    if (at.lead + at.count < threads * own_size())
+      busy = at.count == 0 ? 0 : ceil_div<unsigned>(at.lead + at.count, own_size());
+    return block_scan(Arch{}, shared_.scan, sum.value, job_.combine, busy);
+  }
+
+  // `sum` is the total of all before the tile, and `exclusive` what `add_up` gave this thread.
+  __device__ void finish(const tile& at, running<partial> sum, const partial& exclusive, int stage = 0) const {
+    item* all = items(at, stage);
+    auto* results = reinterpret_cast<result*>(all);
+    if constexpr (!sizes::results_replace_items) results = reinterpret_cast<result*>(buffer(Stages));
+
+    const item* from = all + place();
+    result* to = results + place();
+    const int begin = at.lead - place();
+    const int end = own_end(at);
+    if (threadIdx.x > 0 && end > 0) job_.append(sum, exclusive);
+    if (begin <= 0 && end == own_size() && sum.exists) {
+      // Each load is ahead of the store before it, which the compiler must assume to overlap it.
+      using carried = kernels_detail::carried<item, pack_size>;
+      auto next = bits_as<carried>(load_pack<pack_size>(from));
+#pragma unroll unrolled
+      for (int i = 0; i < own_size(); i += pack_size) {
+        const auto own = bits_as<typename Scanner::items>(next);
+        if (i + pack_size < own_size()) next = bits_as<carried>(load_pack<pack_size>(from + i + pack_size));
+        store_pack(to + i, job_.scan_whole(Arch{}, sum.value, own));
+      }
+    } else {
+#pragma unroll 1
+      for (int i = 0; i < end; i += pack_size) {
+        store_pack(to + i, job_.scan(Arch{}, sum, load_pack<pack_size>(from + i), begin - i, end - i));
+      }
+    }
+
+    auto out = job_.out;
+    if constexpr (std::is_pointer_v<decltype(out)>) {
+      block_store<threads, static_cast<copy_method>(Arch::policy.store)>(Arch{}, out + at.first, results + at.lead,
+                                                                         at.count);
     } else {
       __syncthreads();
 #pragma unroll 2
-      for (int i = static_cast<int>(threadIdx.x); i < count; i += p.threads) out[first + i] = results[i];
+      for (int i = static_cast<int>(threadIdx.x); i < at.count; i += threads) out[at.first + i] = results[at.lead + i];
     }
   }
+
+ private:
+  __device__ unsigned char* buffer(int stage) const {
+    return dynamic_shared() + stage * (threads * own_size() * int{sizeof(item)} + sizes::slack);
+  }
+
+  // The tile's first place. `block_load` keeps the input's offset from a vector.
+  __device__ item* items([[maybe_unused]] const tile& at, int stage) const {
+    unsigned offset = 0;
+    if constexpr (reads_pointer) offset = reinterpret_cast<std::uintptr_t>(job_.in + at.first) % vector_bytes;
+    return reinterpret_cast<item*>(buffer(stage) + offset) - at.lead;
+  }
+
+  static constexpr int unrolled = Packs > 0 && Packs <= 7 ? Packs : 2;
+
+  __device__ int own_size() const { return (Packs > 0 ? Packs : packs_) * pack_size; }
+  __device__ int place() const { return static_cast<int>(threadIdx.x) * own_size(); }
+
+  __device__ int own_end(const tile& at) const {
+    return at.count == 0 ? 0 : clamp(at.lead + at.count - place(), 0, own_size());
+  }
+
+  storage& shared_;
+  const Scanner& job_;
+  loader load_;
+  int packs_;
 };
 
 }  // namespace archpolicy::kernels_detail
