@@ -1,0 +1,1 @@
+archpolicy_add_gpu_test(reduce api.cu paths.cu)

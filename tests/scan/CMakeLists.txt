@@ -1,0 +1,1 @@
+archpolicy_add_gpu_test(scan api.cu paths.cu)
