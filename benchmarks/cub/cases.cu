@@ -66,9 +66,15 @@ void run_cub_cases(timer& clock, report& results) {
           check(call(library, temp.get(), bytes));
         });
       };
-      const double peer_us = time(stock{});
-      check(cudaMemcpy(expected.get(), out.get(), out_bytes, cudaMemcpyDefault));
-      const double ours_us = time(ours{});
+      // A short call's median drifts by 0.4 us from one moment to the next, so the two take turns.
+      const int turns = n <= 1 << 22 ? 5 : 1;
+      double peer_us = 0;
+      double ours_us = 0;
+      for (int turn = 0; turn < turns; ++turn) {
+        peer_us += time(stock{}) / turns;
+        check(cudaMemcpy(expected.get(), out.get(), out_bytes, cudaMemcpyDefault));
+        ours_us += time(ours{}) / turns;
+      }
       check(cudaMemset(differs.get(), 0, sizeof(int)));
       find_difference<<<1024, 256>>>(reinterpret_cast<char*>(out.get()), reinterpret_cast<char*>(expected.get()),
                                      out_bytes, differs.get());

@@ -5,7 +5,7 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 mkdir -p "$1"
 cd "$1"
-nvcc=("${@:2}")
+nvcc=("${@:2}" -Wno-deprecated-gpu-targets)
 
 ways=(plain rdc)
 if [[ -e $(dirname "$(realpath "$(command -v "$2")")")/../nvvm/lib64/libnvvm.so ]]; then

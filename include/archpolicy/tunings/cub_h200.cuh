@@ -27,7 +27,6 @@ ARCHPOLICY_TUNING_V1("cub_scan", "NVIDIA H200", "driver for CUDA 13.0", "nvcc 13
   {"sm_90", "i8", "any", "threads=0 items=0", 1.00},
   {"sm_90", "i8", "large", "threads=128 items=140", 1.54},
   {"sm_90", "i8/i32", "any", "threads=0 items=0", 1.00},
-  {"sm_90", "i8/i32", "medium", "threads=128 items=124", 1.20},
   {"sm_90", "i8/i32", "large", "threads=128 items=140", 1.50},
   {"sm_90", "i16", "any", "threads=0 items=0", 1.00},
   {"sm_90", "i16", "large", "threads=128 items=126", 1.09},

@@ -7,6 +7,7 @@
 #include <archpolicy/cub/tile.cuh>
 #include <archpolicy/cub/versions/common.cuh>
 
+#if CCCL_VERSION < 3004000
 namespace archpolicy::cub_detail {
 
 // The link of CUB's own chain of policies that serves an SM.
@@ -45,3 +46,4 @@ struct local_hub {
 
 }  // namespace
 }  // namespace archpolicy::cub_detail
+#endif

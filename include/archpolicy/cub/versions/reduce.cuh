@@ -1,13 +1,8 @@
 // CUB's reduce under a tile.
 #pragma once
 
-#include <archpolicy/cub/versions/common.cuh>
-
-#if CCCL_VERSION >= 3003000
-#include <archpolicy/cub/versions/selector.cuh>
-#else
 #include <archpolicy/cub/versions/hub.cuh>
-#endif
+#include <archpolicy/cub/versions/selector.cuh>
 
 namespace archpolicy::cub_detail {
 

@@ -8,6 +8,7 @@
 #include <archpolicy/cub/tile.cuh>
 #include <archpolicy/cub/versions/common.cuh>
 
+#if CCCL_VERSION >= 3003000
 namespace archpolicy::cub_detail {
 
 #if CCCL_VERSION >= 3004000
@@ -50,3 +51,4 @@ struct local_selector : fixed_selector<Stock, Change, tile_of<Family, current_ar
 
 }  // namespace
 }  // namespace archpolicy::cub_detail
+#endif

@@ -3,13 +3,8 @@
 
 #include <cub/device/device_radix_sort.cuh>
 
-#include <archpolicy/cub/versions/common.cuh>
-
-#if CCCL_VERSION >= 3003000
-#include <archpolicy/cub/versions/selector.cuh>
-#else
 #include <archpolicy/cub/versions/hub.cuh>
-#endif
+#include <archpolicy/cub/versions/selector.cuh>
 
 namespace archpolicy::cub_detail {
 
