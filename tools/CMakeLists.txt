@@ -30,7 +30,6 @@ add_executable(archpolicy_command
 set_target_properties(archpolicy_command PROPERTIES OUTPUT_NAME archpolicy RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_compile_definitions(archpolicy_command PRIVATE ARCHPOLICY_VERSION="${PROJECT_VERSION}")
 target_link_libraries(archpolicy_command PRIVATE archpolicy_inspector cxxopts::cxxopts nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-install(TARGETS archpolicy_command)
 
 if(ARCHPOLICY_BUILD_FUZZER)
   target_compile_options(archpolicy_inspector PUBLIC -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
