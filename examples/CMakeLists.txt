@@ -17,3 +17,9 @@ add_subdirectory(tune)
 
 add_executable(sampling sampling.cu)
 target_link_libraries(sampling PRIVATE archpolicy::kernels archpolicy_warnings)
+
+# These are projects of their own, whose find_package(archpolicy) is to take the targets of this build.
+file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/archpolicy-config.cmake CONTENT "")
+link_libraries(archpolicy_warnings)
+add_subdirectory(softmax)
+add_subdirectory(two_libraries)

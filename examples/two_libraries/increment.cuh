@@ -1,0 +1,33 @@
+// The family that both libraries compile. Under the other library's policy it would miss items.
+#pragma once
+
+#include <archpolicy/dispatch.cuh>
+
+#include "libraries.hpp"
+
+struct increment {
+  struct policy {
+    int threads;
+    int items;
+  };
+
+  __host__ __device__ static constexpr policy select(archpolicy::target t) {
+    return t.has(archpolicy::feature::cp_async) ? policy{256, 8} : policy{128, 4};
+  }
+
+  template <class Arch>
+  __device__ static void run(Arch, int* x, long n) {
+    constexpr policy p = Arch::policy;
+    for (int j = 0; j < p.items; ++j) {
+      const long i = (long{blockIdx.x} * p.items + j) * p.threads + threadIdx.x;
+      if (i < n) ++x[i];
+    }
+  }
+};
+
+// Static, not inline: the loader would keep one copy of an inline function, and both libraries would run its kernel.
+static outcome launch_increment(int* x, long n) {
+  const auto plan = archpolicy::prepare<increment>();
+  const archpolicy::status status = plan.launch(archpolicy::blocks_for(n, plan.policy()), nullptr, x, n);
+  return {status.ok(), status.ok() ? status.explain() : status.message()};
+}

@@ -1,0 +1,32 @@
+// Calls both libraries. Each prints the image that it ran, and its result is checked.
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "libraries.hpp"
+
+namespace {
+
+constexpr long n = 100000;
+
+bool runs(const char* name, outcome (*increment)(int*, long), int* x) {
+  std::fill_n(x, n, 0);
+  const outcome result = increment(x, n);
+  std::printf("%s: %s\n", name, result.text.c_str());
+  return result.launched && cudaDeviceSynchronize() == cudaSuccess && std::count(x, x + n, 1) == n;
+}
+
+}  // namespace
+
+int main() {
+  int* x = nullptr;
+  if (const cudaError_t code = cudaMallocHost(&x, n * sizeof(int)); code != cudaSuccess) {
+    std::printf("no GPU: %s\n", cudaGetErrorString(code));
+    return 1;
+  }
+  const bool portable = runs("portable", increment_portable, x);
+  const bool recent = runs("recent", increment_recent, x);
+  std::puts(portable && recent ? "both are right" : "failed");
+  return cudaFreeHost(x) == cudaSuccess && portable && recent ? 0 : 1;
+}
