@@ -1,0 +1,35 @@
+include(../architectures/python.cmake)
+
+foreach(way IN ITEMS installed git subdirectory nvcc)
+  archpolicy_add_python_test(package_${way} test_consumers.py CASE=test_${way})
+endforeach()
+
+find_path(ARCHPOLICY_VCPKG_ROOT scripts/buildsystems/vcpkg.cmake PATHS ENV VCPKG_ROOT NO_DEFAULT_PATH)
+if(ARCHPOLICY_VCPKG_ROOT)
+  archpolicy_add_python_test(package_vcpkg test_consumers.py CASE=test_vcpkg VCPKG_ROOT=${ARCHPOLICY_VCPKG_ROOT})
+else()
+  archpolicy_add_skipped_test(package_vcpkg "VCPKG_ROOT names no vcpkg (.ci/run installs one if it finds micromamba)")
+endif()
+
+if(ARCHPOLICY_BUILD_TOOLS AND ARCHPOLICY_INSTALL)
+  archpolicy_add_python_test(package_command test_consumers.py CASE=test_command BUILD=${PROJECT_BINARY_DIR})
+else()
+  archpolicy_add_skipped_test(package_command "ARCHPOLICY_BUILD_TOOLS or ARCHPOLICY_INSTALL is off")
+endif()
+
+archpolicy_add_python_test(package_docs test_docs.py)
+
+archpolicy_add_python_test(pytorch_example test_pytorch.py)
+set_tests_properties(pytorch_example PROPERTIES LABELS gpu)
+# Its CUDA side needs no PyTorch, so it is checked everywhere.
+add_test(NAME pytorch_example_compiles COMMAND ${archpolicy_nvcc} -arch=compute_75 -Werror=all-warnings --cuda
+                                               ${PROJECT_SOURCE_DIR}/examples/pytorch/topk.cu -o topk.ii)
+
+if(ARCHPOLICY_BUILD_EXAMPLES)
+  foreach(program IN ITEMS softmax_before softmax_after two_libraries)
+    add_test(NAME ${program} COMMAND ${program})
+    set_tests_properties(${program} PROPERTIES SKIP_REGULAR_EXPRESSION "^no GPU" LABELS gpu)
+  endforeach()
+  set_tests_properties(two_libraries PROPERTIES
+    PASS_REGULAR_EXPRESSION "image sm_75,.*128, 4.*image sm_(80|90a),.*256, 8.*both are right")
+endif()

@@ -1,0 +1,114 @@
+"""Builds examples/pytorch against an installed package, and holds its operator to torch.topk."""
+
+import importlib
+import importlib.util
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CMAKE = os.environ.get("CMAKE", "cmake")
+torch = importlib.util.find_spec("torch") and importlib.import_module("torch")
+
+
+def build(folder):
+    options = ["-DCMAKE_BUILD_TYPE=Release", f"-DCMAKE_PREFIX_PATH={folder}", f"-DPython3_EXECUTABLE={sys.executable}"]
+    for words in (
+        ["-S", ROOT, "-B", "ours", "-DARCHPOLICY_BUILD_TESTS=OFF", "-DARCHPOLICY_BUILD_EXAMPLES=OFF"],
+        ["--install", "ours", "--prefix", folder],
+        ["-S", ROOT / "examples" / "pytorch", "-B", ".", *options],
+        ["--build", "."],
+    ):
+        subprocess.check_call([CMAKE, *words], cwd=folder)
+
+
+class Operator(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        """Takes the package from PYTHONPATH if it is there."""
+        if not importlib.util.find_spec("archpolicy_torch"):
+            folder = tempfile.TemporaryDirectory()
+            cls.addClassCleanup(folder.cleanup)
+            build(folder.name)
+            sys.path.append(folder.name)
+        cls.topk = staticmethod(importlib.import_module("archpolicy_torch").topk)
+        torch.manual_seed(0)
+
+    def check(self, result, items, k, largest=True):
+        expected = items.sort(descending=largest, stable=True).indices[..., :k]
+        torch.testing.assert_close(result[1], expected, rtol=0, atol=0)
+        torch.testing.assert_close(result[0], items.topk(k, largest=largest).values, rtol=0, atol=0, equal_nan=True)
+
+    def test_types_and_shapes(self):
+        shapes = [((100,), 100), ((3, 5, 300), 7), ((400, 5000), 64), ((2, 50257), 2048), ((1, 1 << 21), 50)]
+        types = (torch.float32, torch.float16, torch.bfloat16)
+        for (shape, k), dtype, largest in itertools.product([*shapes, ((0, 9), 3), ((4, 9), 0)], types, (True, False)):
+            with self.subTest(shape=shape, k=k, dtype=dtype, largest=largest):
+                items = torch.randn(shape, device="cuda", dtype=dtype)
+                items[..., 3], items[..., 5] = torch.nan, -torch.inf
+                result = self.topk(items, k, largest=largest)
+                self.check(result, items, k, largest)
+                unordered = self.topk(items, k, largest=largest, sorted=False)[1]
+                self.assertTrue(torch.equal(unordered.sort().values, result[1].sort().values))
+
+    def test_views(self):
+        items = torch.randn(6, 4, 1001, device="cuda")
+        for view in (items[:, -1], items[:, 0, 1:], items[..., ::2], items[:, 0].T, items[0, 0].expand(3, -1)):
+            self.check(self.topk(view, 5), view, 5)
+
+    def test_the_current_stream(self):
+        fresh = torch.randn(8, 50257, device="cuda")
+        items = torch.zeros_like(fresh)
+        self.topk(items, 50)
+        torch.cuda.synchronize()
+        with torch.cuda.stream(torch.cuda.Stream()):
+            torch.cuda._sleep(50_000_000)  # On any other stream the operator would read the zeros.
+            items.copy_(fresh)
+            result = self.topk(items, 50)
+        torch.cuda.synchronize()
+        self.check(result, fresh, 50)
+
+    def test_a_graph(self):
+        for shape in ((8, 50257), (1, 1 << 23)):
+            items = torch.zeros(shape, device="cuda")
+            graph = torch.cuda.CUDAGraph()
+            with torch.cuda.graph(graph):
+                result = self.topk(items, 50)
+            for _ in range(3):
+                items.normal_()
+                graph.replay()
+                self.check(result, items, 50)
+
+    def test_gradients(self):
+        items = torch.randperm(3000, device="cuda").view(3, -1).float().requires_grad_()
+        ours, theirs = (
+            torch.autograd.grad(topk(items, 5)[0].square().sum(), items) for topk in (self.topk, torch.topk)
+        )
+        torch.testing.assert_close(ours, theirs)
+
+    def test_compile(self):
+        items = torch.randn(3, 1000, device="cuda")
+        self.check(torch.compile(self.topk, backend="aot_eager", fullgraph=True)(items, 5), items, 5)
+
+    def test_bad_arguments(self):
+        items = torch.randn(10, device="cuda")
+        for bad, k, reason in (
+            (items, 11, "k is 11"),
+            (items, -1, "k is -1"),
+            (items[0], 1, "no dimension"),
+            (items.double(), 1, "must be float32"),
+            (items.cpu(), 1, "'CPU' backend"),
+        ):
+            with self.subTest(reason), self.assertRaisesRegex(RuntimeError, reason):
+                self.topk(bad, k)
+
+
+if __name__ == "__main__":
+    if not (torch and torch.cuda.is_available()):
+        print("skipped: no PyTorch with a GPU")
+        sys.exit(77)
+    unittest.main()
