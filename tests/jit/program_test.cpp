@@ -65,6 +65,10 @@ TEST_CASE("a failure is a status, and leaves no error behind") {
   CHECK(contains(refused.log(), "nonsense"));
   CHECK(program.code() == nullptr);
 
+  const jit::input data = jit::ptx("data", ".version 8.0\n.target sm_75\n.address_size 64\n.visible .global .u32 g;");
+  require_ok(program.load({data}, {jit::output::ptx, {}}));
+  CHECK(cudaGetLastError() == cudaSuccess);
+
   require_ok(program.load({kernel(), op_source("x")}));
   CHECK(contains(program.find("absent", found).message(), "'absent'"));
   CHECK(cudaGetLastError() == cudaSuccess);

@@ -37,13 +37,22 @@ class loaded_library {
   cudaError_t load_kernels() const {
     unsigned count = 0;
     cudaError_t error = cudaLibraryGetKernelCount(&count, handle);
+    if (error != cudaSuccess) return error;
+    if (count == 0) return why_no_kernels();
     std::vector<cudaKernel_t> kernels(count);
-    if (error == cudaSuccess && count > 0) error = cudaLibraryEnumerateKernels(kernels.data(), count, handle);
+    error = cudaLibraryEnumerateKernels(kernels.data(), count, handle);
     for (cudaKernel_t kernel : kernels) {
       cudaFuncAttributes attributes;
       if (error == cudaSuccess) error = cudaFuncGetAttributes(&attributes, static_cast<const void*>(kernel));
     }
     return error;
+  }
+
+  // PTX that the driver cannot compile loads as a library of no kernels. Only a look-up by name gives the error.
+  cudaError_t why_no_kernels() const {
+    cudaKernel_t kernel = nullptr;
+    const cudaError_t error = archpolicy::status::from_cuda(cudaLibraryGetKernel(&kernel, handle, "any"), "look up");
+    return error == cudaErrorSymbolNotFound ? cudaSuccess : error;
   }
 
   char log_[8192] = "";
