@@ -103,7 +103,7 @@ static entrant enter(target code, Run& run) {
 
 // Instantiates `run` only for the policies that some target of the build allows.
 template <class Candidate, class Run>
-static void enter_if_allowed(std::vector<entrant>& entrants, target code, Run& run) {
+static void enter_if_allowed(Candidate, std::vector<entrant>& entrants, target code, Run& run) {
   static_cast<void>(with_arch(code, [&](auto arch) {
     if constexpr (Candidate::supports(decltype(arch)::target)) entrants.push_back(enter<Candidate>(code, run));
     return cudaSuccess;
@@ -113,7 +113,7 @@ static void enter_if_allowed(std::vector<entrant>& entrants, target code, Run& r
 template <class Family, const auto& Space, class Run, std::size_t... Index>
 static std::vector<entrant> enter_all(target code, Run& run, std::index_sequence<Index...>) {
   std::vector<entrant> entrants{enter<untuned<Family>>(code, run)};
-  (enter_if_allowed<candidate_at<Family, Space, Index>>(entrants, code, run), ...);
+  (enter_if_allowed(candidate_at<Family, Space, Index>(), entrants, code, run), ...);
   return entrants;
 }
 

@@ -53,7 +53,8 @@ struct contest {
     return {};
   }
 
-  // The policies take turns, so that a drift of the clocks falls on all alike. Slow ones get fewer rounds.
+  // The policies take turns, each round from the next one on, so that a drift of the clocks falls on all alike. Slow
+  // ones get fewer rounds.
   status race(const device& gpu, const progress& report, std::vector<timings>& results) const {
     constexpr int least_rounds = 5;
     constexpr int most_rounds = 31;
@@ -68,13 +69,14 @@ struct contest {
       std::vector<std::vector<double>> samples(entrants.size());
       double spent = 0;
       for (int round = 0; round < least_rounds || (round < most_rounds && spent < enough_milliseconds); ++round) {
-        for (std::size_t i = 0; i < entrants.size(); ++i) {
+        for (std::size_t turn = 0; turn < entrants.size(); ++turn) {
+          const std::size_t i = (round + turn) % entrants.size();
           status timed = watch.time([&] { return entrants[i].run(sizes[s]); }, samples[i].emplace_back());
           if (!timed.ok()) return timed;
         }
         spent += samples[0].back();
       }
-      for (std::size_t i = 0; i < entrants.size(); ++i) results[i].push_back(summarise(samples[i]));
+      for (std::size_t i = 0; i < entrants.size(); ++i) results[i].push_back(with_drift(summarise(samples[i])));
     }
     return {};
   }

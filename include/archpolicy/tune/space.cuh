@@ -66,9 +66,12 @@ auto make_candidate(std::index_sequence<Fields...>) {
   return candidate<Family, field_of<Fields>(Space[Index])...>{};
 }
 
+// A function and no alias: nvcc would spell an alias out in the kernel's stub, where it cannot name a `Space` that is
+// in an unnamed namespace.
 template <class Family, const auto& Space, std::size_t Index>
-using candidate_at =
-    decltype(make_candidate<Family, Space, Index>(std::make_index_sequence<field_count<typename Family::policy>()>()));
+auto candidate_at() {
+  return make_candidate<Family, Space, Index>(std::make_index_sequence<field_count<typename Family::policy>()>());
+}
 
 // As a row holds it, and `read_policy` reads it.
 template <class Policy>
