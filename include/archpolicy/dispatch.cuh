@@ -15,3 +15,4 @@
 #include <archpolicy/dispatch/probe.cuh>
 #include <archpolicy/dispatch/status.cuh>
 #include <archpolicy/dispatch/tuning.cuh>
+#include <archpolicy/dispatch/type_class.cuh>

@@ -8,8 +8,8 @@
 ARCHPOLICY_TUNING_V1("layered", "Second Card", "", "", {"sm_80", "", "any", "threads=64 items=1", 1},
                      {"sm_86", "", "any", "threads=64 items=1", 1}, {"sm_86", "", "small", "threads=96 items=1", 1})
 ARCHPOLICY_TUNING_V1("layered", "Third Card", "", "", {" SM_86", "", "any ", " items = 2,  threads=160", 1})
-#undef ARCHPOLICY_DETAIL_ORIGIN
-#define ARCHPOLICY_DETAIL_ORIGIN built_in
+#undef ARCHPOLICY_TUNING_ORIGIN
+#define ARCHPOLICY_TUNING_ORIGIN built_in
 ARCHPOLICY_TUNING_V1("layered", "First Card", "", "", {"sm_80", "", "large", "threads=32 items=1", 1},
                      {"sm_90", "", "any", "threads=32 items=1", 1})
 

@@ -2,57 +2,26 @@
 // classes, explanations and the tuner serve them as they serve any other.
 #pragma once
 
-#include <initializer_list>
-
 #include <archpolicy/cub/policies.cuh>
 #include <archpolicy/cub/versions/common.cuh>
 #include <archpolicy/dispatch.cuh>
 #include <archpolicy/tunings/cub.cuh>
 
-struct __half;
-struct __nv_bfloat16;
-
 namespace archpolicy::cub_detail {
 
-// Null for a type that no row can describe. Signed and unsigned integers share a class.
 template <class T>
-constexpr const char* class_of() {
-  if (std::is_same_v<T, __half>) return "f16";
-  if (std::is_same_v<T, __nv_bfloat16>) return "bf16";
-  if (std::is_same_v<T, float>) return "f32";
-  if (std::is_same_v<T, double>) return "f64";
-  if (!std::is_integral_v<T> || std::is_same_v<T, bool> || sizeof(T) > 8) return nullptr;
-  return sizeof(T) == 1 ? "i8" : sizeof(T) == 2 ? "i16" : sizeof(T) == 4 ? "i32" : "i64";
-}
-
-template <class T>
-inline constexpr bool has_class = class_of<T>() != nullptr;
-
-struct class_name {
-  char chars[16] = {};
-  bool exists = true;
-
-  constexpr class_name(const char* first, const char* second, const char* third) {
-    int size = 0;
-    for (const char* part : {first, second, third}) {
-      exists = exists && part != nullptr;
-      while (exists && *part != '\0') chars[size++] = *part++;
-    }
-  }
-
-  constexpr const char* only_if(bool wanted) const { return wanted && exists ? chars : nullptr; }
-};
+inline constexpr bool has_class = type_class_of<T>() != nullptr;
 
 // "f32", or "i8/i32" where the accumulator is of another class.
 template <class Item, class Accum>
-inline constexpr class_name accumulated = std::is_same_v<Item, Accum>
-                                              ? class_name(class_of<Item>(), "", "")
-                                              : class_name(class_of<Item>(), "/", class_of<Accum>());
+inline constexpr joined_class accumulated =
+    std::is_same_v<Item, Accum> ? joined_class{type_class_of<Item>()}
+                                : joined_class{type_class_of<Item>(), "/", type_class_of<Accum>()};
 
 template <class Key, class Value>
-inline constexpr class_name paired = std::is_same_v<Value, cub::NullType>
-                                         ? class_name(class_of<Key>(), "", "")
-                                         : class_name(class_of<Key>(), "+", class_of<Value>());
+inline constexpr joined_class paired =
+    std::is_same_v<Value, cub::NullType> ? joined_class{type_class_of<Key>()}
+                                         : joined_class{type_class_of<Key>(), "+", type_class_of<Value>()};
 
 template <class Op, class T>
 inline constexpr bool is_sum =

@@ -48,10 +48,11 @@ std::integral_constant<int, 0> tunings_so_far(std::integral_constant<tuning_key,
 }  // namespace
 }  // namespace archpolicy::detail
 
-// The headers of tunings/ redefine this around the rows that ship with the library.
-#define ARCHPOLICY_DETAIL_ORIGIN user
+/// A library that ships rows redefines this as `built_in` around them, and then as `user` again. Its users' rows then
+/// outrank its own, wherever they are included.
+#define ARCHPOLICY_TUNING_ORIGIN user
 
-#define ARCHPOLICY_DETAIL_KEY(NAME) std::integral_constant<tuning_key, key_of(NAME, origin::ARCHPOLICY_DETAIL_ORIGIN)>
+#define ARCHPOLICY_DETAIL_KEY(NAME) std::integral_constant<tuning_key, key_of(NAME, origin::ARCHPOLICY_TUNING_ORIGIN)>
 #define ARCHPOLICY_DETAIL_INDEX(NAME) \
   decltype(tunings_so_far(ARCHPOLICY_DETAIL_KEY(NAME)(), rank<max_tunings_of_a_name>()))::value
 

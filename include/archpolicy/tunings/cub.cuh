@@ -3,8 +3,8 @@
 
 #include <archpolicy/dispatch.cuh>
 
-#undef ARCHPOLICY_DETAIL_ORIGIN
-#define ARCHPOLICY_DETAIL_ORIGIN built_in
+#undef ARCHPOLICY_TUNING_ORIGIN
+#define ARCHPOLICY_TUNING_ORIGIN built_in
 #include <archpolicy/tunings/cub_h200.cuh>
-#undef ARCHPOLICY_DETAIL_ORIGIN
-#define ARCHPOLICY_DETAIL_ORIGIN user
+#undef ARCHPOLICY_TUNING_ORIGIN
+#define ARCHPOLICY_TUNING_ORIGIN user
