@@ -21,21 +21,16 @@ struct softmax_rows {
     constexpr int threads = Arch::policy.threads;
     __shared__ archpolicy::block_storage<int, threads> keys;
     __shared__ archpolicy::block_storage<float, threads> sums;
-    __shared__ float top, total;
     in += long{blockIdx.x} * length;
     out += long{blockIdx.x} * length;
 
     int key = INT_MIN;
     for (int i = threadIdx.x; i < length; i += threads) key = max(key, key_of(in[i]));
-    key = archpolicy::block_reduce(arch, keys, key, archpolicy::maximum{});
-    if (threadIdx.x == 0) top = value_of(key);
-    __syncthreads();
+    const float top = value_of(archpolicy::block_all_reduce(arch, keys, key, archpolicy::maximum{}));
 
     float sum = 0;
     for (int i = threadIdx.x; i < length; i += threads) sum += expf(in[i] - top);
-    sum = archpolicy::block_reduce(arch, sums, sum, archpolicy::plus{});
-    if (threadIdx.x == 0) total = sum;
-    __syncthreads();
+    const float total = archpolicy::block_all_reduce(arch, sums, sum, archpolicy::plus{});
 
     for (int i = threadIdx.x; i < length; i += threads) out[i] = expf(in[i] - top) / total;
   }

@@ -13,4 +13,4 @@ target_link_libraries(recent PRIVATE archpolicy::archpolicy)
 archpolicy_target_architectures(recent ARCHITECTURES "8.0+PTX 9.0a")
 
 add_executable(two_libraries main.cpp)
-target_link_libraries(two_libraries PRIVATE portable recent CUDA::cudart_static)
+target_link_libraries(two_libraries PRIVATE portable recent archpolicy::archpolicy CUDA::cudart_static)

@@ -26,8 +26,7 @@ struct increment {
 };
 
 // Static, not inline: the loader would keep one copy of an inline function, and both libraries would run its kernel.
-static outcome launch_increment(int* x, long n) {
+static archpolicy::status launch_increment(int* x, long n) {
   const auto plan = archpolicy::prepare<increment>();
-  const archpolicy::status status = plan.launch(archpolicy::blocks_for(n, plan.policy()), nullptr, x, n);
-  return {status.ok(), status.ok() ? status.explain() : status.message()};
+  return plan.launch(archpolicy::blocks_for(n, plan.policy()), nullptr, x, n);
 }

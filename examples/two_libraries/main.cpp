@@ -10,11 +10,11 @@ namespace {
 
 constexpr long n = 100000;
 
-bool runs(const char* name, outcome (*increment)(int*, long), int* x) {
+bool runs(const char* name, archpolicy::status (*increment)(int*, long), int* x) {
   std::fill_n(x, n, 0);
-  const outcome result = increment(x, n);
-  std::printf("%s: %s\n", name, result.text.c_str());
-  return result.launched && cudaDeviceSynchronize() == cudaSuccess && std::count(x, x + n, 1) == n;
+  const archpolicy::status result = increment(x, n);
+  std::printf("%s: %s\n", name, result.ok() ? result.explain() : result.message());
+  return result.ok() && cudaDeviceSynchronize() == cudaSuccess && std::count(x, x + n, 1) == n;
 }
 
 }  // namespace

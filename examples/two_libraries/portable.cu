@@ -1,3 +1,3 @@
 #include "increment.cuh"
 
-outcome increment_portable(int* x, long n) { return launch_increment(x, n); }
+archpolicy::status increment_portable(int* x, long n) { return launch_increment(x, n); }

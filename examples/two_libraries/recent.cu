@@ -1,3 +1,3 @@
 #include "increment.cuh"
 
-outcome increment_recent(int* x, long n) { return launch_increment(x, n); }
+archpolicy::status increment_recent(int* x, long n) { return launch_increment(x, n); }

@@ -12,6 +12,7 @@ template <class T>
 struct outcome {
   T reduced;
   scanned<T> scan;
+  T everywhere;
 };
 
 // Block b has b + 1 values in each group. A `width` of 0 is the whole block.
@@ -23,11 +24,14 @@ __global__ void collect(const T* in, outcome<T>* out, int width) {
   outcome<T>& own = out[blockIdx.x * Threads + threadIdx.x];
   if (width > 0) {
     own = {warp_reduce(current_arch{}, value, Op{}, count, width),
-           warp_scan(current_arch{}, value, Op{}, count, width)};
+           warp_scan(current_arch{}, value, Op{}, count, width),
+           {}};
   } else {
     own.reduced = block_reduce(current_arch{}, storage, value, Op{}, count);
     __syncthreads();
     own.scan = block_scan(current_arch{}, storage, value, Op{}, count);
+    __syncthreads();
+    own.everywhere = block_all_reduce(current_arch{}, storage, value, Op{}, count);
   }
 }
 
@@ -55,6 +59,7 @@ void check_collectives(Make make) {
         }
         expect(of[0].reduced, total);
         for (int i = 0; i < group; ++i) expect(of[i].scan.total, total);
+        for (int i = 0; width == 0 && i < group; ++i) expect(of[i].everywhere, total);
       }
     }
     CHECK(first_difference(actual, expected) == -1);

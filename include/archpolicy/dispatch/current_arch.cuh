@@ -4,7 +4,8 @@
 #include <archpolicy/arch.hpp>
 
 #if !defined(__CUDACC__) || !defined(__CUDA_ARCH_LIST__)
-#error "archpolicy: this header needs nvcc. Host-only code can include <archpolicy/arch.hpp>."
+#error \
+    "archpolicy: this header needs nvcc. Host-only code can include <archpolicy/arch.hpp> and <archpolicy/status.hpp>."
 #endif
 
 #define ARCHPOLICY_DETAIL_QUOTE_TOKENS(...) #__VA_ARGS__

@@ -24,21 +24,27 @@ namespace detail {
 
 __host__ __device__ constexpr int lanes_for(int values) { return values <= 1 ? 1 : 2 * lanes_for((values + 1) / 2); }
 
+// The total of the first `count` warps' values, in lane 0. For a whole warp.
+template <class Arch, class T, int Threads, class Op>
+__device__ __forceinline__ T join_warps(Arch arch, block_storage<T, Threads>& storage, Op op, int count) {
+  constexpr int warps = Threads / warp_size;
+  constexpr bool by_redux = suits_redux<T, Op> && Arch::target.has(feature::redux_int);
+  constexpr int width = by_redux ? warp_size : lanes_for(warps);
+  const unsigned nth = threadIdx.x % width;
+  return warp_reduce(arch, storage[nth < warps ? nth : 0], op, count < warps ? count : warps, width);
+}
+
 }  // namespace detail
 
 /// The total, in thread 0, of the values in lane 0 of the first `count` warps. It continues `warp_reduce`'s tree.
 template <class Arch, class T, int Threads, class Op>
 __device__ __forceinline__ T block_reduce_warps(Arch arch, block_storage<T, Threads>& storage, T value, Op op,
                                                 int count = Threads / warp_size) {
-  constexpr int warps = Threads / warp_size;
-  constexpr bool by_redux = detail::suits_redux<T, Op> && Arch::target.has(feature::redux_int);
-  constexpr int width = by_redux ? warp_size : detail::lanes_for(warps);
   const unsigned thread = threadIdx.x;
   if (thread % warp_size == 0) storage[thread / warp_size] = value;
   __syncthreads();
   if (shuffle(thread, 0) != 0) return value;  // The shuffle tells the compiler that a warp branches as one.
-  return warp_reduce(arch, storage[thread % width < warps ? thread % width : 0], op, count < warps ? count : warps,
-                     width);
+  return detail::join_warps(arch, storage, op, count);
 }
 
 /// The total, in thread 0, by the tree of `warp_reduce`.
@@ -47,6 +53,17 @@ __device__ __forceinline__ T block_reduce(Arch arch, block_storage<T, Threads>& 
                                           int count = Threads) {
   value = warp_reduce(arch, value, op, count - static_cast<int>(threadIdx.x) / warp_size * warp_size);
   return block_reduce_warps(arch, storage, value, op, (count + warp_size - 1) / warp_size);
+}
+
+/// The same total in every thread.
+template <class Arch, class T, int Threads, class Op>
+__device__ __forceinline__ T block_all_reduce(Arch arch, block_storage<T, Threads>& storage, T value, Op op,
+                                              int count = Threads) {
+  const int thread = static_cast<int>(threadIdx.x);
+  value = warp_reduce(arch, value, op, count - thread / warp_size * warp_size);
+  if (thread % warp_size == 0) storage[thread / warp_size] = value;
+  __syncthreads();
+  return shuffle(detail::join_warps(arch, storage, op, (count + warp_size - 1) / warp_size), 0);
 }
 
 /// Scans the threads' values.
