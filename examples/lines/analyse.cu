@@ -142,11 +142,9 @@ std::string why_no_gpu() {
 }
 
 std::vector<std::string> explain(archpolicy::target code) {
-  namespace paths = archpolicy::paths;
-  using archpolicy::explain;
-  return {explain<paths::reduce_grid<const word*, int64_t*, archpolicy::plus, count_newlines>>(code).c_str(),
-          explain<paths::scan_grid<newline_counts, start_recorder>>(code).c_str(),
-          explain<paths::topk_cluster<int64_t>, paths::topk_grid<int64_t, int64_t>>(code).c_str()};
+  return {archpolicy::explain_reduce<const word*, int64_t*, archpolicy::plus, count_newlines>(code).c_str(),
+          archpolicy::explain_scan<newline_counts, start_recorder>(code).c_str(),
+          archpolicy::explain_topk<int64_t, int64_t>(code).c_str()};
 }
 
 }  // namespace lines

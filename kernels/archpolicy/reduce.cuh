@@ -56,13 +56,13 @@ template <class In, class Out>
 template <class In, class Out>
 [[nodiscard]] static status reproducible_sum(void* scratch, std::size_t& scratch_bytes, In in, Out out, batch shape,
                                              cudaStream_t stream = nullptr) {
-  return kernels_detail::add_up<paths::reproducible>("reproducible_sum", {scratch, scratch_bytes}, in, out, shape,
-                                                     stream);
+  return kernels_detail::add_up<kernels_detail::reproducible>("reproducible_sum", {scratch, scratch_bytes}, in, out,
+                                                              shape, stream);
 }
 template <class In, class Out>
 [[nodiscard]] static status reproducible_sum(In in, Out out, batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::add_up<paths::reproducible>("reproducible_sum", kernels_detail::scratch(stream), in, out,
-                                                     shape, stream);
+  return kernels_detail::add_up<kernels_detail::reproducible>("reproducible_sum", kernels_detail::scratch(stream), in,
+                                                              out, shape, stream);
 }
 
 /// The first of the largest items, and its index in the row. NaN ranks above +inf, and -0 equals +0. Either of `values`
@@ -70,52 +70,59 @@ template <class In, class Out>
 template <class In, class Out, class Index>
 [[nodiscard]] static status argmax(void* scratch, std::size_t& scratch_bytes, In in, Out values, Index* indices,
                                    batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<paths::largest>("argmax", {scratch, scratch_bytes}, in, values, indices, shape,
-                                                      stream);
+  return kernels_detail::find_extreme<kernels_detail::largest>("argmax", {scratch, scratch_bytes}, in, values, indices,
+                                                               shape, stream);
 }
 template <class In, class Out, class Index>
 [[nodiscard]] static status argmax(In in, Out values, Index* indices, batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<paths::largest>("argmax", kernels_detail::scratch(stream), in, values, indices,
-                                                      shape, stream);
+  return kernels_detail::find_extreme<kernels_detail::largest>("argmax", kernels_detail::scratch(stream), in, values,
+                                                               indices, shape, stream);
 }
 
 /// The first of the smallest in the same order, so NaN only if all are. An empty row gives the type's highest value.
 template <class In, class Out, class Index>
 [[nodiscard]] static status argmin(void* scratch, std::size_t& scratch_bytes, In in, Out values, Index* indices,
                                    batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<paths::smallest>("argmin", {scratch, scratch_bytes}, in, values, indices, shape,
-                                                       stream);
+  return kernels_detail::find_extreme<kernels_detail::smallest>("argmin", {scratch, scratch_bytes}, in, values, indices,
+                                                                shape, stream);
 }
 template <class In, class Out, class Index>
 [[nodiscard]] static status argmin(In in, Out values, Index* indices, batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<paths::smallest>("argmin", kernels_detail::scratch(stream), in, values, indices,
-                                                       shape, stream);
+  return kernels_detail::find_extreme<kernels_detail::smallest>("argmin", kernels_detail::scratch(stream), in, values,
+                                                                indices, shape, stream);
 }
 
 /// The value that `argmax` gives.
 template <class In, class Out>
 [[nodiscard]] static status max(void* scratch, std::size_t& scratch_bytes, In in, Out values, batch shape,
                                 cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<paths::largest>("max", {scratch, scratch_bytes}, in, values,
-                                                      kernels_detail::no_indices, shape, stream);
+  return kernels_detail::find_extreme<kernels_detail::largest>("max", {scratch, scratch_bytes}, in, values,
+                                                               kernels_detail::no_indices, shape, stream);
 }
 template <class In, class Out>
 [[nodiscard]] static status max(In in, Out values, batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<paths::largest>("max", kernels_detail::scratch(stream), in, values,
-                                                      kernels_detail::no_indices, shape, stream);
+  return kernels_detail::find_extreme<kernels_detail::largest>("max", kernels_detail::scratch(stream), in, values,
+                                                               kernels_detail::no_indices, shape, stream);
 }
 
 /// The value that `argmin` gives.
 template <class In, class Out>
 [[nodiscard]] static status min(void* scratch, std::size_t& scratch_bytes, In in, Out values, batch shape,
                                 cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<paths::smallest>("min", {scratch, scratch_bytes}, in, values,
-                                                       kernels_detail::no_indices, shape, stream);
+  return kernels_detail::find_extreme<kernels_detail::smallest>("min", {scratch, scratch_bytes}, in, values,
+                                                                kernels_detail::no_indices, shape, stream);
 }
 template <class In, class Out>
 [[nodiscard]] static status min(In in, Out values, batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<paths::smallest>("min", kernels_detail::scratch(stream), in, values,
-                                                       kernels_detail::no_indices, shape, stream);
+  return kernels_detail::find_extreme<kernels_detail::smallest>("min", kernels_detail::scratch(stream), in, values,
+                                                                kernels_detail::no_indices, shape, stream);
+}
+
+/// With no GPU at hand: the path and policy that a target gets for one very long row of `transform_reduce`. A call's
+/// own line is its status's `explain()`.
+template <class In, class Out, class Op = plus, class Transform = kernels_detail::unchanged>
+static text explain_reduce(target t) {
+  return explain<kernels_detail::reduce_grid<In, Out, Op, Transform>>(t);
 }
 
 }  // namespace archpolicy

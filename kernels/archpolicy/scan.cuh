@@ -72,4 +72,10 @@ template <class In, class Out>
                                    kernels_detail::result_of<In, Out>{}, true, stream);
 }
 
+/// With no GPU at hand: the path and policy that a target gets for one very long row.
+template <class In, class Out, class Op = plus>
+static text explain_scan(target t) {
+  return explain<kernels_detail::scan_grid<In, Out, Op>>(t);
+}
+
 }  // namespace archpolicy

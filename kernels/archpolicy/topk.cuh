@@ -37,19 +37,17 @@ static status enqueue(scratch& memory, const T* in, T* values, Index* indices, c
   }
 }
 
-}  // namespace kernels_detail::topk
-
-/// `topk` for tests and tuning: on the path `Family` alone (one of `paths::topk_*`, or that `forced`), which declines
-/// a problem that it cannot take. With `void` the path is chosen as usual.
+// `topk` on the path `Family` alone, which declines a problem that it cannot take. With `void` the path is chosen.
 template <class Family, class T, class Indices>
-[[nodiscard]] static status topk_with(const topk_overrides& overrides, void* scratch, std::size_t& scratch_bytes,
-                                      const T* in, kernels_detail::topk::or_null<T> values, Indices indices,
-                                      batch shape, std::int64_t k, const topk_options& options = {},
-                                      cudaStream_t stream = nullptr) {
-  kernels_detail::scratch memory(scratch, scratch_bytes);
-  kernels_detail::topk::index_of<Indices>* const typed = indices;
-  return kernels_detail::topk::enqueue<Family>(memory, in, values, typed, shape, k, options, overrides, stream);
+[[nodiscard]] static status topk_with(const topk_overrides& overrides, void* data, std::size_t& bytes, const T* in,
+                                      or_null<T> values, Indices indices, batch shape, std::int64_t k,
+                                      const topk_options& options = {}, cudaStream_t stream = nullptr) {
+  scratch memory(data, bytes);
+  index_of<Indices>* const typed = indices;
+  return enqueue<Family>(memory, in, values, typed, shape, k, options, overrides, stream);
 }
+
+}  // namespace kernels_detail::topk
 
 /// Writes the k largest items of each row to `values`, and their positions in the row to `indices`: `k` of each for
 /// each row, densely. Either may be null. `indices` points to signed integers of 32 or 64 bits. Values keep their bits.
@@ -60,7 +58,8 @@ template <class T, class Indices>
 [[nodiscard]] static status topk(void* scratch, std::size_t& scratch_bytes, const T* in,
                                  kernels_detail::topk::or_null<T> values, Indices indices, batch shape, std::int64_t k,
                                  const topk_options& options = {}, cudaStream_t stream = nullptr) {
-  return topk_with<void>({}, scratch, scratch_bytes, in, values, indices, shape, k, options, stream);
+  return kernels_detail::topk::topk_with<void>({}, scratch, scratch_bytes, in, values, indices, shape, k, options,
+                                               stream);
 }
 
 /// The same with scratch from the stream-ordered pool, for the calls that need any.
@@ -70,6 +69,12 @@ template <class T, class Indices>
   kernels_detail::scratch memory(stream);
   kernels_detail::topk::index_of<Indices>* const typed = indices;
   return kernels_detail::topk::enqueue<void>(memory, in, values, typed, shape, k, options, {}, stream);
+}
+
+/// With no GPU at hand: the path and policy that a target gets for a few rows of about 2^20 items.
+template <class T, class Index = int>
+static text explain_topk(target t) {
+  return explain<kernels_detail::topk::topk_cluster<T>, kernels_detail::topk::topk_grid<T, Index>>(t);
 }
 
 }  // namespace archpolicy

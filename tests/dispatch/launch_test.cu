@@ -141,7 +141,7 @@ TEST_CASE("the table agrees with the card") {
   CHECK(agrees(large.blocks_per_sm(), archpolicy::blocks_per_sm(table, 128, 40000 + 128)));
 }
 
-TEST_CASE("a forced policy replaces the selected one on both sides") {
+TEST_CASE("sanitize: a forced policy replaces the selected one on both sides") {
   const auto plan = prepare<archpolicy::forced<test::witness, 96>>();
   const test::witness_report report = test::observe(plan);
   CHECK(report.consistent());
@@ -164,7 +164,7 @@ TEST_CASE("grids") {
   CHECK(out.value() == 30);
 }
 
-TEST_CASE("shared memory, up to the device's limit or a cap") {
+TEST_CASE("sanitize: shared memory, up to the device's limit or a cap") {
   counter out;
   const auto launch = [&](const auto& plan, long long bytes) {
     return plan.launch(grid(1).with_shared_bytes(bytes), nullptr, out.get(), bytes, 1);
@@ -219,7 +219,7 @@ TEST_CASE("host threads prepare one cold kernel, and launch it with 4 and 96 KiB
   CHECK(out.value() == threads * launches);
 }
 
-TEST_CASE("clusters follow the loaded image, not the card") {
+TEST_CASE("sanitize: clusters follow the loaded image, not the card") {
   counter out;
   const auto plan = prepare<clustered>();
   if (code.has(feature::cluster_mapa)) {
@@ -243,7 +243,7 @@ TEST_CASE("clusters follow the loaded image, not the card") {
   }
 }
 
-TEST_CASE("dependent launches keep their order, and are off where the image cannot wait") {
+TEST_CASE("sanitize: dependent launches keep their order, and are off where the image cannot wait") {
   counter out;
   const auto two_steps = [&](cudaStream_t stream) {
     REQUIRE_OK(prepare<slow_increment<false>>().launch(1, stream, out.get()));

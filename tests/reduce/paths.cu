@@ -10,6 +10,7 @@ namespace {
 
 using namespace archpolicy;
 using namespace test;
+namespace paths = kernels_detail;
 using kernels_detail::unchanged;
 
 // `check(run)` launches by `run(job, shape)`, and looks at the result if that returns true.

@@ -7,6 +7,7 @@ namespace {
 
 using namespace archpolicy;
 using namespace test;
+namespace paths = kernels_detail;
 
 // Each layout takes the next of: inclusive, inclusive from `init`, exclusive; in place, apart, apart at another offset.
 // The gaps between rows must keep what they held.
@@ -92,11 +93,11 @@ TEST_CASE("an operator that is not commutative gives the sequential result under
   // Small tiles make thousands of blocks, each with many groups of totals to catch up on.
   auto all = layouts(9, 18);
   all.push_back({3000001, 2});
-  check_families<T, T, compose, forced<grid, 32, 1, 3, 0, 0, false>, forced<grid, 96, 3, 7, async, 0, true>,
-                 forced<grid, 1024, 1, 3, async, 0, true>,
-                 forced<paths::scan_tiles<const T*, T*, compose>, 64, 3, 0, 0, false>,
-                 forced<paths::scan_rows<const T*, T*, compose>, 32>,
-                 forced<paths::scan_cluster<const T*, T*, compose>, 96, 11, async, 0>>(all, function_item, 0x30007);
+  check_families<
+      T, T, compose, forced<grid, 32, 1, 3, 0, 0, false>, forced<grid, 96, 3, 7, async, 0, true>,
+      forced<grid, 1024, 1, 3, async, 0, true>, forced<paths::scan_tiles<const T*, T*, compose>, 64, 3, false>,
+      forced<paths::scan_rows<const T*, T*, compose>, 32>, forced<paths::scan_cluster<const T*, T*, compose>, 96, 11>>(
+      all, function_item, 0x30007);
 }
 
 TEST_CASE("sanitize: an operator on a struct sees only real neighbours") {

@@ -50,10 +50,22 @@ function(archpolicy_add_skipped_test name reason)
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: ")
 endfunction()
 
+# archpolicy_add_build_test(NAME FOLDER): a user's project that must build. It gets this checkout as ARCHPOLICY_DIR.
+function(archpolicy_add_build_test name folder)
+  if(NOT 120 IN_LIST archpolicy_toolkit_targets)
+    archpolicy_add_skipped_test(${name} "it needs CUDA 12.8")
+    return()
+  endif()
+  add_test(NAME ${name} COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${name}
+    --build-generator ${CMAKE_GENERATOR} --build-noclean --build-options -DARCHPOLICY_DIR=${PROJECT_SOURCE_DIR}
+    -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCMAKE_CUDA_HOST_COMPILER=${CMAKE_CUDA_HOST_COMPILER})
+endfunction()
+
 # archpolicy_run_on_gpu(NAME PROGRAM [VARIABLE=VALUE...]): a test that shows as skipped where there is no GPU.
+# They run one at a time: some take gigabytes, and some hold most SMs.
 function(archpolicy_run_on_gpu name program)
   add_test(NAME ${name} COMMAND ${program})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu ENVIRONMENT "${ARGN}")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu RESOURCE_LOCK gpu ENVIRONMENT "${ARGN}")
 endfunction()
 
 # archpolicy_add_cuda_object(NAME SOURCE FLAG...): an object library whose images come from the flags alone.

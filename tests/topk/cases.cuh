@@ -76,7 +76,7 @@ TEST_CASE("less shared memory gives the same answer") {
       check_paths(p, expected, paths);
     }
     // Too little for the buffer of the block and cluster paths, so the choice falls to the grid.
-    check_paths<float, int>(p, expected, {{"chosen", archpolicy::topk_with<void, float, int*>, {{24 * 1024}}}});
+    check_paths<float, int>(p, expected, {{"chosen", topk_with<void, float, int*>, {{24 * 1024}}}});
   }
 }
 

@@ -10,6 +10,9 @@
 
 namespace test {
 
+namespace paths = archpolicy::kernels_detail::topk;
+using paths::topk_overrides;
+using paths::topk_with;
 using positions = std::vector<std::int64_t>;
 
 template <class T>
@@ -40,24 +43,30 @@ struct problem {
 template <class T, class Index>
 struct path {
   std::string name;
-  decltype(&archpolicy::topk_with<void, T, Index*>) run;
-  archpolicy::topk_overrides overrides = {};
+  decltype(&topk_with<void, T, Index*>) run;
+  topk_overrides overrides = {};
 };
 
 inline constexpr bool has_clusters =
     archpolicy::parse_target(ARCHPOLICY_TEST_TARGET)->has(archpolicy::feature::cluster_mapa);
+
+inline constexpr bool has_small_blocks =
+    paths::topk_block<float>::supports(*archpolicy::parse_target(ARCHPOLICY_TEST_TARGET));
 
 // The usual choice, and each path that can take this k.
 template <class T, class Index>
 static std::vector<path<T, Index>> paths_for(std::int64_t k) {
   using namespace archpolicy;
   std::vector<path<T, Index>> all{{"chosen", topk_with<void, T, Index*>},
-                                  {"block", topk_with<paths::topk_block<T>, T, Index*>}};
+                                  {"wide block", topk_with<paths::topk_block<T, true>, T, Index*>}};
+  if (has_small_blocks) all.push_back({"block", topk_with<paths::topk_block<T>, T, Index*>});
   if (k <= 32) all.push_back({"warp", topk_with<paths::topk_warp<T>, T, Index*>});
   for (const int parts : {0, 3, 8}) {
-    const std::string blocks = " of " + std::to_string(parts);
-    all.push_back({"grid" + blocks, topk_with<paths::topk_grid<T, Index>, T, Index*>, {{}, parts}});
-    if (has_clusters) all.push_back({"cluster" + blocks, topk_with<paths::topk_cluster<T>, T, Index*>, {{}, parts}});
+    all.push_back({"grid of " + std::to_string(parts), topk_with<paths::topk_grid<T, Index>, T, Index*>, {{}, parts}});
+  }
+  for (const int parts : {0, 2, 8}) {
+    if (!has_clusters) break;
+    all.push_back({"cluster of " + std::to_string(parts), topk_with<paths::topk_cluster<T>, T, Index*>, {{}, parts}});
   }
   return all;
 }

@@ -9,12 +9,12 @@ namespace test {
 static std::vector<path<float, int>> cramped_paths(std::int64_t k) {
   using namespace archpolicy;
   std::vector<path<float, int>> all{
-      {"small block", topk_with<forced<paths::topk_block<float>, 64, 1, 0, 1, 0, 512>, float, int*>, {{16 * 1024}}},
-      {"small grid", topk_with<forced<paths::topk_grid<float, int>, 32, 2, 1, 2, 0, 0>, float, int*>, {{}, 5}}};
+      {"small block", topk_with<forced<paths::topk_block<float, true>, 64, 1, 1, 0, 512>, float, int*>, {{16 * 1024}}},
+      {"small grid", topk_with<forced<paths::topk_grid<float, int>, 32, 2, 2, 0, 0>, float, int*>, {{}, 5}}};
   if (k <= 32) all.push_back({"small warp", topk_with<forced<paths::topk_warp<float>, 32, 1>, float, int*>});
   if (has_clusters) {
     all.push_back({"small cluster",
-                   topk_with<forced<paths::topk_cluster<float>, 96, 1, 3, 2, 0, 512>, float, int*>,
+                   topk_with<forced<paths::topk_cluster<float>, 96, 1, 2, 0, 512>, float, int*>,
                    {{16 * 1024}, 4}});
   }
   return all;
@@ -28,8 +28,7 @@ static std::vector<path<float, int>> all_paths(std::int64_t k) {
 
 TEST_CASE("drawn problems") { check_drawn_problems<float>(3, 180, 17, all_paths); }
 
-// Short enough for compute-sanitizer.
-TEST_CASE("small drawn problems") { check_drawn_problems<float>(4, 2 * kind_count, 14, all_paths); }
+TEST_CASE("sanitize: small drawn problems") { check_drawn_problems<float>(4, 2 * kind_count, 14, all_paths); }
 
 TEST_CASE("an input that defeats the sample, in both directions") {
   std::mt19937_64 random(5);
@@ -49,20 +48,28 @@ TEST_CASE("both sides of each switch between paths") {
     std::int64_t rows, length, k;
     std::string with_clusters, without;
   };
+  const std::string block = has_small_blocks ? "block" : "wide_block";
   const side sides[] = {
       {3, 512, 32, "warp", "warp"},
-      {3, 513, 32, "block", "block"},
-      {3, 512, 33, "block", "block"},
-      {16 * sms, 600, 8, "warp", "warp"},
-      {16 * sms - 1, 600, 8, "block", "block"},
-      {2, 8192, 50, "block", "block"},
-      {2, 8193, 50, "cluster", "block"},
-      {2 * sms, 8193, 50, "cluster", "block"},
-      {2 * sms + 1, 8193, 50, "block", "block"},
-      {2, 65536, 50, "cluster", "block"},
-      {2, 65537, 50, "cluster", "grid"},
+      {3, 513, 32, "wide_block", "wide_block"},
+      {3, 512, 33, "wide_block", "wide_block"},
+      {16 * sms, 4096, 8, "warp", "warp"},
+      {16 * sms, 4097, 8, block, block},
+      {16 * sms - 1, 513, 8, block, block},
+      {2 * sms, 1100, 50, "wide_block", "wide_block"},
+      {2 * sms + 1, 1100, 1023, block, block},
+      {2 * sms + 1, 1100, 1024, "wide_block", "wide_block"},
+      {2, 8192, 50, "wide_block", "wide_block"},
+      {2, 8193, 50, "cluster", "wide_block"},
+      {sms, 8193, 50, "cluster", "wide_block"},
+      {sms + 1, 8193, 50, "wide_block", "wide_block"},
+      {2, 65536, 50, "cluster", "wide_block"},
+      {sms / 2, 65537, 50, "cluster", "grid"},
+      {sms / 2 + 1, 65537, 50, "cluster", "wide_block"},
       {1, 1 << 20, 50, "cluster", "grid"},
-      {1, (1 << 20) + 1, 50, "grid", "grid"},
+      {std::max<std::int64_t>(sms / 32 - 1, 1), (1 << 20) + 1, 50, sms >= 64 ? "grid" : "cluster", "grid"},
+      {std::max<std::int64_t>(sms / 32, 1), 1 << 22, 50, "cluster", "grid"},
+      {std::max<std::int64_t>(sms / 32, 1), (1 << 22) + 1, 50, "grid", "grid"},
   };
   std::mt19937_64 random(6);
   for (const side& s : sides) {

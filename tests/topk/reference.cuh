@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
-#include <numeric>
 #include <type_traits>
 #include <vector>
 
@@ -54,11 +53,18 @@ std::vector<std::int64_t> best_positions(const T* row, std::int64_t length, std:
   std::vector<decltype(number(*row))> numbers(length);
   std::transform(row, row + length, numbers.begin(), number<T>);
   const auto greater = [](auto a, auto b) { return b == b && (a != a || a > b); };
-  std::vector<std::int64_t> order(length);
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::int64_t a, std::int64_t b) {
-    return smallest ? greater(numbers[b], numbers[a]) : greater(numbers[a], numbers[b]);
-  });
+  const auto better = [&](auto a, auto b) { return smallest ? greater(b, a) : greater(a, b); };
+
+  // Only the items that reach the k-th number are sorted, which saves most of the tests' time.
+  auto ranked = numbers;
+  const bool is_cut = 0 < k && k < length;
+  if (is_cut) std::nth_element(ranked.begin(), ranked.begin() + (k - 1), ranked.end(), better);
+  std::vector<std::int64_t> order;
+  for (std::int64_t i = 0; i < length; ++i) {
+    if (!is_cut || !better(ranked[k - 1], numbers[i])) order.push_back(i);
+  }
+  std::stable_sort(order.begin(), order.end(),
+                   [&](std::int64_t a, std::int64_t b) { return better(numbers[a], numbers[b]); });
   order.resize(k, -1);
   return order;
 }

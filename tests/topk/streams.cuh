@@ -109,7 +109,7 @@ TEST_CASE("thousands of replays finish while another stream holds most SMs") {
   const problem<float> p{make_items<float>(kind::few_distinct, 2 * 300000, random), {2, 300000}, 300, false, true};
   using namespace archpolicy;
   for (const auto& path :
-       std::vector<path<float, int>>{{"block", topk_with<paths::topk_block<float>, float, int*>},
+       std::vector<path<float, int>>{{"block", topk_with<paths::topk_block<float, true>, float, int*>},
                                      {"grid", topk_with<paths::topk_grid<float, int>, float, int*>, {{}, 40}},
                                      {"chosen", topk_with<void, float, int*>}}) {
     CAPTURE(path.name);

@@ -6,9 +6,7 @@
 #include <cstring>
 #include <type_traits>
 
-// Declared here so that a user of other types does not pay for their headers.
-struct __half;
-struct __nv_bfloat16;
+#include <archpolicy/dispatch.cuh>
 
 namespace archpolicy::kernels_detail {
 

@@ -17,12 +17,12 @@ static status reduce_by_first_path(const char* algorithm, scratch& memory,
   const bool reads = !memory.is_query() && shape.rows > 0 && shape.length > 0;
   if (status valid = check_pointer(algorithm, "in", job.in, reads); !valid.ok()) return valid;
   return first_path(
-      [&] { return try_path<paths::reduce_rows<In, Out, Op, Transform, Result>>(memory, job, shape, stream); },
-      [&] { return try_path<paths::reduce_cluster<In, Out, Op, Transform, Result>>(memory, job, shape, stream); },
-      [&] { return try_path<paths::reduce_grid<In, Out, Op, Transform, Result>>(memory, job, shape, stream); });
+      [&] { return try_path<reduce_rows<In, Out, Op, Transform, Result>>(memory, job, shape, stream); },
+      [&] { return try_path<reduce_cluster<In, Out, Op, Transform, Result>>(memory, job, shape, stream); },
+      [&] { return try_path<reduce_grid<In, Out, Op, Transform, Result>>(memory, job, shape, stream); });
 }
 
-// `Kind` is the families' `Op`: the type of `op`, or `paths::reproducible`.
+// `Kind` is the families' `Op`: the type of `op`, or `reproducible`.
 template <class Kind, class In, class Out, class Op, class Transform, class Init>
 static status fold(const char* algorithm, scratch&& memory, In in, Out out, const batch& shape, Op op,
                    Transform transform, const Init& init, cudaStream_t stream) {

@@ -141,6 +141,24 @@ __device__ __forceinline__ accumulator_of<Result, Op> pack_total(Arch, const pac
   }
 }
 
+// The total of `count` values, or of `N` if that is fewer, by the tree of `warp_reduce`. `N` is a power of two.
+template <int N, class T, class Op>
+__device__ __forceinline__ T tree_of(const T* from, int count, Op op) {
+  T values[N] = {};
+#pragma unroll
+  for (int i = 0; i < N; ++i) {
+    if (i < count) values[i] = from[i];
+  }
+#pragma unroll
+  for (int step = 1; step < N; step *= 2) {
+#pragma unroll
+    for (int i = 0; i < N; i += 2 * step) {
+      if (i + step < count) values[i] = op(values[i], values[i + step]);
+    }
+  }
+  return values[0];
+}
+
 // Any other iterator passes.
 template <class Iterator>
 status check_pointer([[maybe_unused]] const char* algorithm, [[maybe_unused]] const char* argument,

@@ -6,21 +6,15 @@
 #include <archpolicy/reduce/sum_reducer.cuh>
 #include <archpolicy/reduce/tree_reducer.cuh>
 
-namespace archpolicy {
+namespace archpolicy::kernels_detail {
 
-namespace paths {
-
-/// As the `Op` of a reduce family, these name the kernels of `reproducible_sum`, `max` and `argmax`, `min` and
-/// `argmin`.
+// As the `Op` of a reduce family, these name the kernels of `reproducible_sum`, `max` and `argmax`, `min` and
+// `argmin`.
 struct reproducible {};
 template <class Index = std::int64_t>
 struct largest {};
 template <class Index = std::int64_t>
 struct smallest {};
-
-}  // namespace paths
-
-namespace kernels_detail {
 
 template <class In, class Out, class Op, class Transform, class Result>
 struct choose_reducer {
@@ -29,16 +23,16 @@ struct choose_reducer {
 };
 // A sum of integers is exact in any order.
 template <class In, class Out, class Transform, class Result>
-struct choose_reducer<In, Out, paths::reproducible, Transform, Result> {
+struct choose_reducer<In, Out, reproducible, Transform, Result> {
   using type = std::conditional_t<is_integer<Result>, sum_reducer<In, Out, Transform, Result>,
                                   tree_reducer<In, Out, plus, Transform, Result>>;
 };
 template <class In, class Out, class Index, class Transform, class Result>
-struct choose_reducer<In, Out, paths::largest<Index>, Transform, Result> {
+struct choose_reducer<In, Out, largest<Index>, Transform, Result> {
   using type = extreme_reducer<In, Out, Index, true>;
 };
 template <class In, class Out, class Index, class Transform, class Result>
-struct choose_reducer<In, Out, paths::smallest<Index>, Transform, Result> {
+struct choose_reducer<In, Out, smallest<Index>, Transform, Result> {
   using type = extreme_reducer<In, Out, Index, false>;
 };
 
@@ -47,6 +41,19 @@ inline constexpr bool is_tree = false;
 template <class... Types>
 inline constexpr bool is_tree<tree_reducer<Types...>> = true;
 
+// What follows the type in a reducer's type class. A user's operator or transform has none.
+template <class Reducer>
+inline constexpr const char* kind_of = nullptr;
+template <class In, class Out, class Result>
+inline constexpr const char* kind_of<sum_reducer<In, Out, unchanged, Result>> = "";
+template <class In, class Out, class Result>
+inline constexpr const char* kind_of<tree_reducer<In, Out, plus, unchanged, Result>> = "/reproducible";
+template <class In, class Out, class Index, bool Largest>
+inline constexpr const char* kind_of<extreme_reducer<In, Out, Index, Largest>> = "/extreme";
+
+template <class Reducer, class Result>
+inline constexpr joined_class class_of{type_class_of<Result>(), kind_of<Reducer>};
+
 // The base of the reduce families.
 template <class In, class Out, class Op, class Transform, class Result>
 struct reduce_family {
@@ -54,7 +61,7 @@ struct reduce_family {
   using partial = typename reducer::partial;
   static_assert(sizeof(partial) <= 128, "archpolicy: reduce takes results of at most 128 bytes");
 
-  static constexpr const char* type_class = type_class_for<In, Result>();
+  static constexpr const char* type_class = class_of<reducer, Result>.only_if(takes_rows<In, Out, Result>);
   static constexpr bool ignores_suffix = true;
 
   // For a policy's `min_blocks`. Without one, ptxas saves registers by keeping fewer loads in flight.
@@ -67,18 +74,23 @@ struct reduce_family {
   __device__ static partial block_total(Arch arch, const reducer& job, const batch& shape, division parts, unsigned row,
                                         int part) {
     constexpr auto p = Arch::policy;
-    static_assert((p.threads & (p.threads - 1)) == 0, "archpolicy: reduce needs `threads` to be a power of two");
+    static_assert((p.threads & (p.threads - 1)) == 0, "archpolicy: reduce needs 'threads' to be a power of two");
     __shared__ block_storage<partial, p.threads> storage;
     const int first = part * storage.warps;
-    // The shuffle tells the compiler that a warp takes the branch below as one.
-    const share own{parts, first + shuffle(static_cast<int>(threadIdx.x / warp_size), 0), warp_size};
-    partial total{};
-    if (own.index < parts.shares) {
-      total = job.template total<p.vectors>(arch, job.in + row * shape.stride, shape.length, own);
+    const int warp = static_cast<int>(threadIdx.x / warp_size);
+    const auto total_of = [&](int index) {
+      return job.template total<p.vectors>(arch, job.in + row * shape.stride, shape.length, {parts, index, warp_size});
+    };
+    if constexpr (is_tree<reducer>) {
+      // The shuffle tells the compiler that a warp takes the branch as one.
+      const int index = first + shuffle(warp, 0);
+      const partial total = index < parts.shares ? total_of(index) : partial{};
+      return block_reduce_warps(arch, storage, total, job.combine, parts.shares - first);
+    } else {
+      // The others have a total of no items.
+      return block_reduce_warps(arch, storage, total_of(first + warp), job.combine);
     }
-    return block_reduce_warps(arch, storage, total, job.combine, parts.shares - first);
   }
 };
 
-}  // namespace kernels_detail
-}  // namespace archpolicy
+}  // namespace archpolicy::kernels_detail

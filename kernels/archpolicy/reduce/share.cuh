@@ -16,7 +16,9 @@ namespace archpolicy::kernels_detail {
 
 struct division {
   int shares;         // Of a row. Each has a total, if the row has items.
-  std::int64_t span;  // The reducer's own: how its shares lie in the row.
+  std::int64_t span;  // Of a tree: the items of each share.
+  int step = 0;       // Of a sweep: the packs from one of a lane's to its next,
+  int pitch = 0;      // and from one share's first to the next share's.
 };
 
 // The part of a row that one group of `width` lanes reduces. Only a row's sole share may be narrower than a warp.
@@ -36,13 +38,13 @@ struct sweep {
 
   static constexpr int lane_items(int vectors) { return pack_size * vectors; }
 
-  // The span is the items between one of a lane's packs and its next. In a long row a warp's packs are adjacent, which
-  // memory serves best. A short one is dealt out a pack a lane, so that all the warps get some.
+  // In a long row a warp's packs are adjacent, which memory serves best. A short one is dealt out a pack a lane, so
+  // that all the warps get some. Warps past the last share find no items.
   static division divide(std::int64_t length, int most_shares, int vectors) {
     constexpr int warp_items = warp_size * pack_size;
-    const int shares = filled(ceil_div<std::int64_t>(length, warp_items), most_shares);
+    const int shares = maximum{}(filled(ceil_div<std::int64_t>(length, warp_items), most_shares), 1);
     const bool is_long = length >= std::int64_t{2} * shares * warp_items * vectors;
-    return {shares, is_long ? warp_items : shares * warp_items};
+    return {shares, 0, is_long ? warp_size : shares * warp_size, is_long ? vectors * warp_size : warp_size};
   }
 
   // Calls `on_pack(items, index of the first)` for this lane's aligned packs in ascending order, and then
@@ -61,33 +63,35 @@ struct sweep {
     const int edges = static_cast<int>(length - body);
     const auto edge_index = [&](int nth) { return nth < head ? nth : nth + body; };
 
-    // Loaded now and used last, so that an odd length costs no second trip to memory.
-    [[maybe_unused]] item edge{};
-    if (pack_size > 1 && rank < edges) edge = row[edge_index(rank)];
-
-    const bool is_adjacent = own.of.shares == 1 || own.of.span == warp_size * pack_size;
-    const unsigned step = is_adjacent ? own.width * pack_size : static_cast<unsigned>(own.of.span);
-    const unsigned round = lanes * (Vectors * pack_size);
-    const unsigned first = (is_adjacent ? own.index * (Vectors * warp_size) + own.lane() : rank) * pack_size;
-    std::int64_t left = body - first;
+    const int step = own.of.step * pack_size;
+    const int round = lanes * (Vectors * pack_size);
+    const int first = (own.index * own.of.pitch + own.lane()) * pack_size;
     std::int64_t at = head + first;
-    const auto take = [&](auto is_whole) {
+    const auto take = [&](auto has_pack, auto meanwhile) {
+      const In from = row + at;
       carried<item, pack_size> held[Vectors] = {};
 #pragma unroll
       for (int i = 0; i < Vectors; ++i) {
-        if (decltype(is_whole)::value || i * step < left) held[i] = load(row + (at + i * step));
+        if (has_pack(i)) held[i] = load(from + i * step);
       }
+      meanwhile();
 #pragma unroll
       for (int i = 0; i < Vectors; ++i) {
-        if (decltype(is_whole)::value || i * step < left) {
-          on_pack(bits_as<pack<item, pack_size>>(held[i]), at + i * step);
-        }
+        if (has_pack(i)) on_pack(bits_as<pack<item, pack_size>>(held[i]), at + i * step);
       }
     };
     // Unless a whole round is left for every lane, the warp would split, and wait for memory twice.
+    std::int64_t left = body;
 #pragma unroll 1
-    for (; left + first >= round; at += round, left -= round) take(std::true_type{});
-    take(std::false_type{});
+    for (; left >= round + (edges > 0 ? 1 : 0); at += round, left -= round) take([](int) { return true; }, [] {});
+
+    // Loaded with the last round, so that an odd length costs no trip to memory of its own.
+    [[maybe_unused]] item edge{};
+    const int own_left = static_cast<int>(left) - first;
+    take([&](int i) { return i * step < own_left; },
+         [&] {
+           if (pack_size > 1 && rank < edges) edge = row[edge_index(rank)];
+         });
 
     if constexpr (pack_size > 1) {
 #pragma unroll 1

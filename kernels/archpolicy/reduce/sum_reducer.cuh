@@ -10,7 +10,7 @@ struct sum_reducer {
   using partial = accumulator_of<Result, plus>;
   static constexpr bool is_plain =
       std::is_pointer_v<In> && has_order_key<item_of<In>> && std::is_same_v<Transform, unchanged>;
-  static constexpr int registers = !is_plain ? 64 : sizeof(partial) <= 4 ? 32 : 40;
+  static constexpr int registers = !is_plain ? 64 : sizeof(partial) <= 4 && sizeof(item_of<In>) != 2 ? 32 : 40;
   static constexpr auto lane_items = sweep<In>::lane_items;
   static constexpr auto divide = sweep<In>::divide;
 

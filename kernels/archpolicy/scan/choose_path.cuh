@@ -32,10 +32,10 @@ static status scan_by_first_path(const char* algorithm, scratch& memory, const s
   if (is_used && overlap(job.in, job.out, shape)) {
     return bad_argument("%s: in and out overlap, but not item for item", algorithm);
   }
-  return first_path([&] { return try_path<paths::scan_rows<In, Out, Op, Result>>(memory, job, shape, stream); },
-                    [&] { return try_path<paths::scan_cluster<In, Out, Op, Result>>(memory, job, shape, stream); },
-                    [&] { return try_path<paths::scan_tiles<In, Out, Op, Result>>(memory, job, shape, stream); },
-                    [&] { return try_path<paths::scan_grid<In, Out, Op, Result>>(memory, job, shape, stream); });
+  return first_path([&] { return try_path<scan_rows<In, Out, Op, Result>>(memory, job, shape, stream); },
+                    [&] { return try_path<scan_cluster<In, Out, Op, Result>>(memory, job, shape, stream); },
+                    [&] { return try_path<scan_tiles<In, Out, Op, Result>>(memory, job, shape, stream); },
+                    [&] { return try_path<scan_grid<In, Out, Op, Result>>(memory, job, shape, stream); });
 }
 
 template <class In, class Out, class Op, class Init>

@@ -10,26 +10,33 @@
 #include <archpolicy/scan/look_back.cuh>
 #include <archpolicy/scan/tile.cuh>
 
-namespace archpolicy {
+namespace archpolicy::kernels_detail {
 
-namespace paths {
-
-/// The family that scans long rows. `Result` matters only if `Out` declares no item type.
-template <class In, class Out, class Op = plus, class Result = kernels_detail::result_of<In, Out>>
-struct scan_grid : kernels_detail::scan_family<In, Out, Op, Result> {
+// The family that scans long rows. `Result` matters only if `Out` declares no item type.
+template <class In, class Out, class Op = plus, class Result = result_of<In, Out>>
+struct scan_grid : scan_family<In, Out, Op, Result> {
   using scanner = typename scan_grid::scan_family::scanner;
   using partial = typename scanner::partial;
 
   struct policy {
     int threads;
-    int vectors;            ///< Of shared memory for each thread and stage, at most.
-    int stages;             ///< Tiles in the ring: one on its way in, one on its way out, and those that wait.
-    int load;               ///< A `copy_method`.
-    int store;              ///< Another.
-    bool dependent_launch;  ///< Starts while its scratch is being cleared.
+    int vectors;            // Of shared memory for each thread and stage, at most.
+    int stages;             // Tiles in the ring: one on its way in, one on its way out, and those that wait.
+    int load;               // A `copy_method`.
+    int store;              // Another.
+    bool dependent_launch;  // Starts while its scratch is being cleared.
     static constexpr const char* fields = "threads vectors stages load store dependent_launch";
   };
   static constexpr const char* name = "scan_grid";
+
+  // No path comes after this one, so a tuned ring too must fit any GPU that can load the plain target's code.
+  __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
+    constexpr int static_bytes = 2048;
+    const int best = static_cast<int>(best_copy_method(t));
+    const int ring = tile_sizes<scanner>::shared_bytes(p.threads, packs_of(p), p.stages);
+    return p.load <= best && p.store <= best &&
+           ring + static_bytes <= target{t.sm}.portable_limits().smem_per_block_optin;
+  }
 
   // Two blocks an SM, and a ring that fits any GPU that can load the target's code. Loads that block need more blocks
   // to overlap them.
@@ -37,12 +44,12 @@ struct scan_grid : kernels_detail::scan_family<In, Out, Op, Result> {
     const int kib = t.limits().smem_per_sm / 1024;
     const int method = static_cast<int>(best_copy_method(t));
     const int vectors = kib >= 100 && std::is_pointer_v<In> ? 5 : 3;
-    const int threads = kernels_detail::tile_sizes<scanner>::threads_for(kib >= 164 ? 256 : 128, vectors);
+    const int threads = tile_sizes<scanner>::threads_for(kib >= 164 ? 256 : 128, vectors);
     return {threads, vectors, 4, method, method, t.has(feature::griddepcontrol)};
   }
 
   __host__ __device__ static constexpr int packs_of(policy p) {
-    return kernels_detail::tile_sizes<scanner>::packs_in(p.stages * p.vectors * vector_bytes, p.stages);
+    return tile_sizes<scanner>::packs_in(p.stages * p.vectors * vector_bytes, p.stages);
   }
 
   template <class Plan>
@@ -52,17 +59,17 @@ struct scan_grid : kernels_detail::scan_family<In, Out, Op, Result> {
 
   template <class Arch>
   __device__ static void run(Arch, const scanner& job, batch shape, unsigned row_tiles, unsigned* taken,
-                             kernels_detail::mailbox<partial>* totals) {
+                             mailbox<partial>* totals) {
     constexpr int stages = Arch::policy.stages;
     constexpr int lag = stages - 2;
-    static_assert(lag >= 1, "archpolicy: scan_grid needs `stages` to be at least 3");
-    using tile_scan = kernels_detail::tile_scan<Arch, scanner, stages, packs_of(Arch::policy)>;
-    using look_back = kernels_detail::look_back<Arch, scanner>;
-    __shared__ typename tile_scan::storage tile_storage;
-    __shared__ typename look_back::storage look_back_storage;
+    static_assert(lag >= 1, "archpolicy: scan_grid needs 'stages' to be at least 3");
+    using ring_scan = tile_scan<Arch, scanner, stages, packs_of(Arch::policy)>;
+    using prefixes = look_back<Arch, scanner>;
+    __shared__ typename ring_scan::storage tile_storage;
+    __shared__ typename prefixes::storage look_back_storage;
     __shared__ slot ring[stages];
-    tile_scan tiles(tile_storage, job);
-    look_back earlier(look_back_storage, job);
+    ring_scan tiles(tile_storage, job);
+    prefixes earlier(look_back_storage, job);
 
     // Thread 0 asks for a ticket a round before it needs it. An atomicAdd would be awaited at once.
     const unsigned count = static_cast<unsigned>(shape.rows) * row_tiles;
@@ -98,11 +105,11 @@ struct scan_grid : kernels_detail::scan_family<In, Out, Op, Result> {
       for (int i = lag; i > 0; --i) exclusive[i] = exclusive[i - 1];
       if (fresh.ticket < count) {
         tiles.wait_for_load();
-        if (tile_scan::loads_ahead) start_load(next);
+        if (ring_scan::loads_ahead) start_load(next);
         const scanned<partial> threads = tiles.add_up(fresh.at, stage);
         if (threadIdx.x == 0) totals[fresh.ticket].post(threads.total);
         exclusive[0] = threads.exclusive;
-        if (!tile_scan::loads_ahead) start_load(next);
+        if (!ring_scan::loads_ahead) start_load(next);
       } else {
         __syncthreads();
       }
@@ -112,18 +119,14 @@ struct scan_grid : kernels_detail::scan_family<In, Out, Op, Result> {
 
  private:
   struct slot {
-    kernels_detail::tile at;
+    tile at;
     unsigned ticket;  // Counts the tiles of all rows. Past the last, the slot is empty.
     unsigned index;   // In its row.
   };
 };
 
-}  // namespace paths
-
-namespace kernels_detail {
-
 template <class... Types, class Plan, class Scanner>
-static status launch_path(paths::scan_grid<Types...> path, const Plan& plan, scratch& memory, const Scanner& job,
+static status launch_path(scan_grid<Types...> path, const Plan& plan, scratch& memory, const Scanner& job,
                           const batch& shape, cudaStream_t stream) {
   using sizes = tile_sizes<Scanner>;
   using box = mailbox<typename Scanner::partial>;
@@ -149,5 +152,4 @@ static status launch_path(paths::scan_grid<Types...> path, const Plan& plan, scr
                      reinterpret_cast<box*>(memory.data() + counter_bytes));
 }
 
-}  // namespace kernels_detail
-}  // namespace archpolicy
+}  // namespace archpolicy::kernels_detail

@@ -5,7 +5,7 @@
 // on every run, whichever block gets the tile. No prefix is ever posted, and so none waits for another.
 #pragma once
 
-#include <archpolicy/reduce/mailbox.cuh>
+#include <archpolicy/scan/mailbox.cuh>
 #include <archpolicy/scan/scanner.cuh>
 
 namespace archpolicy::kernels_detail {

@@ -3,13 +3,11 @@
 
 #include <archpolicy/scan/scanner.cuh>
 
-namespace archpolicy {
+namespace archpolicy::kernels_detail {
 
-namespace paths {
-
-/// The family that scans short rows.
-template <class In, class Out, class Op = plus, class Result = kernels_detail::result_of<In, Out>>
-struct scan_rows : kernels_detail::scan_family<In, Out, Op, Result> {
+// The family that scans short rows.
+template <class In, class Out, class Op = plus, class Result = result_of<In, Out>>
+struct scan_rows : scan_family<In, Out, Op, Result> {
   using scanner = typename scan_rows::scan_family::scanner;
   using partial = typename scanner::partial;
   static constexpr int size = scanner::pack_size;
@@ -25,7 +23,7 @@ struct scan_rows : kernels_detail::scan_family<In, Out, Op, Result> {
   // A warp's steps follow one another, so rows of several steps must be many enough to fill the device.
   template <class Plan>
   static bool suits(const Plan& plan, const batch& shape) {
-    const std::int64_t steps = kernels_detail::ceil_div<std::int64_t>(shape.length, warp_size * size);
+    const std::int64_t steps = ceil_div<std::int64_t>(shape.length, warp_size * size);
     return steps <= 1 || (steps <= 16 && shape.rows >= 2 * steps * plan.device().sm_count);
   }
 
@@ -37,62 +35,31 @@ struct scan_rows : kernels_detail::scan_family<In, Out, Op, Result> {
     // Lanes past the last row have no items, but the whole warp must shuffle.
     const int places = row < shape.rows && shape.length > 0 ? lead + static_cast<int>(shape.length) : 0;
 
-    kernels_detail::running<partial> earlier = job.init;
+    running<partial> earlier = job.init;
 #pragma unroll 1
     for (int step = 0; step < steps; ++step) {
       const int place = (step * width + lane) * size;
       const std::int64_t first = row * shape.stride + place - lead;
       const int begin = lead - place;
       const int end = places - place;
-      const int busy = kernels_detail::ceil_div(places, size) - step * width;
+      const int busy = ceil_div(places, size) - step * width;
 
-      const auto items = kernels_detail::bits_as<typename scanner::items>(load(job.in, first, begin, end));
-      kernels_detail::running<partial> own = scanner::nothing();
+      const auto items = bits_as<typename scanner::items>(job.load(first, begin, end));
+      running<partial> own = scanner::nothing();
       if (end > 0) job.add(arch, own, items, begin, end);
       const scanned<partial> group = warp_scan(arch, own.value, job.combine, busy, width);
       if (end <= 0) continue;
 
-      kernels_detail::running<partial> sum = earlier;
+      running<partial> sum = earlier;
       if (lane > 0) job.append(sum, group.exclusive);
-      store(job.out, first, job.scan(arch, sum, items, begin, end), begin, end);
+      job.store(first, job.scan(arch, sum, items, begin, end), begin, end);
       job.append(earlier, group.total);
-    }
-  }
-
- private:
-  using carried = kernels_detail::carried<typename scanner::item, size>;
-
-  __device__ static carried load(kernels_detail::input_of<In> in, std::int64_t first, int begin, int end) {
-    if constexpr (std::is_pointer_v<In>) {
-      if (begin <= 0 && end >= size) return kernels_detail::bits_as<carried>(load_pack<size>(in + first));
-    }
-    typename scanner::items items{};
-#pragma unroll
-    for (int i = 0; i < size; ++i) {
-      if (i >= begin && i < end) items[i] = in[first + i];
-    }
-    return kernels_detail::bits_as<carried>(items);
-  }
-
-  __device__ static void store(Out out, std::int64_t first, const typename scanner::results& results, int begin,
-                               int end) {
-    if constexpr (std::is_pointer_v<Out>) {
-      const bool is_aligned = reinterpret_cast<std::uintptr_t>(out + first) % sizeof(results) == 0;
-      if (size > 1 && begin <= 0 && end >= size && is_aligned) return store_pack(out + first, results);
-    }
-#pragma unroll
-    for (int i = 0; i < size; ++i) {
-      if (i >= begin && i < end) out[first + i] = results[i];
     }
   }
 };
 
-}  // namespace paths
-
-namespace kernels_detail {
-
 template <class... Types, class Plan, class Scanner>
-static status launch_path(paths::scan_rows<Types...>, const Plan& plan, scratch& memory, const Scanner& job,
+static status launch_path(scan_rows<Types...>, const Plan& plan, scratch& memory, const Scanner& job,
                           const batch& shape, cudaStream_t stream) {
   if (shape.length > 1 << 30) return status::decline("a row is too long for one warp");
   if (memory.is_query()) return {};
@@ -103,5 +70,4 @@ static status launch_path(paths::scan_rows<Types...>, const Plan& plan, scratch&
                      ceil_div(packs, width));
 }
 
-}  // namespace kernels_detail
-}  // namespace archpolicy
+}  // namespace archpolicy::kernels_detail

@@ -99,7 +99,33 @@ struct scanner {
     return scanned;
   }
 
-  // In both of these, the pack has items from place `begin` to `end`, which may lie outside it.
+  // In each of these, the pack has items from place `begin` to `end`, which may lie outside it. Its place 0 is, or
+  // would be, the item with index `first`.
+
+  __device__ carried<item, pack_size> load(std::int64_t first, int begin, int end) const {
+    if constexpr (std::is_pointer_v<In>) {
+      if (begin <= 0 && end >= pack_size) return bits_as<carried<item, pack_size>>(load_pack<pack_size>(in + first));
+    }
+    In from = in;
+    items own{};
+#pragma unroll
+    for (int i = 0; i < pack_size; ++i) {
+      if (i >= begin && i < end) own[i] = from[first + i];
+    }
+    return bits_as<carried<item, pack_size>>(own);
+  }
+
+  __device__ void store(std::int64_t first, const results& own, int begin, int end) const {
+    if constexpr (std::is_pointer_v<Out>) {
+      const bool is_aligned = reinterpret_cast<std::uintptr_t>(out + first) % sizeof(own) == 0;
+      if (pack_size > 1 && begin <= 0 && end >= pack_size && is_aligned) return store_pack(out + first, own);
+    }
+    Out to = out;
+#pragma unroll
+    for (int i = 0; i < pack_size; ++i) {
+      if (i >= begin && i < end) to[first + i] = own[i];
+    }
+  }
 
   template <class Arch>
   __device__ void add(Arch arch, running<partial>& sum, const items& own, int begin, int end) const {
@@ -149,7 +175,8 @@ template <class In, class Out, class Op, class Result>
 struct scan_family {
   using scanner = kernels_detail::scanner<input_of<In>, Out, Op, Result>;
 
-  static constexpr const char* type_class = type_class_for<In, Result>();
+  static constexpr const char* type_class =
+      takes_rows<In, Out, Result> && scanner::is_sum ? type_class_of<Result>() : nullptr;
   static constexpr bool ignores_suffix = true;
 };
 

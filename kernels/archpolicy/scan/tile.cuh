@@ -26,26 +26,13 @@ struct tile_sizes {
     return Scanner::pack_size * (stages * sizeof(item) + (results_replace_items ? 0 : sizeof(result)));
   }
 
-  static constexpr int shared_bytes(int threads, int packs, int stages = 1) {
+  __host__ __device__ static constexpr int shared_bytes(int threads, int packs, int stages) {
     return threads * packs * pack_bytes(stages) + stages * slack;
   }
 
   // The most packs that fit a thread's `bytes`, and at least one.
-  __host__ __device__ static constexpr int packs_in(int bytes, int stages = 1) {
+  __host__ __device__ static constexpr int packs_in(int bytes, int stages) {
     return bytes < pack_bytes(stages) ? 1 : (bytes / pack_bytes(stages) - 1) | 1;
-  }
-
-  // The most packs a thread within the policy's `vectors`, and within what the device allows a block.
-  template <class Plan>
-  static int most_packs(const Plan& plan) {
-    const int allowed = (plan.max_shared_bytes() - slack) / plan.policy().threads;
-    return packs_in(filled(allowed, plan.policy().vectors * vector_bytes));
-  }
-
-  // The fewest packs a thread with which `blocks` cover `total`, if the plan allows that many.
-  template <class Plan>
-  static int packs_for(const Plan& plan, std::int64_t total, std::int64_t blocks) {
-    return filled(ceil_div(total, blocks * plan.policy().threads) | 1, most_packs(plan));
   }
 
   // `threads`, or fewer if the types are so large that one pack each is more than `vectors`.
@@ -57,8 +44,7 @@ struct tile_sizes {
 };
 
 // All threads make each call. A tile goes through `start_load`, `wait_for_load`, `add_up` and `finish`.
-// A number of packs that is known at compile time is `Packs`, and else that is 0.
-template <class Arch, class Scanner, int Stages = 1, int Packs = 0>
+template <class Arch, class Scanner, int Stages, int Packs>
 class tile_scan {
   using item = typename Scanner::item;
   using result = typename Scanner::result;
@@ -79,11 +65,10 @@ class tile_scan {
     block_storage<partial, threads> scan;
   };
 
-  __device__ tile_scan(storage& shared, const Scanner& job, int packs = Packs)
-      : shared_(shared), job_(job), load_(shared.load), packs_(packs) {}
+  __device__ tile_scan(storage& shared, const Scanner& job) : shared_(shared), job_(job), load_(shared.load) {}
 
   __device__ tile locate(const batch& shape, unsigned row, unsigned index) const {
-    const unsigned size = threads * own_size();
+    const unsigned size = threads * own_size;
     const std::int64_t row_start = row * shape.stride;
     const int row_lead = job_.lead(row_start);
     const int lead = index == 0 ? row_lead : 0;
@@ -91,7 +76,7 @@ class tile_scan {
     return {row_start + start, lead, filled(shape.length - start, size - lead)};
   }
 
-  __device__ void start_load(const tile& at, int stage = 0) {
+  __device__ void start_load(const tile& at, int stage) {
     if constexpr (reads_pointer) {
       load_.start(buffer(stage), job_.in + at.first, at.count);
     } else {
@@ -104,28 +89,28 @@ class tile_scan {
   __device__ void wait_for_load() { load_.wait(); }
 
   // Scans the threads' totals.
-  __device__ scanned<partial> add_up(const tile& at, int stage = 0) const {
+  __device__ scanned<partial> add_up(const tile& at, int stage) const {
     const item* own = items(at, stage) + place();
     const int begin = at.lead - place();
     const int end = own_end(at);
     running<partial> sum = Scanner::nothing();
-    if (begin <= 0 && end == own_size()) {
+    if (begin <= 0 && end == own_size) {
       sum = {job_.total(Arch{}, load_pack<pack_size>(own)), true};
 #pragma unroll unrolled
-      for (int i = pack_size; i < own_size(); i += pack_size)
+      for (int i = pack_size; i < own_size; i += pack_size)
         job_.append(sum, job_.total(Arch{}, load_pack<pack_size>(own + i)));
     } else {
 #pragma unroll 1
       for (int i = 0; i < end; i += pack_size) job_.add(Arch{}, sum, load_pack<pack_size>(own + i), begin - i, end - i);
     }
     int busy = threads;
-    if (at.lead + at.count < threads * own_size())
-      busy = at.count == 0 ? 0 : ceil_div<unsigned>(at.lead + at.count, own_size());
+    if (at.lead + at.count < threads * own_size)
+      busy = at.count == 0 ? 0 : ceil_div<unsigned>(at.lead + at.count, own_size);
     return block_scan(Arch{}, shared_.scan, sum.value, job_.combine, busy);
   }
 
   // `sum` is the total of all before the tile, and `exclusive` what `add_up` gave this thread.
-  __device__ void finish(const tile& at, running<partial> sum, const partial& exclusive, int stage = 0) const {
+  __device__ void finish(const tile& at, running<partial> sum, const partial& exclusive, int stage) const {
     item* all = items(at, stage);
     auto* results = reinterpret_cast<result*>(all);
     if constexpr (!sizes::results_replace_items) results = reinterpret_cast<result*>(buffer(Stages));
@@ -135,14 +120,14 @@ class tile_scan {
     const int begin = at.lead - place();
     const int end = own_end(at);
     if (threadIdx.x > 0 && end > 0) job_.append(sum, exclusive);
-    if (begin <= 0 && end == own_size() && sum.exists) {
+    if (begin <= 0 && end == own_size && sum.exists) {
       // Each load is ahead of the store before it, which the compiler must assume to overlap it.
       using carried = kernels_detail::carried<item, pack_size>;
       auto next = bits_as<carried>(load_pack<pack_size>(from));
 #pragma unroll unrolled
-      for (int i = 0; i < own_size(); i += pack_size) {
+      for (int i = 0; i < own_size; i += pack_size) {
         const auto own = bits_as<typename Scanner::items>(next);
-        if (i + pack_size < own_size()) next = bits_as<carried>(load_pack<pack_size>(from + i + pack_size));
+        if (i + pack_size < own_size) next = bits_as<carried>(load_pack<pack_size>(from + i + pack_size));
         store_pack(to + i, job_.scan_whole(Arch{}, sum.value, own));
       }
     } else {
@@ -165,7 +150,7 @@ class tile_scan {
 
  private:
   __device__ unsigned char* buffer(int stage) const {
-    return dynamic_shared() + stage * (threads * own_size() * int{sizeof(item)} + sizes::slack);
+    return dynamic_shared() + stage * (threads * own_size * int{sizeof(item)} + sizes::slack);
   }
 
   // The tile's first place. `block_load` keeps the input's offset from a vector.
@@ -175,19 +160,19 @@ class tile_scan {
     return reinterpret_cast<item*>(buffer(stage) + offset) - at.lead;
   }
 
-  static constexpr int unrolled = Packs > 0 && Packs <= 7 ? Packs : 2;
+  static constexpr int unrolled = Packs <= 7 ? Packs : 2;
 
-  __device__ int own_size() const { return (Packs > 0 ? Packs : packs_) * pack_size; }
-  __device__ int place() const { return static_cast<int>(threadIdx.x) * own_size(); }
+  static constexpr int own_size = Packs * pack_size;
+
+  __device__ int place() const { return static_cast<int>(threadIdx.x) * own_size; }
 
   __device__ int own_end(const tile& at) const {
-    return at.count == 0 ? 0 : clamp(at.lead + at.count - place(), 0, own_size());
+    return at.count == 0 ? 0 : clamp(at.lead + at.count - place(), 0, own_size);
   }
 
   storage& shared_;
   const Scanner& job_;
   loader load_;
-  int packs_;
 };
 
 }  // namespace archpolicy::kernels_detail

@@ -4,9 +4,7 @@
 #include <archpolicy/topk/policy.cuh>
 #include <archpolicy/topk/team.cuh>
 
-namespace archpolicy {
-
-namespace kernels_detail::topk {
+namespace archpolicy::kernels_detail::topk {
 
 template <class Arch>
 struct lone_block {
@@ -24,25 +22,23 @@ struct lone_block {
   }
 };
 
-}  // namespace kernels_detail::topk
+// Top-k with a block for each row. A wide block ends a row sooner, and small ones overlap more rows.
+template <class T, bool Wide = false>
+struct topk_block : long_row_family<T> {
+  static constexpr const char* name = Wide ? "topk_wide_block" : "topk_block";
 
-namespace paths {
+  // Where an SM has room for only one or two buffers, small blocks would leave it idle.
+  __host__ __device__ static constexpr bool supports(target t) {
+    return Wide || t.limits().smem_per_sm >= 4 * default_buffer_bytes;
+  }
 
-/// Top-k with a block for each row.
-template <class T>
-struct topk_block : kernels_detail::topk::long_row_family<T> {
-  static constexpr const char* name = "topk_block";
-
-  __host__ __device__ static constexpr kernels_detail::topk::long_row_policy select(target t) {
-    // Where an SM has room for only one or two buffers, larger blocks keep it busy.
-    const bool roomy = t.limits().smem_per_sm >= 4 * kernels_detail::topk::default_buffer_bytes;
-    return kernels_detail::topk::long_row_rule<T>(t, roomy ? 256 : 512, kernels_detail::topk::default_buffer_bytes);
+  __host__ __device__ static constexpr long_row_policy select(target t) {
+    return long_row_rule<T>(t, Wide ? 512 : 256, default_buffer_bytes);
   }
 
   template <class Arch>
-  __device__ static void run(Arch, const kernels_detail::topk::problem<T>& call,
-                             const kernels_detail::topk::sample_plan<unsigned>& sampling, unsigned capacity) {
-    search_as_team(Arch{}, kernels_detail::topk::lone_block<Arch>{}, call, blockIdx.x, sampling, capacity);
+  __device__ static void run(Arch, const problem<T>& call, const sample_plan<unsigned>& sampling, unsigned capacity) {
+    search_as_team(Arch{}, lone_block<Arch>{}, call, blockIdx.x, sampling, capacity);
   }
 
   template <class Plan, class Call>
@@ -51,5 +47,4 @@ struct topk_block : kernels_detail::topk::long_row_family<T> {
   }
 };
 
-}  // namespace paths
-}  // namespace archpolicy
+}  // namespace archpolicy::kernels_detail::topk

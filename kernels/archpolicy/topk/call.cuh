@@ -9,6 +9,12 @@ namespace archpolicy::kernels_detail::topk {
 template <class Index>
 using position_for = std::conditional_t<sizeof(Index) == 8, unsigned long long, unsigned>;
 
+// For the tests and the tuner.
+struct topk_overrides {
+  shared_cap cap;
+  int blocks_per_row = 0;  // On the cluster and grid paths. With 0 the path decides.
+};
+
 // Local to the translation unit, since it prepares a plan.
 namespace {
 

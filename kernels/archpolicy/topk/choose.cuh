@@ -10,7 +10,7 @@ namespace archpolicy::kernels_detail::topk {
 
 template <class Family, class Call>
 static status take_path(const Call& request) {
-  const auto plan = prepare<Family>(request.overrides.cap);
+  const auto plan = prepare_for<Family>(request.whole.shape.rows * request.whole.shape.length, request.overrides.cap);
   return plan ? Family::launch(plan, request) : plan.status();
 }
 
@@ -24,9 +24,9 @@ static status choose_path(const Call& request) {
   // A warp needs no barriers but reads slowly, so it takes longer rows only when there are enough to fill the device.
   const bool short_rows = length <= 512 || (length <= 4096 && rows >= 16 * gpu.sm_count);
   // Splitting a row pays while there are too few rows to fill the device, and enough in each to share.
-  const bool few_rows = rows <= 2 * gpu.sm_count && length > 8192;
-  // The cluster path's larger blocks also draw a better sample, which pays when the candidates are a large share.
-  const bool dense = request.whole.k >= 1024 && length > 8192;
+  const bool few_rows = rows <= gpu.sm_count && length > 8192;
+  // Small blocks need many rows to fill the device, and are slow to end one with many candidates.
+  const bool many_rows = rows > 2 * gpu.sm_count && request.whole.k < 1024;
   // Meeting in global memory costs microseconds, which only a long row earns back. But a cluster has at most 16 SMs.
   const bool grid_pays = rows <= gpu.sm_count / 2 && length > 65536;
   const bool outgrows_cluster = length > (std::int64_t{1} << 22) || (rows < gpu.sm_count / 32 && length > (1 << 20));
@@ -35,13 +35,11 @@ static status choose_path(const Call& request) {
     return suits ? take() : status::decline("another path suits the shape");
   };
   return first_path(
-      [&] { return when(short_rows, [&] { return take_path<paths::topk_warp<T>>(request); }); },
-      [&] {
-        return when((few_rows || dense) && !outgrows_cluster,
-                    [&] { return take_path<paths::topk_cluster<T>>(request); });
-      },
-      [&] { return when(!grid_pays && !outgrows_cluster, [&] { return take_path<paths::topk_block<T>>(request); }); },
-      [&] { return take_path<paths::topk_grid<T, Index>>(request); });
+      [&] { return when(short_rows, [&] { return take_path<topk_warp<T>>(request); }); },
+      [&] { return when(few_rows && !outgrows_cluster, [&] { return take_path<topk_cluster<T>>(request); }); },
+      [&] { return when(many_rows && !outgrows_cluster, [&] { return take_path<topk_block<T>>(request); }); },
+      [&] { return when(!grid_pays && !outgrows_cluster, [&] { return take_path<topk_block<T, true>>(request); }); },
+      [&] { return take_path<topk_grid<T, Index>>(request); });
 }
 
 }  // namespace archpolicy::kernels_detail::topk

@@ -13,9 +13,7 @@
 #include <archpolicy/topk/policy.cuh>
 #include <archpolicy/topk/search.cuh>
 
-namespace archpolicy {
-
-namespace kernels_detail::topk {
+namespace archpolicy::kernels_detail::topk {
 
 // In PTX, since <cuda/atomic> takes longer to compile than this kernel, and __threadfence is a stronger, slower fence.
 __device__ __forceinline__ void fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
@@ -71,7 +69,6 @@ __device__ __forceinline__ void search_by_tickets(Arch, const problem<T>& call, 
   if (threadIdx.x == 0) ticket = atomicAdd(&meeting.tickets_taken, 1);
   __syncthreads();
 
-  release_next_kernel(Arch{});
   unsigned round = ticket / parts;
   unsigned part = ticket % parts;
   const auto buffer = [&]() -> candidate_buffer<T, Position> {
@@ -157,31 +154,22 @@ __device__ __forceinline__ void search_by_tickets(Arch, const problem<T>& call, 
   }
 }
 
-}  // namespace kernels_detail::topk
-
-namespace paths {
-
-/// Top-k with any number of blocks for each row. `Index` is the type of the call's indices.
+// Top-k with any number of blocks for each row. `Index` is the type of the call's indices.
 template <class T, class Index>
-struct topk_grid : kernels_detail::topk::long_row_family<T> {
+struct topk_grid : long_row_family<T> {
   static constexpr const char* name = "topk_grid";
-  using position = kernels_detail::topk::position_for<Index>;
+  using position = position_for<Index>;
 
-  __host__ __device__ static constexpr kernels_detail::topk::long_row_policy select(target t) {
-    return kernels_detail::topk::long_row_rule<T>(t, 512, 0);
-  }
+  __host__ __device__ static constexpr long_row_policy select(target t) { return long_row_rule<T>(t, 512, 0); }
 
   template <class Arch>
-  __device__ static void run(Arch, const kernels_detail::topk::problem<T>& call,
-                             const kernels_detail::topk::sample_plan<position>& sampling,
-                             const kernels_detail::topk::grid_scratch<T, position>& memory) {
+  __device__ static void run(Arch, const problem<T>& call, const sample_plan<position>& sampling,
+                             const grid_scratch<T, position>& memory) {
     search_by_tickets(Arch{}, call, sampling, memory);
   }
 
   template <class Plan, class Call>
   static status launch(const Plan& plan, const Call& request) {
-    using namespace kernels_detail;
-    using namespace kernels_detail::topk;
     const batch& shape = request.whole.shape;
     const auto length = static_cast<position>(shape.length);
     const unsigned threads = plan.policy().threads;
@@ -217,5 +205,4 @@ struct topk_grid : kernels_detail::topk::long_row_family<T> {
   }
 };
 
-}  // namespace paths
-}  // namespace archpolicy
+}  // namespace archpolicy::kernels_detail::topk

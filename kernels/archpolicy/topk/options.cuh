@@ -4,8 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <archpolicy/dispatch.cuh>
-
 namespace archpolicy {
 
 /// A device array of 32- or 64-bit signed integers, or none. A pointer converts to it.
@@ -31,12 +29,6 @@ struct topk_options {
   /// `shared_ids`, one row that serves all. Ties still go to the lower position.
   integer_array ids;
   bool shared_ids = false;
-};
-
-/// For tests and tuning: see `topk_with`.
-struct topk_overrides {
-  shared_cap cap;
-  int blocks_per_row = 0;  ///< On the cluster and grid paths. With 0 the path decides.
 };
 
 }  // namespace archpolicy

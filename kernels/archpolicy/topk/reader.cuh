@@ -29,10 +29,12 @@ class reader {
   static constexpr unsigned items = vectors * per_vector;
   static_assert(threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
   static_assert(vectors > 0 && (vectors & (vectors - 1)) == 0 && items <= 32,
-                "archpolicy: `vectors` of a top-k policy must be a power of two, and hold at most 32 items");
+                "archpolicy: 'vectors' of a top-k policy must be a power of two, and hold at most 32 items");
   using word = word_of<T>;
   using difference = std::make_signed_t<Position>;
   static constexpr unsigned per_word = sizeof(word) / sizeof(T);
+  // With other types, or more items, the dense loop of `skim` spills registers.
+  static constexpr bool has_room_for_steps = is_float<T> && sizeof(T) <= 4 && items <= 16;
 
  public:
   // A thread's share of a tile.
@@ -47,7 +49,10 @@ class reader {
     const unsigned to_boundary = -static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(source.in)) % 16 / sizeof(T);
     head_ = source.length < to_boundary ? static_cast<unsigned>(source.length) : to_boundary;
     const Position body = (source.length - head_) / per_vector;
-    const Position at = Position{part} * (threads * vectors) + warp_index() * (warp_size * vectors) + lane_index();
+    // A row too short to give each part a tile is dealt out a warp at a time.
+    const unsigned nth_warp =
+        body < parts * (threads * vectors) ? warp_index() * parts + part : part * (threads / warp_size) + warp_index();
+    const Position at = Position{nth_warp} * (warp_size * vectors) + lane_index();
     next_ = reinterpret_cast<const uint4*>(source.in + head_) + at;
     left_ = static_cast<difference>(body - at);
     first_ = head_ + at * per_vector;
@@ -66,25 +71,27 @@ class reader {
   // Starts to load the first tile.
   __device__ tile prime() const { return load(0); }
 
-  // Asks L2 for the tiles after the first, so that memory does not idle while the block looks at its sample.
-  __device__ void prefetch_first_tiles() const {
-#pragma unroll
-    for (unsigned ahead = 1; ahead <= Arch::policy.prefetched_tiles; ++ahead) prefetch(ahead);
-  }
-
-  // Sifts each tile while the next is on its way, until the part ends or the buffer is full.
-  __device__ void skim(tile loaded, sieve<T, Position> filter) {
+  // Sifts each tile while the next is on its way, until the part ends or the buffer is full. Prefetching into L2 gains
+  // nothing. With `dense`, a thread expects several hits in a tile, and a step for each item beats a loop over those.
+  __device__ void skim(tile loaded, sieve<T, Position> filter, bool dense) {
     for (; left_ > 0; advance()) {
       const tile current = turned(loaded);
       loaded = load(step_);
-      if constexpr (Arch::policy.prefetched_tiles > 0) prefetch(Arch::policy.prefetched_tiles + 1);
       unsigned hits = sift(current, filter);
       if (hits == 0) continue;
       unsigned slot;
       if (!reserve(hits, slot)) return;
-      do {
-        buffer_.items[slot++] = take(current, hits);
-      } while (hits != 0);
+      if (has_room_for_steps && dense) {
+        candidate<T, Position>* to = buffer_.items + slot;
+#pragma unroll
+        for (unsigned i = 0; i < items; ++i) {
+          if ((hits & 1u << i) != 0) *to++ = item_at(current.words[i / per_word], i);
+        }
+      } else {
+        do {
+          buffer_.items[slot++] = take(current, hits);
+        } while (hits != 0);
+      }
     }
   }
 
@@ -119,12 +126,6 @@ class reader {
     next_ += step_;
     left_ -= step_;
     first_ += step_ * per_vector;
-  }
-
-  // The lanes spread out over the warp's share of the tile.
-  __device__ void prefetch(unsigned tiles_ahead) const {
-    const unsigned offset = tiles_ahead * step_ + lane_index() * (vectors - 1);
-    if (static_cast<difference>(offset) < left_) asm volatile("prefetch.global.L2 [%0];" ::"l"(next_ + offset));
   }
 
   __device__ tile load(unsigned ahead) const {
@@ -172,9 +173,14 @@ class reader {
   __device__ candidate<T, Position> take(const tile& current, unsigned& hits) const {
     const unsigned i = 31 - __clz(static_cast<int>(hits));
     hits ^= 1u << i;
+    return item_at(pick(current.words, i / per_word), i);
+  }
+
+  // A thread's `i`-th item of the tile, from the turned word that holds it.
+  __device__ candidate<T, Position> item_at(word packed, unsigned i) const {
     // i / per_vector * warp_size * per_vector + i % per_vector, in two instructions.
     const unsigned distance = i * (warp_size + 1) & ((vectors - 1) * warp_size * per_vector + per_vector - 1);
-    return {item_in(turn_(pick(current.words, i / per_word)), i), first_ + distance};
+    return {item_in(turn_(packed), i), first_ + distance};
   }
 
   turn<T> turn_;

@@ -80,11 +80,10 @@ class sample {
     }
   }
 
-  // All threads call `arrived` once the sample is in. One calls `publish` with the window up to each guess, of which
-  // the last holds. Every block that samples a row gets the same. For the whole block; it ends in a barrier.
-  template <class Arrived, class Publish>
-  __device__ void guess(const row<T, Position>& source, sample_storage<T, Position>& shared, Arrived arrived,
-                        Publish publish) const {
+  // One thread calls `publish` with the window up to each guess, of which the last holds. Every block that samples a
+  // row gets the same. For the whole block; it ends in a barrier.
+  template <class Publish>
+  __device__ void guess(const row<T, Position>& source, sample_storage<T, Position>& shared, Publish publish) const {
     const turn<T> turn = source.call.turn;
     shared.votes.template clear<threads>();
     auto best = scorer<T>::number(turn.one(bits_[0]));
@@ -99,7 +98,6 @@ class sample {
     const window unguessed = window::up_to({source.length - 1, direction<T>::last_key});
     if (plan_.nth == 0 && threadIdx.x == 0) publish(unguessed);
     __syncthreads();
-    arrived();
     if (agreed(plan_.nth == 0)) return;
 
     // Takes the bin of the `nth` vote as the guess if few other votes share it, and else as the next range.

@@ -56,13 +56,11 @@ __device__ __forceinline__ void begin_search(const row<T, Position>& source, con
   const auto first_tile = input.prime();
   shared.counts.template clear<Arch::policy.threads>();
   input.take_loose(source);
-  votes.guess(
-      source, shared.sampling, [&] { input.prefetch_first_tiles(); },
-      [&](const window<T, Position>& range) {
-        shared.begin_round(source, {range, source.k, false, true}, true);
-      });
+  votes.guess(source, shared.sampling, [&](const window<T, Position>& range) {
+    shared.begin_round(source, {range, source.k, false, true}, true);
+  });
 
-  input.skim(first_tile, shared.filter);
+  input.skim(first_tile, shared.filter, source.k > source.length / 128);
 }
 
 // As a count of buffered candidates: the buffer does not hold them all.

@@ -26,7 +26,7 @@ struct sort_selection {
     bool dependent_launch;
   };
 
-  __host__ __device__ static constexpr policy select(target) { return {256, true}; }
+  __host__ __device__ static constexpr policy select(target) { return {512, true}; }
 
   // A block for each tile of each row.
   template <class Arch>

@@ -11,8 +11,7 @@ namespace archpolicy::kernels_detail::topk {
 //   part(), parts()
 //   sync()                            a barrier, after which each block can read the others' shared memory
 //   locate(nth, counts, first_slot)   `locate` over all the blocks' counts, for a warp. It adds to lane 0's
-//   `first_slot` the
-//                                     items before that bin which lower parts hold, and so will emit
+//                                     `first_slot` what lower parts hold before that bin, and so will emit
 //   gather(edge, then)                joins the edge lists in the first block, calls `then` there, and lets all end
 template <class Arch, class T, class Team>
 __device__ __forceinline__ void search_as_team(Arch, const Team& team, const problem<T>& call, std::int64_t row_index,
@@ -32,13 +31,11 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const pro
   reader<Arch, T, position> input(call.turn, shared.buffer);
   input.seek(source, team.part(), team.parts(), buffer);
   if (threadIdx.x == 0) emitted = edge.count = 0;
-  release_next_kernel(Arch{});
   begin_search(source, votes, input, shared);
 
   unsigned held = not_held;
   for (bool last_round = false;;) {
     held = play_round(source, input, buffer, held, last_round, shared, emitted, edge);
-
     team.sync();
 
     if (last_round) break;

@@ -1,13 +1,11 @@
 // Short rows and k up to 32: a warp for each row. It guesses nothing, and its output is always sorted.
 #pragma once
 
-#include <archpolicy/common/type_class.cuh>
 #include <archpolicy/topk/problem.cuh>
 #include <archpolicy/topk/warp.cuh>
+#include <archpolicy/tunings/kernels.cuh>
 
-namespace archpolicy {
-
-namespace kernels_detail::topk {
+namespace archpolicy::kernels_detail::topk {
 
 // Ranks of 16-bit keys fit one word, at the price of a limit on the row.
 template <class T>
@@ -73,7 +71,7 @@ __device__ __forceinline__ void search_as_warp(Arch, const problem<T>& call) {
   constexpr unsigned warps = Arch::policy.threads / warp_size;
   constexpr unsigned items = Arch::policy.items;
   static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
-  static_assert(items <= 16 && (items & (items - 1)) == 0, "archpolicy: `items` must be 1, 2, 4, 8 or 16");
+  static_assert(items <= 16 && (items & (items - 1)) == 0, "archpolicy: 'items' must be 1, 2, 4, 8 or 16");
   using word = word_of<T>;
   using rank = short_rank<T>;
   struct alignas(16) storage {
@@ -158,15 +156,12 @@ __device__ __forceinline__ void search_as_warp(Arch, const problem<T>& call) {
   source.pad(lane, warp_size);
 }
 
-}  // namespace kernels_detail::topk
-
-namespace paths {
-
-/// Top-k with a warp for each row, for k up to 32.
+// Top-k with a warp for each row, for k up to 32.
 template <class T>
 struct topk_warp {
   static constexpr const char* name = "topk_warp";
-  static constexpr const char* type_class = kernels_detail::type_class_of<T>();
+  static constexpr const char* type_class = type_class_of<T>();
+  static constexpr bool ignores_suffix = true;
 
   struct policy {
     int threads;
@@ -178,7 +173,7 @@ struct topk_warp {
   __host__ __device__ static constexpr policy select(target) { return {128, 8}; }
 
   template <class Arch>
-  __device__ static void run(Arch, const kernels_detail::topk::problem<T>& call) {
+  __device__ static void run(Arch, const problem<T>& call) {
     search_as_warp(Arch{}, call);
   }
 
@@ -186,13 +181,11 @@ struct topk_warp {
   static status launch(const Plan& plan, const Call& request) {
     const auto& whole = request.whole;
     if (whole.k > warp_size) return status::decline("a warp keeps at most 32 items");
-    if (whole.shape.length > kernels_detail::topk::max_warp_length<T>)
-      return status::decline("rows are too long for a warp");
+    if (whole.shape.length > max_warp_length<T>) return status::decline("rows are too long for a warp");
     if (request.memory.is_query()) return {};
     const std::int64_t rows_per_block = plan.policy().threads / warp_size;
-    return plan.launch(kernels_detail::ceil_div(whole.shape.rows, rows_per_block), request.stream, whole);
+    return plan.launch(ceil_div(whole.shape.rows, rows_per_block), request.stream, whole);
   }
 };
 
-}  // namespace paths
-}  // namespace archpolicy
+}  // namespace archpolicy::kernels_detail::topk

@@ -50,14 +50,7 @@ class mailbox_reader {
       for (int j = 0; j < size; ++j) parts[j] = static_cast<std::uint32_t>(seen_[i * size + j]);
       memcpy(static_cast<void*>(&values[i]), parts, sizeof(T));
     }
-#pragma unroll
-    for (int step = 1; step < N; step *= 2) {
-#pragma unroll
-      for (int i = 0; i < N; i += 2 * step) {
-        if (i + step < count_) values[i] = op(values[i], values[i + step]);
-      }
-    }
-    return values[0];
+    return tree_of<N>(values, count_, op);
   }
 
  private:
@@ -87,15 +80,13 @@ class mailbox_reader {
   std::uint64_t seen_[N * size] = {};
 };
 
-// Zeroes scratch, and lets the kernel that uses it start at once. That one may read its input before it waits for this
-// one: this is an ordinary launch, so all that came before it in the stream has ended.
+// Zeroes scratch, and lets the kernel that uses it start at once.
 struct clear_scratch {
   struct policy {
     int threads;
   };
   static constexpr const char* name = "clear_scratch";
 
-  __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::griddepcontrol); }
   __host__ __device__ static constexpr policy select(target) { return {256}; }
 
   template <class Arch>
@@ -111,7 +102,8 @@ template <class Plan, class Clear = clear_scratch>
 static status acquire_cleared(scratch& memory, std::int64_t bytes, const Plan& next, cudaStream_t stream) {
   const std::int64_t vectors = ceil_div<std::int64_t>(bytes, vector_bytes);
   if (status got = memory.acquire(vectors * vector_bytes); !got.ok() || memory.is_query() || bytes == 0) return got;
-  if (!next.policy().dependent_launch || !Clear::supports(next.target())) {
+  // A memset of up to 4 KiB is quicker than a launch that nothing overlaps, and a longer one is slower.
+  if (bytes <= 4096 && !(next.policy().dependent_launch && next.target().has(feature::griddepcontrol))) {
     return status::from_cuda(cudaMemsetAsync(memory.data(), 0, bytes, stream), "clearing the scratch");
   }
   const auto plan = prepare<Clear>();

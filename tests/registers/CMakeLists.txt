@@ -1,0 +1,8 @@
+foreach(code 80 90a)
+  if(CUDAToolkit_VERSION MATCHES "^13\\.0\\.")
+    add_test(NAME spills_sm${code} COMMAND ${CMAKE_COMMAND} "-DNVCC=${archpolicy_nvcc}" -DCODE=${code}
+                                           -P ${CMAKE_CURRENT_SOURCE_DIR}/spills.cmake)
+  else()
+    archpolicy_add_skipped_test(spills_sm${code} "the policies' register counts are those of nvcc 13.0")
+  endif()
+endforeach()

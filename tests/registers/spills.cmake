@@ -1,0 +1,19 @@
+# Compiles kernels.cu with NVCC for CODE and each type. A kernel that spills more than a few words can lose a third of its
+# speed, and nothing else without a GPU would show that.
+cmake_minimum_required(VERSION 3.25)
+
+set(most_bytes 32)
+foreach(type char short int long __half __nv_bfloat16 float double)
+  execute_process(COMMAND ${NVCC} -arch=sm_${CODE} -DITEM=${type} -cubin -Xptxas=-v -o sm${CODE}.cubin
+                          ${CMAKE_CURRENT_LIST_DIR}/kernels.cu ERROR_VARIABLE log COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "properties for [^\n]*\n[^\n]* [0-9]+ bytes spill stores" kernels "${log}")
+  if(NOT kernels MATCHES topk_grid)
+    message(FATAL_ERROR "ptxas did not report on the kernels:\n${log}")
+  endif()
+  foreach(kernel IN LISTS kernels)
+    string(REGEX MATCH " ([0-9]+) bytes spill stores" ignored "${kernel}")
+    if(CMAKE_MATCH_1 GREATER most_bytes)
+      message(SEND_ERROR "${type} on sm_${CODE}: ${kernel}")
+    endif()
+  endforeach()
+endforeach()
