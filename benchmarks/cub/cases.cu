@@ -66,15 +66,13 @@ void run_cub_cases(timer& clock, report& results) {
           check(call(library, temp.get(), bytes));
         });
       };
-      // A short call's median drifts by 0.4 us from one moment to the next, so the two take turns.
-      const int turns = n <= 1 << 22 ? 5 : 1;
-      double peer_us = 0;
-      double ours_us = 0;
-      for (int turn = 0; turn < turns; ++turn) {
-        peer_us += time(stock{}) / turns;
-        check(cudaMemcpy(expected.get(), out.get(), out_bytes, cudaMemcpyDefault));
-        ours_us += time(ours{}) / turns;
-      }
+      const two_times us = take_turns(
+          n, 15, [&] { return time(ours{}); },
+          [&] {
+            const double median = time(stock{});
+            check(cudaMemcpy(expected.get(), out.get(), out_bytes, cudaMemcpyDefault));
+            return median;
+          });
       check(cudaMemset(differs.get(), 0, sizeof(int)));
       find_difference<<<1024, 256>>>(reinterpret_cast<char*>(out.get()), reinterpret_cast<char*>(expected.get()),
                                      out_bytes, differs.get());
@@ -82,7 +80,7 @@ void run_cub_cases(timer& clock, report& results) {
         check(archpolicy::status::error(cudaErrorUnknown, "%s of %d %s differs from CUB's", algorithm, n,
                                         type_name<T>()));
       }
-      results.add({algorithm, type_name<T>(), 1, n, 0, input, ours_us, peer, peer_us, floor});
+      results.add({algorithm, type_name<T>(), 1, n, 0, input, us.ours, peer, us.peer, floor});
     };
     const long long wide_n = n;
     const std::size_t bytes = n * sizeof(T);

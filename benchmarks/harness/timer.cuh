@@ -28,6 +28,24 @@ static __global__ void stream_kernel(const uint4* in, uint4* out, std::size_t co
   if (!Copy && mixed == 0x9e3779b9) out->x = mixed;  // Keeps the loads alive.
 }
 
+struct two_times {
+  double ours = 0;
+  double peer = 0;
+};
+
+// The median of a short call drifts by 0.4 us from one moment to the next. So up to 2^22 items the two sides take
+// turns, and each gets the mean of its medians. Each function returns one median.
+template <class Ours, class Peer>
+two_times take_turns(long long items, int most_turns, Ours ours, Peer peer) {
+  const int turns = items <= (1 << 22) + 1 ? most_turns : 1;
+  two_times mean;
+  for (int turn = 0; turn < turns; ++turn) {
+    mean.peer += peer() / turns;
+    mean.ours += ours() / turns;
+  }
+  return mean;
+}
+
 class timer {
  public:
   timer() {

@@ -46,9 +46,11 @@ struct topk_item {
     }
   }
 
-  // The sample reads 32 items from the middle of each of 128 strata in a long row. With 32 outliers in the first of
-  // them and k = 50, its guess leaves too few items, and the search starts over.
-  __device__ bool is_sampled(unsigned column) const { return column - (length / 128 - 32) / 2 < 32; }
+  // The sample reads 32 items from the middle of each of 64 or 128 strata in a long row. With 24 outliers in the first
+  // of either and k = 50, its guess leaves too few items, and the search starts over.
+  __device__ bool is_sampled(unsigned column) const {
+    return column - (length / 64 - 32) / 2 < 24 || column - (length / 128 - 32) / 2 < 24;
+  }
 };
 
 }  // namespace bench

@@ -41,18 +41,18 @@ static __global__ void mark_selected(topk_task<T> task, unsigned* marks, int* wo
   for (int slot = threadIdx.x; slot < task.k; slot += blockDim.x) {
     const int index = indices[slot];
     const long long at = row * task.length + index;
-    const float value = values[slot];
-    if (index < 0 || index >= task.length || static_cast<float>(in[index]) != value ||
+    const T value = values[slot];
+    if (index < 0 || index >= task.length || in[index] != value ||
         (atomicOr(&marks[at / 32], 1u << at % 32) & 1u << at % 32) != 0 ||
-        (task.sorted && slot > 0 && static_cast<float>(values[slot - 1]) < value)) {
+        (task.sorted && slot > 0 && values[slot - 1] < value)) {
       atomicAdd(faults, 1);
     }
   }
   if (threadIdx.x != 0) return;
   int last = 0;
   for (int slot = 1; slot < task.k; ++slot) {
-    const float value = values[slot];
-    const float lowest = values[last];
+    const T value = values[slot];
+    const T lowest = values[last];
     if (value < lowest || (value == lowest && indices[slot] > indices[last])) last = slot;
   }
   worst[row] = last;
@@ -66,8 +66,8 @@ static __global__ void find_missed(topk_task<T> task, const unsigned* marks, con
   if (at >= task.rows * task.length || (marks[at / 32] & 1u << at % 32) != 0) return;
   const long long row = at / task.length;
   const long long slot = row * task.k + worst[row];
-  const float value = task.in[at];
-  const float lowest = task.values[slot];
+  const T value = task.in[at];
+  const T lowest = task.values[slot];
   if (value > lowest || (tie_rule && value == lowest && at % task.length < task.indices[slot])) atomicAdd(faults, 1);
 }
 

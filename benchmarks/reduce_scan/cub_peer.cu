@@ -1,4 +1,4 @@
-#include "reduce_scan_peer.cuh"
+#include "cub_peer.cuh"
 
 #include <cuda_fp16.h>
 #include <thrust/iterator/counting_iterator.h>

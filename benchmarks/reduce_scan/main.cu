@@ -8,93 +8,16 @@
 
 #include <cmath>
 
+#include "checks.cuh"
+#include "cub_peer.cuh"
 #include "harness/report.cuh"
 #include "harness/timer.cuh"
-#include "reduce_scan_peer.cuh"
 
 namespace {
 
 using namespace bench;
 
 constexpr int most_items = (1 << 28) + 1;
-
-struct problem {
-  int rows;
-  int length;
-  int offset;
-
-  int items() const { return rows * length; }
-};
-
-// A random level for each index. Their differences are the scan's input: every run of those has an exact sum in `T`.
-// Halves have few levels, since CUB adds their odd and even items apart.
-template <class T>
-__device__ double level(std::int64_t i) {
-  constexpr int bits = sizeof(T) == 1 ? 7 : sizeof(T) == 2 ? 5 : sizeof(T) == 4 ? 23 : 52;
-  return static_cast<double>(random_bits(i) >> (64 - bits));
-}
-
-template <class T>
-struct level_step {
-  __device__ T operator()(std::int64_t i) const { return static_cast<T>(level<T>(i) - level<T>(i - 1)); }
-};
-
-template <class Test>
-__global__ void find_wrong(int count, Test is_wrong, int* found) {
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
-    if (is_wrong(i)) *found = 1;
-  }
-}
-
-// Doubles hold these sums exactly for the integer types, and well enough for the others.
-template <class T>
-__global__ void add_rows(const T* in, problem p, double* sums) {
-  constexpr int run = 1024;
-  const int runs = (p.length + run - 1) / run;
-  const int own = blockIdx.x * blockDim.x + threadIdx.x;
-  if (own >= p.rows * runs) return;
-  double sum = 0;
-  for (int i = own % runs; i < p.length; i += runs) sum += static_cast<double>(in[own / runs * p.length + i]);
-  atomicAdd(sums + own / runs, sum);
-}
-
-template <class T>
-struct wrong_sum {
-  const T* out;
-  const double* sums;
-  double tolerance;
-
-  __device__ bool operator()(int row) const {
-    if constexpr (std::is_integral_v<T>) {
-      return out[row] != static_cast<T>(static_cast<long long>(sums[row]));
-    } else {
-      return !(fabs(static_cast<double>(out[row]) - sums[row]) <= tolerance);
-    }
-  }
-};
-
-template <class T>
-struct wrong_argmax {
-  const T* in;
-  const T* value;
-  const std::int64_t* index;
-  int length;
-
-  __device__ bool operator()(int i) const {
-    if (*index < 0 || *index >= length) return true;
-    return i < *index ? !(in[i] < *value) : i == *index ? !(in[i] == *value) : *value < in[i];
-  }
-};
-
-template <class T>
-struct wrong_scan {
-  const T* out;
-  problem p;
-
-  __device__ bool operator()(int i) const {
-    return static_cast<double>(out[i]) != level<T>(p.offset + i) - level<T>(p.offset + i / p.length * p.length - 1);
-  }
-};
 
 class runner {
  public:
@@ -122,30 +45,30 @@ class runner {
   // A problem that is one item off a power of two keeps that power's floor.
   static bool has_own_floor(const problem& p) { return p.length % 2 == 0; }
 
-  // The time of `call(scratch, bytes)`. Ends the program if any of `count` results is wrong.
+  // A function that times `call(scratch, bytes)`, and ends the program if any of `count` results is wrong.
   template <class Call, class Test>
-  double time(const char* what, Call call, std::size_t written, int count, Test is_wrong) {
-    std::size_t bytes = scratch_.size();
-    check(cudaMemset(out_.get(), 0xA5, written));
-    index_.poison();
-    const double us = timer_.time([&] { check(call(scratch_.get(), bytes)); });
-    check(cudaMemset(found_.get(), 0, sizeof(int)));
-    find_wrong<<<1024, 256>>>(count, is_wrong, found_.get());
-    if (found_.read()[0] != 0) check(archpolicy::status::error(cudaErrorUnknown, "wrong result: %s", what));
-    return us;
+  auto time(const char* what, Call call, std::size_t written, int count, Test is_wrong) {
+    return [=] {
+      std::size_t bytes = scratch_.size();
+      check(cudaMemset(out_.get(), 0xA5, written));
+      index_.poison();
+      const double us = timer_.time([&] { check(call(scratch_.get(), bytes)); });
+      if (!none_wrong(count, is_wrong)) check(archpolicy::status::error(cudaErrorUnknown, "wrong result: %s", what));
+      return us;
+    };
   }
 
-  template <class T>
-  void add(const char* algorithm, const problem& p, double ours, double theirs) {
-    report_.add({algorithm, type_name<T>(), p.rows, p.length, 0, p.offset == 0 ? "random" : "random+1", ours, "cub",
-                 theirs, floor_});
+  template <class T, class Ours, class Peer>
+  void add(const char* algorithm, const problem& p, Ours ours, Peer theirs) {
+    const two_times us = take_turns(p.items(), 5, ours, theirs);
+    report_.add({algorithm, type_name<T>(), p.rows, p.length, 0, p.offset == 0 ? "random" : "random+1", us.ours, "cub",
+                 us.peer, floor_});
   }
 
   template <class T>
   void reductions(const problem& p, const T* in, T* out) {
     if (has_own_floor(p)) floor_ = timer_.read_floor(in, p.items() * sizeof(T));
-    check(cudaMemset(sums_.get(), 0, p.rows * sizeof(double)));
-    add_rows<<<(p.items() / 1024 + p.rows) / 256 + 1, 256>>>(in, p, sums_.get());
+    reference_sums(in, p, sums_.get());
     const archpolicy::batch shape(p.rows, p.length);
 
     // Errors grow as the root of the length. CUB adds halves as halves, which is far less exact.
@@ -153,7 +76,7 @@ class runner {
     const auto time_sum = [&](const char* what, double allowed, auto call) {
       return time(what, call, p.rows * sizeof(T), p.rows, wrong_sum<T>{out, sums_.get(), allowed});
     };
-    const double theirs =
+    const auto theirs =
         time_sum("CUB's sum", sizeof(T) == 2 ? 50 * tolerance : tolerance,
                  [&](void* s, std::size_t& n) { return peer<T>::sum(s, n, in, out, p.rows, p.length); });
     add<T>("sum", p,
@@ -192,7 +115,6 @@ class runner {
   array<unsigned char> scratch_{64 << 20};
   array<double> sums_{1 << 21};
   array<std::int64_t> index_{1};
-  array<int> found_{1};
   double floor_ = 0;
 };
 
