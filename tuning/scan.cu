@@ -38,7 +38,7 @@ constexpr int bulk = static_cast<int>(copy_method::bulk);
 
 constexpr rows::policy of_rows[] = {{64}, {256}};
 constexpr cluster::policy of_cluster[] = {{384, 4}, {512, 3}};
-constexpr tiles::policy of_tiles[] = {{512, 3, true}, {256, 8, true}};
+constexpr tiles::policy of_tiles[] = {{512, 3, 2, true}, {256, 4, 5, true}, {256, 8, 2, true}};
 constexpr whole_grid::policy of_grid[] = {{256, 7, 3, bulk, bulk, true},
                                           {256, 3, 5, bulk, bulk, true},
                                           {256, 5, 4, async, async, true},

@@ -65,8 +65,8 @@ template <class In, class Out>
                                                               out, shape, stream);
 }
 
-/// The first of the largest items, and its index in the row. NaN ranks above +inf, and -0 equals +0. Either of `values`
-/// and `indices` may be null. An empty row gives index -1 and the type's lowest value, which is -inf for floats.
+/// The first of the largest items, and its index in the row. NaN ranks above +inf, and -0 equals +0. `values` may be
+/// `nullptr`. An empty row gives index -1 and the type's lowest value, which is -inf for floats.
 template <class In, class Out, class Index>
 [[nodiscard]] static status argmax(void* scratch, std::size_t& scratch_bytes, In in, Out values, Index* indices,
                                    batch shape, cudaStream_t stream = nullptr) {

@@ -22,6 +22,23 @@ TEST_CASE("the accumulator follows the output") {
   CHECK(total.read()[0] == 1048576);
 }
 
+// As thrust::transform_output_iterator: it declares the type that it stores, and cannot be read.
+struct in_thousandths {
+  using value_type = int;
+  int* out;
+
+  __device__ in_thousandths operator[](std::int64_t i) const { return {out + i}; }
+  __device__ void operator=(float total) const { *out = static_cast<int>(1000 * total); }
+};
+
+TEST_CASE("an output that transforms does not narrow the accumulator") {
+  const buffer<float> in(std::vector<float>(10, 0.25f));
+  const buffer<int> out(2);
+  const std::size_t rows = 2;
+  REQUIRE_OK(archpolicy::sum(in.get(), in_thousandths{out.get()}, {rows, in.size() / rows}));
+  CHECK(out.read() == std::vector<int>{1250, 1250});
+}
+
 TEST_CASE("each shape takes its path, and says so") {
   const buffer<float> in(std::vector<float>(1 << 22, 1));
   const buffer<float> out(1 << 16);

@@ -37,7 +37,7 @@ void on_policies(Check check) {
   on_paths<T, Result, Op>(check);
   on_families<forced<paths::reduce_rows<const T*, Result*, Op>, 32, 1, 0>,
               forced<paths::reduce_cluster<const T*, Result*, Op>, 64, 2, 0, 1>, forced<grid, 32, 1, 0, 1, 0, false>,
-              forced<grid, 1024, 3, 1, 4, 1, true>>(check);
+              forced<grid, 1024, 3, 1, 4, 1, true>, forced<grid, 512, 1, 1, 1, 2, true>>(check);
 }
 
 // Holds a family to `expected(first, length)` for each row.

@@ -28,7 +28,8 @@ struct layout {
 
 // The edges, then lengths within two of a power of two, where every capacity lies, then any lengths.
 inline std::vector<layout> layouts(unsigned seed, int most_bits = 20) {
-  std::vector<layout> all = {{{0, 5}, 0}, {{3, 0}, 1}, {0, 0}, {1, 0}, {1, 3}, {{700, 1}, 0}, {{3000, 300}, 0}};
+  std::vector<layout> all = {{{0, 5}, 0}, {{3, 0}, 1},   {0, 0},           {1, 0},
+                             {1, 3},      {{700, 1}, 0}, {{3000, 300}, 0}, {5120, 0}};
   std::mt19937 random(seed);
   const auto add = [&](std::int64_t length) {
     const std::int64_t most_rows = std::clamp<std::int64_t>((1 << (most_bits - 1)) / (length + 1), 1, 300);

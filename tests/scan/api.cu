@@ -2,6 +2,7 @@
 #include <archpolicy/scan.cuh>
 
 #include <cmath>
+#include <numeric>
 
 #include <reduce/load.cuh>
 
@@ -82,11 +83,33 @@ TEST_CASE("bad arguments are named, and nothing is written") {
   says(archpolicy::inclusive_sum(items.get(), null, 1), "out is null");
   says(archpolicy::inclusive_sum(items.get(), items.get() + 1, 2), "overlap");
   says(archpolicy::inclusive_sum(items.get() + 5, items.get(), {2, 3}), "overlap");
+  says(archpolicy::inclusive_sum(items.get(), items.get() + 1024, {100, 1000, 1024}), "overlap");
+  says(archpolicy::inclusive_sum(items.get() + 13, items.get(), {3, 4, 8}), "overlap");
   says(archpolicy::inclusive_sum(reinterpret_cast<__half*>(items.get()), items.get(), 2), "overlap");
   std::size_t bytes = 8;
   says(archpolicy::inclusive_sum(items.get(), bytes, items.get(), items.get(), 1 << 22), "scratch_bytes is 8");
   REQUIRE_OK(archpolicy::inclusive_sum(null, null, 0));
   CHECK(first_difference(items.read(), ones) == -1);
+}
+
+TEST_CASE("the output's rows may lie in the gaps of the input's") {
+  const buffer<int> items({1, 2, 0, 0, 3, 4, 0, 0});
+  REQUIRE_OK(archpolicy::inclusive_sum(items.get(), items.get() + 2, {2, 2, 4}));
+  CHECK(items.read() == std::vector<int>{1, 2, 1, 3, 3, 4, 3, 7});
+}
+
+TEST_CASE("each of many scans in a row sees what the last one wrote") {
+  for (const int n : {3000, 60001, 1 << 20, 5000001}) {
+    auto expected = generate<unsigned>(n, exact_item<unsigned>);
+    const buffer<unsigned> items(expected);
+    const buffer<char> scratch(1 << 20);
+    std::size_t bytes = scratch.size();
+    constexpr int scans = 30;
+    for (int i = 0; i < scans; ++i)
+      REQUIRE_OK(archpolicy::inclusive_sum(scratch.get(), bytes, items.get(), items.get(), n));
+    for (int i = 0; i < scans; ++i) std::partial_sum(expected.begin(), expected.end(), expected.begin());
+    CHECK(first_difference(items.read(), expected) == -1);
+  }
 }
 
 // Not periodic in any power of two, so that an index that wrapped shows.

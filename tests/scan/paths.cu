@@ -95,7 +95,7 @@ TEST_CASE("an operator that is not commutative gives the sequential result under
   all.push_back({3000001, 2});
   check_families<
       T, T, compose, forced<grid, 32, 1, 3, 0, 0, false>, forced<grid, 96, 3, 7, async, 0, true>,
-      forced<grid, 1024, 1, 3, async, 0, true>, forced<paths::scan_tiles<const T*, T*, compose>, 64, 3, false>,
+      forced<grid, 1024, 1, 3, async, 0, true>, forced<paths::scan_tiles<const T*, T*, compose>, 64, 3, 0, false>,
       forced<paths::scan_rows<const T*, T*, compose>, 32>, forced<paths::scan_cluster<const T*, T*, compose>, 96, 11>>(
       all, function_item, 0x30007);
 }

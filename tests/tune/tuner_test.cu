@@ -10,7 +10,7 @@
 ARCHPOLICY_TUNING_V1("waiter", "Another Card", "", "", {ARCHPOLICY_TEST_TARGET, "", "large", "threads=96 wait=1", 1},
                      {ARCHPOLICY_TEST_TARGET, "", "any", "threads=64 wait=1 shared_bytes=0", 1})
 
-namespace {
+namespace tuner_test {
 
 struct waiter {
   static constexpr const char* name = "waiter";
@@ -106,4 +106,4 @@ TEST_CASE("a row reaches the kernel, and another card's is not called measured")
         std::string::npos);
 }
 
-}  // namespace
+}  // namespace tuner_test

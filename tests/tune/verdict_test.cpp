@@ -31,12 +31,12 @@ TEST_CASE("the default stays unless a gain is past both 3% and the noise") {
   CHECK(rows_for({{100, 100, 100}, {90, 90, 90}}, 0.05) == "0:0 ");
 }
 
-TEST_CASE("under a microsecond is noise, however steady") {
+TEST_CASE("a microsecond is noise, however steady") {
   using archpolicy::detail::with_drift;
   const auto wins = [](double ours, double theirs) {
     return archpolicy::detail::compare({with_drift({ours, 0})}, {with_drift({theirs, 0})}, {0}).wins();
   };
-  CHECK(!wins(0.0055, 0.0064));
+  CHECK(!wins(0.0060, 0.0070));
   CHECK(wins(0.0045, 0.0064));
   CHECK(wins(0.0590, 0.0640));
 }

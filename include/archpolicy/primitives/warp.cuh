@@ -60,7 +60,7 @@ __device__ __forceinline__ pack<std::uint32_t, N> redux(Arch arch, pack<std::uin
 
 }  // namespace detail
 
-/// The value of lane `from` of the group, for any trivially copyable type.
+/// The value of lane `from` of the group, for any trivially copyable type with a default constructor.
 template <class T>
 __device__ __forceinline__ T shuffle(const T& value, int from, int width = warp_size) {
   return detail::shuffle_words(value, [=](unsigned word) { return __shfl_sync(detail::all_lanes, word, from, width); });

@@ -30,6 +30,7 @@ struct contest {
     for (std::size_t i = 0; i < entrants.size(); ++i) {
       report.show(i, 2 * entrants.size());
       const entrant& each = entrants[i];
+      if (i > 0 && each.policy == entrants[0].policy) continue;  // It could win only by noise.
       status outcome;
       for (auto size = sizes.begin(); outcome.ok() && size != sizes.end(); ++size) {
         reset(*size);

@@ -22,9 +22,9 @@ inline timing summarise(std::vector<double> samples) {
   return {median, 0.93 * spread / std::sqrt(static_cast<double>(count)) / median};
 }
 
-// Two copies of one short kernel can differ by 0.9 us in every sample, which no spread shows. The median is in ms.
+// Two copies of one short kernel can differ by 1 us in every sample, which no spread shows. The median is in ms.
 inline timing with_drift(timing measured) {
-  return {measured.median, std::hypot(measured.error, 0.00025 / measured.median)};
+  return {measured.median, std::hypot(measured.error, 0.0003 / measured.median)};
 }
 
 // One policy's timing at each size.

@@ -14,8 +14,12 @@ struct batch {
   std::int64_t stride;
 
   constexpr batch(std::int64_t items) : batch(1, items) {}
-  constexpr batch(std::int64_t row_count, std::int64_t row_length) : batch(row_count, row_length, row_length) {}
-  constexpr batch(std::int64_t row_count, std::int64_t row_length, std::int64_t row_stride)
+
+  // Templates, so that sizes of any integer type may stand in braces.
+  template <class Rows, class Length>
+  constexpr batch(Rows row_count, Length row_length) : batch(row_count, row_length, row_length) {}
+  template <class Rows, class Length, class Stride>
+  constexpr batch(Rows row_count, Length row_length, Stride row_stride)
       : rows(row_count), length(row_length), stride(row_stride) {}
 };
 

@@ -21,9 +21,12 @@ struct declared_item<Iterator, std::void_t<typename Iterator::value_type>> {
   using type = std::remove_cv_t<typename Iterator::value_type>;
 };
 
-// An output iterator may declare no type, or an empty one that takes anything.
+// An output iterator may declare no type, or an empty one that takes anything. One that cannot be read may declare what
+// it stores after a transform, which is not what it takes.
 template <class Iterator, class Otherwise, class Declared = typename declared_item<Iterator>::type>
-using item_or = std::conditional_t<std::is_void_v<Declared> || std::is_empty_v<Declared>, Otherwise, Declared>;
+using item_or = std::conditional_t<std::is_void_v<Declared> || std::is_empty_v<Declared> ||
+                                       !std::is_convertible_v<decltype(std::declval<Iterator&>()[0]), Declared>,
+                                   Otherwise, Declared>;
 
 template <class In>
 using item_of = item_or<In, std::decay_t<decltype(std::declval<In&>()[0])>>;

@@ -60,6 +60,8 @@ struct reduce_family {
   using reducer = typename choose_reducer<input_of<In>, Out, Op, Transform, Result>::type;
   using partial = typename reducer::partial;
   static_assert(sizeof(partial) <= 128, "archpolicy: reduce takes results of at most 128 bytes");
+  static_assert(std::is_default_constructible_v<item_of<In>> && std::is_default_constructible_v<partial>,
+                "archpolicy: give the type that is reduced a default constructor");
 
   static constexpr const char* type_class = class_of<reducer, Result>.only_if(takes_rows<In, Out, Result>);
   static constexpr bool ignores_suffix = true;

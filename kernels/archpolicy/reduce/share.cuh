@@ -81,7 +81,7 @@ struct sweep {
       }
     };
     // Unless a whole round is left for every lane, the warp would split, and wait for memory twice.
-    std::int64_t left = body;
+    std::int64_t left = own.index < own.of.shares ? body : 0;
 #pragma unroll 1
     for (; left >= round + (edges > 0 ? 1 : 0); at += round, left -= round) take([](int) { return true; }, [] {});
 

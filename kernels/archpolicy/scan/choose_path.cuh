@@ -15,8 +15,13 @@ bool overlap([[maybe_unused]] In in, [[maybe_unused]] Out out, [[maybe_unused]] 
     const auto from = reinterpret_cast<std::uintptr_t>(in);
     const auto to = reinterpret_cast<std::uintptr_t>(out);
     if (from == to) return sizeof(*in) != sizeof(*out);
-    const std::uint64_t unbroken = shape.stride == shape.length ? shape.rows * shape.length : shape.length;
-    return from < to ? to - from < unbroken * sizeof(*in) : from - to < unbroken * sizeof(*out);
+    const std::uint64_t extent = (shape.rows - 1) * shape.stride + shape.length;
+    const std::uint64_t apart = from < to ? to - from : from - to;
+    if (apart >= extent * (from < to ? sizeof(*in) : sizeof(*out))) return false;
+    if (sizeof(*in) != sizeof(*out)) return true;
+    const std::uint64_t row_bytes = shape.length * sizeof(*in);
+    const std::uint64_t stride_bytes = shape.stride * sizeof(*in);
+    return apart % stride_bytes < row_bytes || stride_bytes - apart % stride_bytes < row_bytes;
   } else {
     return false;
   }

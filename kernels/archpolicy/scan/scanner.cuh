@@ -18,6 +18,8 @@ struct scanner {
   using result = Result;
   using partial = accumulator_of<Result, Op>;
   static_assert(sizeof(item) <= 128 && sizeof(Result) <= 128, "archpolicy: scan takes items of at most 128 bytes");
+  static_assert(std::is_default_constructible_v<item> && std::is_default_constructible_v<Result>,
+                "archpolicy: give the type that is scanned a default constructor");
 
   // A pack of the wider type is one vector.
   static constexpr int widest = sizeof(item) > sizeof(Result) ? sizeof(item) : sizeof(Result);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <archpolicy/scan/held_tile.cuh>
+#include <archpolicy/scan/tile_totals.cuh>
 
 namespace archpolicy::kernels_detail {
 
@@ -17,14 +18,18 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
 
   struct policy {
     int threads;
-    int vectors;            // That each thread holds, at most.
+    int vectors;  // That each thread holds, at most.
+    int min_blocks;
     bool dependent_launch;  // The second launch overlaps the first.
     static constexpr bool waits_in_run = true;
-    static constexpr const char* fields = "threads vectors dependent_launch";
+    static constexpr const char* fields = "threads vectors min_blocks dependent_launch";
   };
   static constexpr const char* name = "scan_tiles";
 
-  __host__ __device__ static constexpr policy select(target t) { return {256, 5, t.has(feature::griddepcontrol)}; }
+  __host__ __device__ static constexpr policy select(target t) {
+    // A user's operator gets the registers that it asks for.
+    return {256, 5, scanner::is_sum && std::is_pointer_v<In> ? 4 : 0, t.has(feature::griddepcontrol)};
+  }
 
   // Two launches pay only if they overlap. An iterator may be costly to read twice.
   template <class Plan>
@@ -41,22 +46,17 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
   }
 
   template <class Arch>
-  __device__ static void run(Arch arch, const scanner& job, batch shape, int packs, partial* totals, bool only_totals) {
+  __device__ static void run(Arch arch, const scanner& job, batch shape, int packs, const partial* totals) {
     using own_tile = held_tile<Arch, scanner>;
     __shared__ typename own_tile::storage storage;
     __shared__ typename own_tile::storage prefix_storage;
-    partial* row_totals = totals + blockIdx.x * gridDim.y;
+    const partial* row_totals = totals + blockIdx.x * gridDim.y;
     const int index = static_cast<int>(blockIdx.y);
 
-    // The second launch may read the input early, since the first releases it only after what wrote that has ended.
-    if (only_totals || gridDim.y == 1) wait_for_previous_kernel(arch);
-    if (only_totals) release_next_kernel(arch);
+    // The second launch may read the input early: the first is an ordinary one, so all before it has ended.
+    if (gridDim.y == 1) wait_for_previous_kernel(arch);
     own_tile tile(job, shape, blockIdx.x, index, packs);
-    const partial total = tile.add_up(storage);
-    if (only_totals) {
-      if (threadIdx.x == 0) row_totals[index] = total;
-      return;
-    }
+    tile.add_up(storage);
 
     // Every block waits before it writes: in place, the first launch may still be reading.
     wait_for_previous_kernel(arch);
@@ -94,9 +94,11 @@ static status launch_path(scan_tiles<Types...> path, const Plan& plan, scratch& 
   all.y = ceil_div(job.packs(shape), threads * packs);
   auto* totals = reinterpret_cast<partial*>(memory.data());
   if (all.y > 1) {
-    if (status first = plan.launch(all, stream, job, shape, packs, totals, true); !first.ok()) return first;
+    const auto first = prepare<tile_totals<Scanner>>();
+    const status added = first.launch(all, stream, job, shape, static_cast<int>(threads * packs), totals);
+    if (!added.ok()) return added;
   }
-  return plan.launch(all, stream, job, shape, packs, totals, false);
+  return plan.launch(all, stream, job, shape, packs, totals);
 }
 
 }  // namespace archpolicy::kernels_detail
