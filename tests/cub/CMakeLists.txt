@@ -1,7 +1,7 @@
 archpolicy_add_gpu_test(cub_drop_in drop_in_test.cu)
 
 set(codes 80 90a 120)
-set(block_sizes 96 352 160)
+set(block_sizes 224 352 160)
 foreach(code threads IN ZIP_LISTS codes block_sizes)
   if(NOT code IN_LIST archpolicy_toolkit_targets)
     archpolicy_add_skipped_test(cub_ptx_${code} "this toolkit lacks the target")

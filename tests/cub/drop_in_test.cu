@@ -185,6 +185,13 @@ TEST_CASE("too little scratch is an error") {
   }
 }
 
+// Of all block sizes, CUB's look-back over the digits hangs with 96 alone.
+constexpr bool sorts_with(int threads) {
+  return archpolicy::cub_detail::sort_family<witness, int, int, false>::accepts({threads, 3}, {});
+}
+static_assert(!sorts_with(96) && sorts_with(32) && sorts_with(64) && sorts_with(128) && sorts_with(224) &&
+              sorts_with(352));
+
 TEST_CASE("sorts") {
   for (const int n : lengths) {
     CAPTURE(n);

@@ -10,7 +10,7 @@ namespace thrust_functors = archpolicy::cub_detail::thrust_functors;
 struct witness {
   // check_ptx.cmake and link_part.cu expect these.
   __host__ __device__ static constexpr int threads(archpolicy::target t) {
-    return t.has(archpolicy::feature::wgmma) ? 352 : t.has(archpolicy::feature::cluster_mapa) ? 160 : 96;
+    return t.has(archpolicy::feature::wgmma) ? 352 : t.has(archpolicy::feature::cluster_mapa) ? 160 : 224;
   }
 
   template <class T>

@@ -129,10 +129,13 @@ struct sort_family : sort_from<Policies, Key, Value> {
   static constexpr const char* type_class =
       paired<Key, Value>.only_if(Plain && sort_from<Policies, Key, Value>::takes_rows);
 
-  // Keys and values take turns in shared memory, beside an offset for each of 256 digits.
+  // Keys and values take turns in shared memory, beside an offset for each of 256 digits. In the look-back, the threads
+  // that have a digit vote as whole warps. With 96 threads the last digits end within a warp, and the kernel hangs.
   __host__ __device__ static constexpr bool accepts(const tuned::sort_policy& p, target) {
     constexpr long long widest = sizeof(Key) > sizeof(Value) ? sizeof(Key) : sizeof(Value);
-    return is_tile(p, widest * p.threads * p.items + 256 * 8);
+    constexpr int digits = 256;
+    if (!is_tile(p, widest * p.threads * p.items + digits * 8)) return false;
+    return p.threads == 0 || digits % ((digits + p.threads - 1) / p.threads * warp_size) == 0;
   }
 };
 

@@ -23,7 +23,7 @@ struct scan_policy {
   static constexpr const char* fields = "threads items";
 };
 
-/// For DeviceRadixSort. It selects the onesweep kernel.
+/// For DeviceRadixSort. It selects the onesweep kernel, which cannot run with 96 threads.
 struct sort_policy {
   int threads;
   int items;

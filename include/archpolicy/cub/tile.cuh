@@ -31,7 +31,7 @@ struct checked_tile {
   static_assert(fits,
                 "archpolicy: a CUB policy must be {}, or have 'threads' a multiple of 32 up to 1024 and 'items' from 1 "
                 "to 256. A reduce needs a 'vector' of 1, 2 or 4 that divides 'items'. The tile of a scan or a sort "
-                "must fit 48 KiB of shared memory");
+                "must fit 48 KiB of shared memory, and a sort cannot have 96 threads");
   using type = std::conditional_t<fits, tile<Arch::target.sm.number, wanted.threads, wanted.items, vector_of(wanted)>,
                                   tile<Arch::target.sm.number, 0, 0, 0>>;
 };
