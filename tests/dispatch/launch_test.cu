@@ -253,18 +253,24 @@ TEST_CASE("sanitize: dependent launches keep their order, and are off where the 
   CHECK(out.value() == 100);
 
 #if CUDART_VERSION >= 12030
-  const cudaGraph_t graph = capture(two_steps);
-  cudaGraphNode_t from;
-  cudaGraphNode_t to;
-  cudaGraphEdgeData edge{};
-  std::size_t edges = 1;
+  const auto overlaps = [](cudaGraph_t graph) {
+    cudaGraphNode_t from;
+    cudaGraphNode_t to;
+    cudaGraphEdgeData edge{};
+    std::size_t edges = 1;
 #if CUDART_VERSION >= 13000
-  REQUIRE_OK(cudaGraphGetEdges(graph, &from, &to, &edge, &edges));
+    REQUIRE_OK(cudaGraphGetEdges(graph, &from, &to, &edge, &edges));
 #else
-  REQUIRE_OK(cudaGraphGetEdges_v2(graph, &from, &to, &edge, &edges));
+    REQUIRE_OK(cudaGraphGetEdges_v2(graph, &from, &to, &edge, &edges));
 #endif
-  CHECK((edge.type == cudaGraphDependencyTypeProgrammatic) == code.has(feature::griddepcontrol));
-  REQUIRE_OK(cudaGraphDestroy(graph));
+    REQUIRE_OK(cudaGraphDestroy(graph));
+    return edge.type == cudaGraphDependencyTypeProgrammatic;
+  };
+  CHECK(overlaps(capture(two_steps)) == code.has(feature::griddepcontrol));
+  CHECK(!overlaps(capture([&](cudaStream_t stream) {
+    REQUIRE_OK(prepare<slow_increment<false>>().launch(1, stream, out.get()));
+    REQUIRE_OK(prepare<slow_increment<true>>().launch(grid(1).without_overlap(), stream, out.get()));
+  })));
 #endif
 }
 

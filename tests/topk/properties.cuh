@@ -28,7 +28,19 @@ static std::vector<path<float, int>> all_paths(std::int64_t k) {
 
 TEST_CASE("drawn problems") { check_drawn_problems<float>(3, 180, 17, all_paths); }
 
-TEST_CASE("sanitize: small drawn problems") { check_drawn_problems<float>(4, 2 * kind_count, 14, all_paths); }
+// Each kernel once, since racecheck takes seconds over a large cluster.
+static std::vector<path<float, int>> lean_paths(std::int64_t k) {
+  auto all = all_paths(k);
+  const auto repeats = [](const path<float, int>& p) {
+    return p.name == "chosen" || p.name.back() == '0' || p.name.back() == '8';
+  };
+  all.erase(std::remove_if(all.begin(), all.end(), repeats), all.end());
+  return all;
+}
+
+TEST_CASE("small drawn problems") { check_drawn_problems<float>(4, 2 * kind_count, 14, all_paths); }
+
+TEST_CASE("sanitize: small drawn problems") { check_drawn_problems<float>(4, kind_count, 14, lean_paths); }
 
 TEST_CASE("an input that defeats the sample, in both directions") {
   std::mt19937_64 random(5);

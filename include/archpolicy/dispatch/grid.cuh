@@ -12,6 +12,7 @@ struct grid {
   long long z = 1;
   long long shared_bytes = from_policy;
   long long cluster_size = from_policy;
+  bool may_overlap = true;
 
   static constexpr long long from_policy = -0x7fffffffffffffffLL - 1;
 
@@ -29,6 +30,13 @@ struct grid {
   constexpr grid with_cluster_size(int blocks) const {
     grid result = *this;
     result.cluster_size = blocks;
+    return result;
+  }
+
+  /// The same grid as an ordinary launch, even if the policy asks for `dependent_launch`.
+  constexpr grid without_overlap() const {
+    grid result = *this;
+    result.may_overlap = false;
     return result;
   }
 };

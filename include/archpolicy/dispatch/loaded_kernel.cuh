@@ -132,7 +132,7 @@ struct loaded_kernel {
       attributes[config.numAttrs].id = cudaLaunchAttributeClusterDimension;
       attributes[config.numAttrs++].val.clusterDim = {static_cast<unsigned>(cluster), 1, 1};
     }
-    if (needs.dependent_launch) {
+    if (needs.dependent_launch && blocks.may_overlap) {
       attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
       attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
     }

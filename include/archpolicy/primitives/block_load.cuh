@@ -6,7 +6,7 @@
 namespace archpolicy {
 
 /// One tile in flight: `start` it, do other work, then `wait`. Keep two or more to load ahead.
-/// All `Threads` threads of the block must make each call, with the same arguments.
+/// All `Threads` threads of the block must construct it and make each call, with the same arguments.
 template <class Arch, int Threads, copy_method Method = best_copy_method(Arch::target)>
 class block_load {
   static_assert(detail::check_copy<Arch, Threads, Method>());
@@ -20,6 +20,7 @@ class block_load {
   __device__ explicit block_load(storage& shared) : barrier_(detail::shared_address(&shared.barrier)) {
     if constexpr (Method == copy_method::bulk) {
       if (threadIdx.x == 0) asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier_) : "memory");
+      __syncthreads();  // ptxas makes that the whole warp's write, which racecheck then reports.
     }
   }
 

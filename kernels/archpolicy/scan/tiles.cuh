@@ -4,7 +4,6 @@
 #pragma once
 
 #include <archpolicy/scan/held_tile.cuh>
-#include <archpolicy/scan/tile_totals.cuh>
 
 namespace archpolicy::kernels_detail {
 
@@ -27,8 +26,9 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
   static constexpr const char* name = "scan_tiles";
 
   __host__ __device__ static constexpr policy select(target t) {
-    // A user's operator gets the registers that it asks for.
-    return {256, 5, scanner::is_sum && std::is_pointer_v<In> ? 4 : 0, t.has(feature::griddepcontrol)};
+    // A user's operator gets the registers that it asks for. Five vectors of bf16 would spill.
+    return {256, std::is_same_v<Result, __nv_bfloat16> ? 4 : 5, scanner::is_sum && std::is_pointer_v<In> ? 4 : 0,
+            t.has(feature::griddepcontrol)};
   }
 
   // Two launches pay only if they overlap. An iterator may be costly to read twice.
@@ -46,17 +46,22 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
   }
 
   template <class Arch>
-  __device__ static void run(Arch arch, const scanner& job, batch shape, int packs, const partial* totals) {
+  __device__ static void run(Arch arch, const scanner& job, batch shape, int packs, partial* totals, bool only_totals) {
     using own_tile = held_tile<Arch, scanner>;
     __shared__ typename own_tile::storage storage;
     __shared__ typename own_tile::storage prefix_storage;
-    const partial* row_totals = totals + blockIdx.x * gridDim.y;
+    partial* row_totals = totals + blockIdx.x * gridDim.y;
     const int index = static_cast<int>(blockIdx.y);
 
     // The second launch may read the input early: the first is an ordinary one, so all before it has ended.
     if (gridDim.y == 1) wait_for_previous_kernel(arch);
+    if (only_totals) release_next_kernel(arch);
     own_tile tile(job, shape, blockIdx.x, index, packs);
-    tile.add_up(storage);
+    const partial total = tile.add_up(storage);
+    if (only_totals) {
+      if (threadIdx.x == 0) row_totals[index] = total;
+      return;
+    }
 
     // Every block waits before it writes: in place, the first launch may still be reading.
     wait_for_previous_kernel(arch);
@@ -94,11 +99,10 @@ static status launch_path(scan_tiles<Types...> path, const Plan& plan, scratch& 
   all.y = ceil_div(job.packs(shape), threads * packs);
   auto* totals = reinterpret_cast<partial*>(memory.data());
   if (all.y > 1) {
-    const auto first = prepare<tile_totals<Scanner>>();
-    const status added = first.launch(all, stream, job, shape, static_cast<int>(threads * packs), totals);
-    if (!added.ok()) return added;
+    const status first = plan.launch(all.without_overlap(), stream, job, shape, packs, totals, true);
+    if (!first.ok()) return first;
   }
-  return plan.launch(all, stream, job, shape, packs, totals);
+  return plan.launch(all, stream, job, shape, packs, totals, false);
 }
 
 }  // namespace archpolicy::kernels_detail
