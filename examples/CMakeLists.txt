@@ -12,7 +12,7 @@ find_file(LINES_DEFAULT_FILE cuda_runtime_api.h HINTS ${CUDAToolkit_INCLUDE_DIRS
 add_executable(lines lines/main.cpp lines/fatbin.cpp)
 target_link_libraries(lines PRIVATE lines_analyse)
 target_compile_definitions(lines PRIVATE LINES_DEFAULT_FILE="${LINES_DEFAULT_FILE}"
-  LINES_ARCHITECTURES="$<JOIN:$<TARGET_PROPERTY:lines_analyse,CUDA_ARCHITECTURES>, >")
+  LINES_ARCHITECTURES="$<JOIN:$<TARGET_PROPERTY:lines_analyse,_ARCHPOLICY_IMAGES>, >")
 add_subdirectory(tune)
 
 add_executable(sampling sampling.cu)

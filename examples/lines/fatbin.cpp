@@ -12,9 +12,9 @@ void describe_fatbin(const char* architectures) {
   std::vector<archpolicy::image> images;
   std::vector<archpolicy::target> targets;
   std::istringstream entries(architectures);
-  for (std::string name, kind; std::getline(entries, name, '-') >> kind;) {
+  for (std::string marked, kind, name; std::getline(std::getline(entries, marked, ':'), kind, ':') >> name;) {
     const archpolicy::target code = *archpolicy::parse_target(name.c_str());
-    images.push_back(kind == "real" ? cubin(code) : ptx(code));
+    images.push_back(kind == "cubin" ? cubin(code, *archpolicy::parse_target(marked.c_str())) : ptx(code));
     if (std::find(targets.begin(), targets.end(), code) == targets.end()) targets.push_back(code);
   }
 

@@ -4,7 +4,7 @@
 namespace lines {
 
 // Prints each compiled target's paths and policies, and what some common GPUs would load.
-// `architectures` is a list such as "75-real 90a-real 120-virtual".
+// `architectures` holds MARKED:KIND:CODE for each image, such as "90a:cubin:90a 80:ptx:80".
 void describe_fatbin(const char* architectures);
 
 }  // namespace lines

@@ -24,6 +24,15 @@ set_tests_properties(hello jit_example lines_of_a_file PROPERTIES SKIP_REGULAR_E
 
 add_output_test(lines_without_a_gpu "^no GPU[^\n]*\n\n.*path reduce_.*path scan_.*path topk_.*H100 " lines)
 set_tests_properties(lines_without_a_gpu PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
+if(CMAKE_CUDA_ARCHITECTURES MATCHES "^75-real;80-real;86-real;89-real;90a-real;100-real;120-real;80-virtual;120-virtual$")
+  add_output_test(lines_default_fatbin
+    "sm_75, path topk_grid.*sm_90a, path topk_cluster.*T4 +sm_75 cubin\n +A100 +sm_80 cubin\n +RTX 3090 +sm_86 cubin\n\
+ +Jetson Orin +sm_80 PTX, by JIT\n +RTX 4090 +sm_89 cubin\n +H100 +sm_90a cubin\n +B200 +sm_100 cubin\n\
+ +B300 +sm_100 cubin\n +RTX 5090 +sm_120 cubin" lines)
+  set_tests_properties(lines_default_fatbin PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)
+else()
+  archpolicy_add_skipped_test(lines_default_fatbin "this build has another fatbin")
+endif()
 add_output_test(lines_of_no_file "^lines: cannot read nothing.txt: No such file" lines nothing.txt)
 add_output_test(lines_of_a_folder "^lines: cannot read \\.: Is a directory" lines .)
 add_output_test(lines_with_a_bad_k "^lines: K must be .* not '5x'" lines ${PROJECT_SOURCE_DIR}/LICENSE 5x)
