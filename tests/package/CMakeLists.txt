@@ -17,8 +17,6 @@ else()
   archpolicy_add_skipped_test(package_command "ARCHPOLICY_BUILD_TOOLS or ARCHPOLICY_INSTALL is off")
 endif()
 
-archpolicy_add_python_test(package_docs test_docs.py)
-
 archpolicy_add_python_test(pytorch_example test_pytorch.py)
 set_tests_properties(pytorch_example PROPERTIES LABELS gpu)
 # Its CUDA side needs no PyTorch, so it is checked everywhere.

@@ -1,0 +1,31 @@
+// The pages on the tables and on run-time linking.
+#include <archpolicy/arch.hpp>
+#include <archpolicy/jit.hpp>
+
+namespace tables {
+
+using namespace archpolicy;
+static_assert(parse_target("sm_100f")->has(feature::tcgen05));
+static_assert(!parse_target("sm_120a")->has(feature::wgmma));
+static_assert(!parse_target("sm_90f"));
+static_assert(blocks_per_sm(limits_of(sm{120}), 512) == 3);
+
+constexpr image fatbin[] = {cubin(*parse_target("90a")), ptx(*parse_target("89"))};
+static_assert(image_for(sm{120}, fatbin).outcome == load_outcome::jit);
+
+}  // namespace tables
+
+void report(const char* message, const std::string& log);
+
+void linking(const char* text, const void* data, std::size_t size, float* x, float* y, int n, dim3 blocks, dim3 threads,
+             cudaStream_t stream) {
+  namespace jit = archpolicy::jit;
+  jit::program program;
+  cudaKernel_t kernel = nullptr;
+  jit::status status = program.load({jit::source("transform.cu", text), jit::lto_ir("combine", data, size)});
+  if (status.ok()) status = program.find("transform", kernel);
+  if (!status.ok()) return report(status.message(), status.log());
+
+  void* arguments[] = {&x, &y, &n};
+  cudaLaunchKernel(kernel, blocks, threads, arguments, 0, stream);
+}

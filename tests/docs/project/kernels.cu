@@ -1,0 +1,80 @@
+// The pages on families, primitives, tuning and the algorithms.
+#include <archpolicy/dispatch.cuh>
+#include <archpolicy/primitives.cuh>
+#include <archpolicy/reduce.cuh>
+#include <archpolicy/scan.cuh>
+#include <archpolicy/topk.cuh>
+
+ARCHPOLICY_TUNING_V1("histogram", "NVIDIA H200", "driver for CUDA 13.0", "nvcc 13.0.88",
+                     {"sm_90a", "", "any", "threads=512 items=4", 1.13},
+                     {"sm_90a", "", "large", "threads=512 items=64", 3.16})
+
+struct one_policy {
+  struct policy {
+    int threads;
+    int items;
+  };
+  __host__ __device__ static constexpr policy select(archpolicy::target) { return {128, 1}; }
+};
+
+struct scale : one_policy {
+  template <class Arch>
+  __device__ static void run(Arch, float*, long, float) {}
+};
+
+archpolicy::status plans(float* x, long n, cudaStream_t stream) {
+  auto plan = archpolicy::prepare<scale>();
+  if (!plan) return plan.status();
+  return plan.launch(archpolicy::blocks_for(n, plan.policy()), stream, x, n, 2.0f);
+}
+
+struct portable : one_policy {
+  template <class Arch>
+  __device__ static void run(Arch, float*, long) {}
+};
+struct in_clusters : portable {};
+
+archpolicy::status paths(float* x, long n, long limit, int blocks, cudaStream_t stream) {
+  using namespace archpolicy;
+  return first_path(
+      [&] {
+        return n > limit ? status::decline("%ld items are too many", n)
+                         : prepare<in_clusters>().launch(blocks, stream, x, n);
+      },
+      [&] { return prepare<portable>().launch(blocks, stream, x, n); });
+}
+
+struct doubles : one_policy {
+  template <class Arch>
+  __device__ static void run(Arch arch, const float* in, float* out, int count) {
+    constexpr int threads = Arch::policy.threads;
+    using loader = archpolicy::block_load<Arch, threads>;
+    __shared__ typename loader::storage storage;
+
+    loader load(storage);
+    float* items = load.start(archpolicy::dynamic_shared(), in, count);
+    load.wait();
+    for (int i = threadIdx.x; i < count; i += threads) items[i] *= 2;
+    archpolicy::block_store<threads>(arch, out, items, count);
+  }
+};
+
+bool primitives() { return archpolicy::prepare<doubles>().status().ok(); }
+
+bool reduce_scan(const float* in, float* total, float* out, long n, int rows, int length, cudaStream_t stream) {
+  auto status = archpolicy::sum(in, total, n, stream);
+
+  std::size_t bytes = 0;
+  status = archpolicy::exclusive_sum(nullptr, bytes, in, out, {rows, length}, stream);
+  void* scratch = nullptr;
+  if (cudaMalloc(&scratch, bytes) != cudaSuccess) return false;
+  status = archpolicy::exclusive_sum(scratch, bytes, in, out, {rows, length}, stream);
+  return status.ok();
+}
+
+bool top(const float* logits, float* values, int* indices, int rows, int vocabulary, cudaStream_t stream) {
+  archpolicy::topk_options options;
+  options.sorted = true;
+  auto status = archpolicy::topk(logits, values, indices, {rows, vocabulary}, 50, options, stream);
+  return status.ok();
+}
