@@ -8,9 +8,8 @@ namespace {
 
 using namespace archpolicy;
 namespace paths = kernels_detail;
+using tuning::within;
 using item = TUNING_ITEM;
-
-constexpr int within(int bytes) { return bytes / sizeof(item); }
 
 // Every order of addition is exact on these.
 struct small_item {
@@ -74,7 +73,7 @@ struct spaces {
       typename grid::policy of_grid[] = {{256, 4, 4, 4, 4, true}, {512, 4, 2, 4, 2, true}, {512, 4, 2, 1, 2, false}};
 
   static status tune_rows(tuner& to) {
-    return tune_path<rows, of_rows>(to, {{500, within(800)}, {20'000, within(6000)}, {300'000, within(400)}});
+    return tune_path<rows, of_rows>(to, {{500, within(800)}, {20'000, within(6000)}, {320'000, within(400)}});
   }
   static status tune_cluster(tuner& to) {
     return tune_path<cluster, of_cluster>(to, {{1, within(60'000)}, {1, within(700'000)}, {8, within(200'000)}});

@@ -8,9 +8,8 @@ namespace {
 
 using namespace archpolicy;
 namespace paths = kernels_detail;
+using tuning::within;
 using item = TUNING_ITEM;
-
-constexpr int within(int bytes) { return bytes / sizeof(item); }
 
 template <class Family, const auto& Space>
 status tune_path(tuner& to, const tuning::shapes& all) {

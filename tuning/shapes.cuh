@@ -8,6 +8,9 @@
 
 namespace tuning {
 
+// The items in this many bytes.
+static constexpr int within(int bytes) { return bytes / sizeof(TUNING_ITEM); }
+
 struct shape {
   int rows;
   int length;
@@ -19,7 +22,12 @@ struct shape {
 // No two shapes have the same number of items. None is one of the benchmarks'.
 class shapes {
  public:
-  shapes(std::initializer_list<shape> all) : all_(all) {}
+  shapes(std::initializer_list<shape> all) : all_(all) {
+    for (const shape& each : all_) {
+      if (of(each.items()).rows == each.rows) continue;
+      bench::check(archpolicy::status::error(cudaErrorInvalidValue, "two shapes have %lld items", each.items()));
+    }
+  }
 
   std::vector<long long> sizes() const {
     std::vector<long long> items;
