@@ -15,6 +15,9 @@ class scratch {
  public:
   static constexpr std::size_t alignment = 256;
 
+  // The room for a part of `bytes` that another follows.
+  static constexpr std::size_t padded(std::size_t bytes) { return ceil_div(bytes, alignment) * alignment; }
+
   // The caller's, at any alignment. As in CUB, a null `data` asks for the size.
   scratch(void* data, std::size_t& bytes) : given_(data), given_bytes_(&bytes) {
     if (is_query()) bytes = 1;  // Never 0, so that the caller's allocation is not null.

@@ -76,7 +76,7 @@ static status launch_path(reduce_grid<Types...>, const Plan& plan, scratch& memo
   if (blocks == 1)
     return memory.is_query() ? status{} : plan.launch(shape.rows, stream, job, shape, parts, nullptr, nullptr);
 
-  const std::size_t done_bytes = ceil_div(shape.rows * sizeof(unsigned), scratch::alignment) * scratch::alignment;
+  const std::size_t done_bytes = scratch::padded(shape.rows * sizeof(unsigned));
   if (status got = memory.acquire(done_bytes + shape.rows * blocks * sizeof(partial)); !got.ok() || memory.is_query()) {
     return got;
   }

@@ -101,7 +101,7 @@ struct clear_scratch {
 template <class Plan, class Clear = clear_scratch>
 static status acquire_cleared(scratch& memory, std::int64_t bytes, const Plan& next, cudaStream_t stream) {
   const std::int64_t vectors = ceil_div<std::int64_t>(bytes, vector_bytes);
-  if (status got = memory.acquire(vectors * vector_bytes); !got.ok() || memory.is_query() || bytes == 0) return got;
+  if (status got = memory.acquire(vectors * vector_bytes); !got.ok() || memory.is_query()) return got;
   // A memset of up to 4 KiB is quicker than a launch that nothing overlaps, and a longer one is slower.
   if (bytes <= 4096 && !(next.policy().dependent_launch && next.target().has(feature::griddepcontrol))) {
     return status::from_cuda(cudaMemsetAsync(memory.data(), 0, bytes, stream), "clearing the scratch");

@@ -42,10 +42,9 @@ struct call {
     if (!plan) return plan.status();
     const std::int64_t tiles = ceil_div<std::int64_t>(whole.k, sort::tile);
     const std::size_t items = whole.shape.rows * whole.k;
-    const auto aligned = [](std::size_t bytes) { return ceil_div(bytes, scratch::alignment) * scratch::alignment; };
-    const std::size_t values_at = aligned(path_bytes);
-    const std::size_t positions_at = values_at + aligned(items * sizeof(T));
-    const std::size_t runs_at = positions_at + aligned(items * sizeof(Position));
+    const std::size_t values_at = scratch::padded(path_bytes);
+    const std::size_t positions_at = values_at + scratch::padded(items * sizeof(T));
+    const std::size_t runs_at = positions_at + scratch::padded(items * sizeof(Position));
     const std::size_t bytes = runs_at + (tiles > 2 ? 2 : tiles - 1) * items * sizeof(rank);
     if (status got = memory.acquire(bytes); !got.ok() || memory.is_query()) return got;
 
