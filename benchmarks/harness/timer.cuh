@@ -33,7 +33,7 @@ struct two_times {
   double peer = 0;
 };
 
-// The median of a short call drifts by 0.4 us from one moment to the next. So up to 2^22 items the two sides take
+// The median of a short call drifts by up to 1 us from one moment to the next. So up to 2^22 items the two sides take
 // turns, and each gets the mean of its medians. Each function returns one median.
 template <class Ours, class Peer>
 two_times take_turns(long long items, int most_turns, Ours ours, Peer peer) {

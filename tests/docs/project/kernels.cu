@@ -6,8 +6,8 @@
 #include <archpolicy/topk.cuh>
 
 ARCHPOLICY_TUNING_V1("histogram", "NVIDIA H200", "driver for CUDA 13.0", "nvcc 13.0.88",
-                     {"sm_90a", "", "any", "threads=512 items=4", 1.13},
-                     {"sm_90a", "", "large", "threads=512 items=64", 3.16})
+                     {"sm_90a", "", "any", "threads=512 items=4", 1.12},
+                     {"sm_90a", "", "large", "threads=512 items=64", 3.17})
 
 struct one_policy {
   struct policy {
