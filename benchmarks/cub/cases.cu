@@ -2,6 +2,7 @@
 #include <archpolicy/cub.cuh>
 
 #include "cases.cuh"
+#include "harness/verify.cuh"
 
 namespace bench {
 namespace {
@@ -28,12 +29,13 @@ struct difference {
   }
 };
 
-__global__ void find_difference(const char* a, const char* b, std::size_t bytes, int* found) {
-  const std::size_t step = std::size_t{gridDim.x} * blockDim.x;
-  for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < bytes; i += step) {
-    if (a[i] != b[i]) *found = 1;
+struct byte_differs {
+  const void* a;
+  const void* b;
+  __device__ bool operator()(std::int64_t i) const {
+    return static_cast<const char*>(a)[i] != static_cast<const char*>(b)[i];
   }
-}
+};
 
 struct ours {
   using reduce = archpolicy::tuned::DeviceReduce;
@@ -53,7 +55,6 @@ void run_cub_cases(timer& clock, report& results) {
   const std::string peer = "cub-" + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION);
   array<T> in(1 << 28), out(1 << 28), expected(1 << 28);
   array<char> temp(in.size() * sizeof(T) * 2);
-  array<int> differs(1);
   // The index of an argmax stands behind its value.
   auto* const index = reinterpret_cast<std::int64_t*>(out.get()) + 1;
 
@@ -73,10 +74,7 @@ void run_cub_cases(timer& clock, report& results) {
             check(cudaMemcpy(expected.get(), out.get(), out_bytes, cudaMemcpyDefault));
             return median;
           });
-      check(cudaMemset(differs.get(), 0, sizeof(int)));
-      find_difference<<<1024, 256>>>(reinterpret_cast<char*>(out.get()), reinterpret_cast<char*>(expected.get()),
-                                     out_bytes, differs.get());
-      if (differs.read()[0] != 0) {
+      if (!none_wrong(out_bytes, byte_differs{out.get(), expected.get()})) {
         check(archpolicy::status::error(cudaErrorUnknown, "%s of %d %s differs from CUB's", algorithm, n,
                                         type_name<T>()));
       }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/inputs.cuh"
+#include "harness/verify.cuh"
 
 namespace bench {
 
@@ -25,23 +26,6 @@ template <class T>
 struct level_step {
   __device__ T operator()(std::int64_t i) const { return static_cast<T>(level<T>(i) - level<T>(i - 1)); }
 };
-
-template <class Test>
-static __global__ void find_wrong(int count, Test is_wrong, int* found) {
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
-    if (is_wrong(i)) *found = 1;
-  }
-}
-
-// Whether `is_wrong` is false for each index below `count`.
-template <class Test>
-static bool none_wrong(int count, Test is_wrong) {
-  static const array<int> found(1);
-  check(cudaMemset(found.get(), 0, sizeof(int)));
-  find_wrong<<<1024, 256>>>(count, is_wrong, found.get());
-  check(cudaGetLastError());
-  return found.read()[0] == 0;
-}
 
 // Doubles hold these sums exactly for integers of up to 32 bits, and well enough for floats.
 template <class T>
