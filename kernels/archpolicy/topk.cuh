@@ -22,8 +22,12 @@ using index_of = std::conditional_t<std::is_null_pointer_v<Indices>, std::int64_
 template <class Family, class T, class Index>
 static status enqueue(scratch& memory, const T* in, T* values, Index* indices, const batch& shape, std::int64_t k,
                       const topk_options& options, const topk_overrides& overrides, cudaStream_t stream) {
-  const call<T, position_for<Index>> request{describe(in, values, indices, shape, k, options), options.sorted,
-                                             overrides, memory, stream};
+  const call<T, position_for<Index>> request{describe(in, values, indices, shape, k, options),
+                                             options.sorted,
+                                             std::is_void_v<Family>,
+                                             overrides,
+                                             memory,
+                                             stream};
   if (status checked = check_sizes(request.whole, options); !checked.ok()) return checked;
   if (overrides.blocks_per_row < 0) return bad_argument("topk: blocks_per_row is %d", overrides.blocks_per_row);
   if (shape.rows == 0 || k == 0) return {};

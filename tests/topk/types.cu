@@ -9,6 +9,31 @@ TEST_CASE_TEMPLATE("drawn problems of each type", T, __half, __nv_bfloat16, doub
   test::check_drawn_problems<T>(sizeof(T), 72, 16, test::paths_for<T, index>);
 }
 
+TEST_CASE("many rows whose candidates outgrow shared memory keep them in scratch") {
+  archpolicy::device gpu;
+  REQUIRE_OK(archpolicy::current_device(gpu));
+  const archpolicy::batch shape{gpu.sm_count + 1, 400000};
+  const std::int64_t k = 8000;
+  std::mt19937_64 random(3);
+  std::vector<std::uint64_t> row(shape.length);
+  std::generate(row.begin(), row.end(), random);
+  const test::positions best = test::best_positions(row.data(), shape.length, k, false);
+
+  test::buffer<std::uint64_t> in(shape.rows * shape.length);
+  test::positions expected;
+  for (std::int64_t r = 0; r < shape.rows; ++r) {
+    in.write(row, r * shape.length);
+    expected.insert(expected.end(), best.begin(), best.end());
+  }
+  const test::buffer<std::int64_t> indices(expected.size());
+  archpolicy::topk_options options;
+  options.sorted = true;
+  const archpolicy::status done = archpolicy::topk(in.get(), nullptr, indices.get(), shape, k, options);
+  REQUIRE_OK(done);
+  CHECK(std::string(done.explain()).find("path topk_grid") != std::string::npos);
+  CHECK(indices.read() == expected);
+}
+
 TEST_CASE("a row of more than 2^32 items") {
   const std::int64_t length = (std::int64_t{1} << 32) + 70001;
   std::size_t free_bytes = 0;

@@ -43,7 +43,8 @@ struct topk_block : long_row_family<T> {
 
   template <class Plan, class Call>
   static status launch(const Plan& plan, const Call& request) {
-    return launch_teams(plan, request, 1);
+    // Small blocks live on their number, which a larger buffer would cut.
+    return launch_teams(plan, request, 1, Wide ? plan.max_shared_bytes() : plan.policy().shared_bytes);
   }
 };
 

@@ -22,6 +22,7 @@ template <class T, class Position>
 struct call {
   problem<T> whole;
   bool sorted;
+  bool path_is_open;  // A path may leave it to a later one that would be faster.
   topk_overrides overrides;
   scratch& memory;
   cudaStream_t stream;

@@ -46,7 +46,7 @@ struct topk_cluster : long_row_family<T> {
       for (parts = 1; 2 * parts <= most;) parts *= 2;
     }
     if ((parts & (parts - 1)) != 0) return status::decline("a cluster of %d is no power of two", parts);
-    return launch_teams(plan, request, parts);
+    return launch_teams(plan, request, parts, plan.max_shared_bytes());
   }
 };
 

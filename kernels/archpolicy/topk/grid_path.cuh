@@ -185,11 +185,11 @@ struct topk_grid : long_row_family<T> {
     }
     parts = std::max({parts, ceil_div(shape.length, longest_part), std::int64_t{1}});
 
-    // Room for the candidates of a sorted row too, which all fall in a few parts. Beyond a share of the part, reading
-    // it again is cheaper than keeping them.
+    // Room for the candidates of a sorted row too, which all fall in a few parts.
     const std::int64_t part_length = ceil_div(shape.length, parts);
     const auto survivors = static_cast<std::int64_t>(sampling.survivors(length, threads)) / parts;
-    const std::int64_t capacity = std::max<std::int64_t>(4096, std::min(2 * survivors, part_length / 16));
+    const std::int64_t capacity =
+        std::max<std::int64_t>(4096, std::min(2 * survivors, part_length / items_per_kept_candidate));
 
     const std::size_t meeting_bytes = shape.rows * sizeof(meeting_place<T, position>);
     const std::size_t candidate_bytes = shape.rows * parts * capacity * sizeof(candidate<T, position>);

@@ -28,6 +28,9 @@ __host__ __device__ constexpr long_row_policy long_row_rule(target t, int thread
 
 inline constexpr int default_buffer_bytes = 32 * 1024;
 
+// Beyond one candidate in this many items, reading them again is cheaper than keeping the candidates in scratch.
+inline constexpr int items_per_kept_candidate = 16;
+
 template <class T>
 struct long_row_family {
   using policy = long_row_policy;

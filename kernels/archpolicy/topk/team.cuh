@@ -2,6 +2,7 @@
 #pragma once
 
 #include <archpolicy/topk/call.cuh>
+#include <archpolicy/topk/policy.cuh>
 #include <archpolicy/topk/search.cuh>
 
 namespace archpolicy::kernels_detail::topk {
@@ -67,9 +68,10 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const pro
   team.gather(edge, [&] { settle(Arch{}, source, shared.state.wanted, edge.items, edge.count); });
 }
 
-// Launches a family whose `run` calls `search_as_team`, with `parts` blocks for each row.
+// Launches a family whose `run` calls `search_as_team`, with `parts` blocks for each row. Past a buffer of
+// `worthwhile_bytes`, a later path is faster.
 template <class Plan, class T, class Position>
-static status launch_teams(const Plan& plan, const call<T, Position>& request, int parts) {
+static status launch_teams(const Plan& plan, const call<T, Position>& request, int parts, int worthwhile_bytes) {
   const problem<T>& p = request.whole;
   if (p.shape.length > max_narrow_length) return status::decline("rows are too long for 32-bit positions");
   const auto length = static_cast<narrow_position>(p.shape.length);
@@ -77,9 +79,14 @@ static status launch_teams(const Plan& plan, const call<T, Position>& request, i
   const auto sampling = sample_plan<narrow_position>::make(length, static_cast<narrow_position>(request.largest_k()),
                                                            threads, plan.policy().samples);
 
-  // The buffer grows past the policy's only if that saves a pass, since it costs occupancy.
   constexpr int item_bytes = sizeof(candidate<T, narrow_position>);
-  const double wanted_bytes = sampling.survivors(length, threads) / parts * item_bytes;
+  const double survivors = sampling.survivors(length, threads);
+  const double wanted_bytes = survivors / parts * item_bytes;
+  if (request.path_is_open && wanted_bytes > worthwhile_bytes && survivors * items_per_kept_candidate <= length) {
+    return status::decline("a later path has more room for the candidates");
+  }
+
+  // The buffer grows past the policy's only if that saves a pass, since it costs occupancy.
   const bool grows = wanted_bytes > plan.policy().shared_bytes && wanted_bytes <= plan.max_shared_bytes();
   const int bytes = grows ? static_cast<int>(wanted_bytes) : plan.policy().shared_bytes;
 
