@@ -2,14 +2,9 @@
 #pragma once
 
 #include "support.cuh"
+#include "support/hog.cuh"
 
 namespace test {
-
-// With all of an SM's shared memory, a block of this keeps every other block off it.
-static __global__ void hold_sm(const volatile int* release, long long most_cycles) {
-  const long long start = clock64();
-  while (*release == 0 && clock64() - start < most_cycles) __nanosleep(10000);
-}
 
 static __global__ void count_differences(const unsigned* a, const unsigned* b, std::size_t words, unsigned* count) {
   for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < words; i += gridDim.x * blockDim.x) {
@@ -22,12 +17,8 @@ static __global__ void count_differences(const unsigned* a, const unsigned* b, s
 // once.
 template <class T, class Call>
 static void check_replays(const buffer<T>& out, int replays, Call call) {
-  archpolicy::device gpu;
-  REQUIRE_OK(archpolicy::current_device(gpu));
   cudaStream_t work = nullptr;
-  cudaStream_t other = nullptr;
   REQUIRE_OK(cudaStreamCreateWithFlags(&work, cudaStreamNonBlocking));
-  REQUIRE_OK(cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking));
   std::size_t bytes = 0;
   REQUIRE_OK(call(nullptr, bytes, work));
   const buffer<unsigned char> scratch(bytes);
@@ -52,13 +43,8 @@ static void check_replays(const buffer<T>& out, int replays, Call call) {
   compare();
   REQUIRE(expected.read().back() != 0xffffffff);
 
-  int* release = nullptr;
-  REQUIRE_OK(cudaMallocHost(&release, sizeof(int)));
-  *release = 0;
   const bool needs_cluster = contains(ran.explain(), "cluster");
-  REQUIRE_OK(cudaFuncSetAttribute(hold_sm, cudaFuncAttributeMaxDynamicSharedMemorySize, gpu.smem_per_block_optin));
-  hold_sm<<<gpu.sm_count - (gpu.sm_count + 15) / 16, 1, gpu.smem_per_block_optin, other>>>(
-      release, needs_cluster ? 100'000'000 : 20'000'000'000);
+  hog holder(needs_cluster ? 100'000'000 : hog::long_patience);
   for (int i = 0; i < replays; ++i) {
     // In between, the scratch is as the last replay left it, which looks the most like work already done.
     if (i % 3 == 0) REQUIRE_OK(cudaMemsetAsync(scratch.get(), i, bytes, work));
@@ -66,15 +52,13 @@ static void check_replays(const buffer<T>& out, int replays, Call call) {
     compare();
   }
   REQUIRE_OK(cudaStreamSynchronize(work));
-  if (!needs_cluster) CHECK(cudaStreamQuery(other) == cudaErrorNotReady);
-  *release = 1;
+  const bool held_throughout = holder.release();
+  if (!needs_cluster) CHECK(held_throughout);
   CHECK(differences.read()[0] == 0);
 
-  REQUIRE_OK(cudaFreeHost(release));
   REQUIRE_OK(cudaGraphExecDestroy(replay));
   REQUIRE_OK(cudaGraphDestroy(graph));
   REQUIRE_OK(cudaStreamDestroy(work));
-  REQUIRE_OK(cudaStreamDestroy(other));
 }
 
 }  // namespace test

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "inputs.cuh"
+#include "support/hog.cuh"
 
 namespace test {
 
@@ -81,30 +82,7 @@ TEST_CASE("a captured first call follows new row lengths") {
   }
 }
 
-struct hog_flags {
-  unsigned started;
-  unsigned released;
-  unsigned gave_up;
-};
-
-// Holds an SM by its shared memory until the host releases it, or for `patience` cycles.
-static __global__ void hog(volatile hog_flags* flags, unsigned* started, long long patience) {
-  if (atomicAdd(started, 1) + 1 == gridDim.x) flags->started = 1;
-  for (const long long start = clock64(); flags->released == 0; __nanosleep(20000)) {
-    if (clock64() - start > patience) flags->released = flags->gave_up = 1;
-  }
-}
-
 TEST_CASE("thousands of replays finish while another stream holds most SMs") {
-  archpolicy::device gpu;
-  REQUIRE_OK(archpolicy::current_device(gpu));
-  REQUIRE_OK(cudaFuncSetAttribute(hog, cudaFuncAttributeMaxDynamicSharedMemorySize, gpu.smem_per_block_optin));
-  hog_flags* flags = nullptr;
-  REQUIRE_OK(cudaMallocHost(&flags, sizeof(hog_flags)));
-  volatile hog_flags& seen = *flags;
-  cudaStream_t stream = nullptr;
-  REQUIRE_OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-
   std::mt19937_64 random(9);
   const problem<float> p{make_items<float>(kind::few_distinct, 2 * 300000, random), {2, 300000}, 300, false, true};
   using namespace archpolicy;
@@ -121,21 +99,12 @@ TEST_CASE("thousands of replays finish while another stream holds most SMs") {
     // other paths must finish on what one hog leaves.
     const bool needs_room = has_clusters && path.name == "chosen";
     for (int hogs = needs_room ? 50 : 1; hogs > 0; --hogs) {
-      const buffer<unsigned> started(std::vector<unsigned>{0});
-      *flags = {};
-      hog<<<gpu.sm_count - std::max(1, gpu.sm_count / 16), 1, gpu.smem_per_block_optin, stream>>>(
-          flags, started.get(), needs_room ? 1000000 : 20000000000);
-      REQUIRE_OK(cudaGetLastError());
-      while (seen.started == 0 && seen.gave_up == 0) {
-      }
+      hog holder(needs_room ? 1000000 : hog::long_patience);
       for (int batch = needs_room ? 4 : 200; batch > 0; --batch) graph.replay_and_check(10);
-      seen.released = 1;
-      REQUIRE_OK(cudaStreamSynchronize(stream));
-      if (!needs_room) CHECK(flags->gave_up == 0);
+      const bool held_throughout = holder.release();
+      if (!needs_room) CHECK(held_throughout);
     }
   }
-  REQUIRE_OK(cudaStreamDestroy(stream));
-  REQUIRE_OK(cudaFreeHost(flags));
 }
 
 }  // namespace test

@@ -1,0 +1,68 @@
+// Keeps all but a sixteenth of the SMs from other kernels.
+#pragma once
+
+#include <algorithm>
+
+#include "gpu.cuh"
+
+namespace test {
+
+struct hog_flags {
+  unsigned started;
+  unsigned released;
+  unsigned gave_up;
+};
+
+// With all of an SM's shared memory, a block of this keeps every other block off it. Only the first block polls the
+// host: if all do, their reads crowd the bus and every launch takes milliseconds.
+static __global__ void hold_sm(volatile hog_flags* host, hog_flags* device, long long patience) {
+  if (atomicAdd(&device->started, 1) + 1 == gridDim.x) host->started = 1;
+  volatile unsigned& released = device->released;
+  for (const long long start = clock64(); released == 0; __nanosleep(20000)) {
+    if (clock64() - start > patience) {
+      host->gave_up = 1;
+      released = 1;
+    }
+    if (blockIdx.x == 0 && host->released != 0) released = 1;
+  }
+}
+
+// Holds the SMs from its construction until `release`, or for `patience` cycles.
+class hog {
+ public:
+  static constexpr long long long_patience = 20'000'000'000;  // About ten seconds.
+
+  explicit hog(long long patience) {
+    archpolicy::device gpu;
+    REQUIRE_OK(archpolicy::current_device(gpu));
+    REQUIRE_OK(cudaFuncSetAttribute(hold_sm, cudaFuncAttributeMaxDynamicSharedMemorySize, gpu.smem_per_block_optin));
+    REQUIRE_OK(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+    REQUIRE_OK(cudaMallocHost(&host_, sizeof(hog_flags)));
+    *host_ = {};
+    hold_sm<<<gpu.sm_count - std::max(1, gpu.sm_count / 16), 1, gpu.smem_per_block_optin, stream_>>>(
+        host_, device_.get(), patience);
+    REQUIRE_OK(cudaGetLastError());
+    while (seen().started == 0 && seen().gave_up == 0) {
+    }
+  }
+  ~hog() {
+    cudaStreamDestroy(stream_);
+    cudaFreeHost(host_);
+  }
+
+  // Whether it held the SMs until now.
+  bool release() {
+    seen().released = 1;
+    REQUIRE_OK(cudaStreamSynchronize(stream_));
+    return seen().gave_up == 0;
+  }
+
+ private:
+  volatile hog_flags& seen() { return *host_; }
+
+  buffer<hog_flags> device_{std::vector<hog_flags>(1)};
+  hog_flags* host_ = nullptr;
+  cudaStream_t stream_ = nullptr;
+};
+
+}  // namespace test
