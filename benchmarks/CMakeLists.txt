@@ -4,7 +4,8 @@ set(ARCHPOLICY_BENCH_ARCHITECTURES "" CACHE STRING "A list for the benchmarks th
 # archpolicy_add_benchmark(NAME SOURCE...): the program bench_NAME.
 function(archpolicy_add_benchmark name)
   add_executable(bench_${name} ${ARGN})
-  target_include_directories(bench_${name} BEFORE PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR} ${ARCHPOLICY_CCCL_DIR})
+  target_include_directories(bench_${name} BEFORE PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR} ${PROJECT_SOURCE_DIR}/tools/retune
+                             ${ARCHPOLICY_CCCL_DIR})
   target_link_libraries(bench_${name} PRIVATE archpolicy::kernels archpolicy_warnings)
   if(ARCHPOLICY_BENCH_ARCHITECTURES)
     archpolicy_target_architectures(bench_${name} ARCHITECTURES "${ARCHPOLICY_BENCH_ARCHITECTURES}")
@@ -15,3 +16,5 @@ archpolicy_add_benchmark(dispatch dispatch.cu)
 add_subdirectory(cub)
 add_subdirectory(topk)
 archpolicy_add_benchmark(reduce_scan reduce_scan/main.cu reduce_scan/cub_peer.cu)
+archpolicy_add_benchmark(paths paths/main.cu paths/reduce.cu paths/scan.cu paths/topk.cu)
+archpolicy_add_benchmark(paths_report paths/report.cu)

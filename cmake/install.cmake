@@ -14,6 +14,9 @@ install(FILES cmake/archpolicy-config.cmake ${PROJECT_BINARY_DIR}/archpolicy-con
               cmake/architectures.cmake cmake/gencode.cmake LICENSE
         DESTINATION ${package_dir})
 
+# The tuner is source, which its command builds for the card at hand.
+install(DIRECTORY tools/retune DESTINATION ${package_dir} USE_SOURCE_PERMISSIONS)
+
 if(ARCHPOLICY_BUILD_TOOLS)
   install(TARGETS archpolicy_command)
 endif()

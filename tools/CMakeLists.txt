@@ -28,7 +28,7 @@ add_executable(archpolicy_command
   archpolicy/device.cpp archpolicy/main.cpp archpolicy/print_json.cpp archpolicy/print_text.cpp archpolicy/table.cpp
   archpolicy/terminal.cpp)
 set_target_properties(archpolicy_command PROPERTIES OUTPUT_NAME archpolicy RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_compile_definitions(archpolicy_command PRIVATE ARCHPOLICY_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(archpolicy_command PRIVATE ARCHPOLICY_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(archpolicy_command PRIVATE archpolicy_inspector cxxopts::cxxopts nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 if(ARCHPOLICY_BUILD_FUZZER)

@@ -5,7 +5,7 @@ foreach(type std::int8_t std::int16_t std::int32_t std::int64_t __half __nv_bflo
   string(MAKE_C_IDENTIFIER bench_cub_${type} part)
   add_library(${part} OBJECT cases.cu)
   target_compile_definitions(${part} PRIVATE BENCH_ITEM=${type})
-  target_include_directories(${part} BEFORE PRIVATE .. ${ARCHPOLICY_CCCL_DIR})
+  target_include_directories(${part} BEFORE PRIVATE .. ${PROJECT_SOURCE_DIR}/tools/retune ${ARCHPOLICY_CCCL_DIR})
   target_link_libraries(${part} PRIVATE archpolicy::archpolicy archpolicy_warnings)
   target_link_libraries(bench_cub PRIVATE ${part})
 endforeach()

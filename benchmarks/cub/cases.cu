@@ -2,7 +2,8 @@
 #include <archpolicy/cub.cuh>
 
 #include "cases.cuh"
-#include "harness/verify.cuh"
+#include "harness/timer.cuh"
+#include "workloads/verify.cuh"
 
 namespace bench {
 namespace {
@@ -51,7 +52,8 @@ struct stock {
 }  // namespace
 
 template <class T>
-void run_cub_cases(timer& clock, report& results) {
+void run_cub_cases(report& results) {
+  timer clock;
   const std::string peer = "cub-" + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION);
   array<T> in(1 << 28), out(1 << 28), expected(1 << 28);
   array<char> temp(in.size() * sizeof(T) * 2);
@@ -105,6 +107,6 @@ void run_cub_cases(timer& clock, report& results) {
   }
 }
 
-template void run_cub_cases<BENCH_ITEM>(timer&, report&);
+template void run_cub_cases<BENCH_ITEM>(report&);
 
 }  // namespace bench

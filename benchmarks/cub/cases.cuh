@@ -1,12 +1,12 @@
 #pragma once
 
 #include "harness/report.cuh"
-#include "harness/timer.cuh"
+#include "workloads/inputs.cuh"
 
 namespace bench {
 
 // Times each algorithm on items of one type.
 template <class T>
-void run_cub_cases(timer& clock, report& results);
+void run_cub_cases(report& results);
 
 }  // namespace bench

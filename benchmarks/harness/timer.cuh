@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "inputs.cuh"
+#include <archpolicy/tune/stopwatch.cuh>
+
+#include "workloads/inputs.cuh"
 
 namespace bench {
 
@@ -46,17 +48,13 @@ two_times take_turns(long long items, int most_turns, Ours ours, Peer peer) {
   return mean;
 }
 
+namespace {
+
 class timer {
  public:
   timer() {
     check(archpolicy::current_device(gpu_));
-    check(cudaEventCreate(&start_));
-    check(cudaEventCreate(&stop_));
-    fill(reinterpret_cast<unsigned*>(other_.get()), other_.size() * 4);
-  }
-  ~timer() {
-    cudaEventDestroy(start_);
-    cudaEventDestroy(stop_);
+    check(watch_.open(gpu_, 256 << 20));
   }
 
   const archpolicy::device& gpu() const { return gpu_; }
@@ -66,14 +64,9 @@ class timer {
   template <class Call>
   double time(Call call, int repeats = 31) {
     call();
-    std::vector<float> times(repeats);
-    for (float& milliseconds : times) {
-      stream_kernel<4, false><<<gpu_.sm_count * 8, 256>>>(other_.get(), other_.get(), other_.size());
-      check(cudaEventRecord(start_));
-      call();
-      check(cudaEventRecord(stop_));
-      check(cudaEventSynchronize(stop_));
-      check(cudaEventElapsedTime(&milliseconds, start_, stop_));
+    std::vector<double> times(repeats);
+    for (double& milliseconds : times) {
+      check(watch_.time([&] { return call(), archpolicy::status(); }, milliseconds));
     }
     check(cudaGetLastError());
     std::nth_element(times.begin(), times.begin() + repeats / 2, times.end());
@@ -81,7 +74,7 @@ class timer {
   }
 
   // The least time in which a few shapes of plain kernel read, or copy, this many bytes at 16-byte aligned addresses.
-  double read_floor(const void* in, std::size_t bytes) { return floor<false>(in, other_.get(), bytes); }
+  double read_floor(const void* in, std::size_t bytes) { return floor<false>(in, sink_.get(), bytes); }
   double copy_floor(const void* in, void* out, std::size_t bytes) { return floor<true>(in, out, bytes); }
 
  private:
@@ -100,9 +93,9 @@ class timer {
   }
 
   archpolicy::device gpu_;
-  cudaEvent_t start_ = nullptr;
-  cudaEvent_t stop_ = nullptr;
-  array<uint4> other_{(std::size_t{256} << 20) / sizeof(uint4)};
+  archpolicy::detail::stopwatch watch_;
+  array<uint4> sink_{1};
 };
 
+}  // namespace
 }  // namespace bench

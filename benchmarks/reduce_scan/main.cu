@@ -8,10 +8,10 @@
 
 #include <cmath>
 
-#include "checks.cuh"
 #include "cub_peer.cuh"
 #include "harness/report.cuh"
 #include "harness/timer.cuh"
+#include "workloads/row_checks.cuh"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // The shapes and distributions of the top-k benchmark.
 #pragma once
 
-#include "harness/inputs.cuh"
+#include "workloads/inputs.cuh"
 
 namespace bench {
 

@@ -8,3 +8,4 @@
 #include <archpolicy/arch/occupancy.hpp>
 #include <archpolicy/arch/parse.hpp>
 #include <archpolicy/arch/target.hpp>
+#include <archpolicy/version.hpp>

@@ -7,7 +7,8 @@
 #include <archpolicy/cub/sort.cuh>
 #include <archpolicy/dispatch.cuh>
 
-namespace archpolicy::tuned {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace tuned {
 
 /// CUB's classes under your own policies. `Policies` has any of these, each `__host__ __device__ static constexpr`:
 ///
@@ -29,4 +30,5 @@ using DeviceReduce = cub_detail::device_reduce<cub_detail::no_policies>;
 using DeviceScan = cub_detail::device_scan<cub_detail::no_policies>;
 using DeviceRadixSort = cub_detail::device_radix_sort<cub_detail::no_policies>;
 
-}  // namespace archpolicy::tuned
+}  // namespace tuned
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -3,16 +3,16 @@
 #pragma once
 
 #include <archpolicy/arch.hpp>
-#include <archpolicy/dispatch/current_arch.cuh>
-#include <archpolicy/dispatch/device.cuh>
+#include <archpolicy/arch/current_arch.cuh>
 #include <archpolicy/dispatch/explain.cuh>
-#include <archpolicy/dispatch/family.cuh>
+#include <archpolicy/dispatch/first_path.hpp>
 #include <archpolicy/dispatch/grid.cuh>
 #include <archpolicy/dispatch/in_kernel.cuh>
-#include <archpolicy/dispatch/paths.cuh>
 #include <archpolicy/dispatch/plan.cuh>
 #include <archpolicy/dispatch/prepare.cuh>
 #include <archpolicy/dispatch/probe.cuh>
-#include <archpolicy/dispatch/status.cuh>
-#include <archpolicy/dispatch/tuning.cuh>
-#include <archpolicy/dispatch/type_class.cuh>
+#include <archpolicy/dispatch/with_arch.cuh>
+#include <archpolicy/policy/contract.cuh>
+#include <archpolicy/policy/type_class.hpp>
+#include <archpolicy/runtime/device.hpp>
+#include <archpolicy/runtime/status.hpp>

@@ -2,9 +2,11 @@
 // gets, or `current_arch`. Blocks are one-dimensional and made of whole warps.
 //
 // They stand on neither CUB nor libcu++: under nvcc 13.0, <cub/block/block_scan.cuh> takes 3.7 times as long to compile
-// as an empty file and <cuda/ptx> 2.4 times, and CUB promises no order of operands in a reduction.
+// as an empty file and <cuda/ptx> 2.4 times. CUB also fixes a warp collective's width at compile time, and does not
+// promise the shape of its reduction tree.
 #pragma once
 
+#include <archpolicy/dispatch.cuh>  // Programs rely on this, though the primitives do not.
 #include <archpolicy/primitives/block.cuh>
 #include <archpolicy/primitives/block_load.cuh>
 #include <archpolicy/primitives/block_store.cuh>

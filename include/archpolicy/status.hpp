@@ -1,4 +1,4 @@
 // `status` alone, for host code that nvcc does not compile. It needs the CUDA runtime's headers.
 #pragma once
 
-#include <archpolicy/dispatch/status.cuh>
+#include <archpolicy/runtime/status.hpp>

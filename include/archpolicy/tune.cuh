@@ -1,155 +1,126 @@
 // Measures a family's policies on the card at hand, and writes the winners as a header.
 #pragma once
 
-#include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-#include <iterator>
-#include <string>
 #include <vector>
 
 #include <archpolicy/dispatch.cuh>
-#include <archpolicy/tune/contest.cuh>
 #include <archpolicy/tune/header.hpp>
+#include <archpolicy/tune/path_trial.cuh>
+#include <archpolicy/tune/policy_trial.cuh>
 #include <archpolicy/tune/space.cuh>
+#include <archpolicy/tune/thresholds.cuh>
+#include <archpolicy/tune/tuner.cuh>
 
-namespace archpolicy {
-
-namespace detail {
-struct tuner_access;
-}
-
-/// Collects the rows of any number of calls of `tune`, from any source file.
-class tuner {
- public:
-  /// Progress and results go to `log`, unless it is null. With `verbose`, so does each policy's time at each size.
-  explicit tuner(std::FILE* log = stderr, bool verbose = false) : log_(log), verbose_(verbose) {}
-
-  /// Writes the rows as a header. An earlier file of that name is replaced only once the new one is whole.
-  [[nodiscard]] status write(const std::string& path) const {
-    if (rows_.empty())
-      return status::error(cudaErrorInvalidValue, "nothing was tuned, so %s is not written", path.c_str());
-    const std::string text = detail::header_text(rows_);
-    const std::string partial = path + ".partial";
-    std::FILE* file = std::fopen(partial.c_str(), "wb");
-    const bool whole = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
-    if (file != nullptr && std::fclose(file) == 0 && whole && std::rename(partial.c_str(), path.c_str()) == 0)
-      return {};
-    status failure = status::error(cudaErrorOperatingSystem, "cannot write %s: %s", path.c_str(), std::strerror(errno));
-    if (file != nullptr) static_cast<void>(std::remove(partial.c_str()));
-    return failure;
-  }
-
- private:
-  friend struct detail::tuner_access;
-
-  std::FILE* log_;
-  bool verbose_;
-  std::vector<detail::measured_row> rows_;
-};
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 namespace detail {
 
-struct tuner_access {
-  // `Contest` is a template parameter because the type is local to each translation unit.
-  template <class Contest>
-  static status hold(tuner& to, Contest& contest, const tuning_name& filed, const device& gpu, target code,
-                     std::size_t ruled_out) {
-    const progress report(to.log_, filed.name + std::string(*filed.type_class != '\0' ? " " : "") + filed.type_class);
-    if (ruled_out > 0) report.say(std::to_string(ruled_out) + " of the policies cannot fit " + code.name().c_str());
-    std::vector<timings> results;
-    if (status screened = contest.screen(report); !screened.ok()) return screened;
-    if (status raced = contest.race(gpu, report, results); !raced.ok()) return raced;
-    for (std::size_t i = 0; to.verbose_ && i < results.size(); ++i) {
-      std::string line = contest.entrants[i].policy + ", microseconds:";
-      for (const timing& each : results[i]) line += " " + two_decimals(1000 * each.median);
-      report.say(line);
-    }
-
-    std::vector<std::vector<std::size_t>> classes(std::size(size_class_names));
-    for (std::size_t s = 0; s < contest.sizes.size(); ++s) {
-      classes[0].push_back(s);
-      classes[static_cast<std::size_t>(size_class_of(contest.sizes[s]))].push_back(s);
-    }
-    int driver = 0;
-    static_cast<void>(cudaDriverGetVersion(&driver));
-    const text driver_name = text().append("driver for CUDA %d.%d", driver / 1000, driver % 1000 / 10);
-    const text toolkit =
-        text().append("nvcc %d.%d.%d", __CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__, __CUDACC_VER_BUILD__);
-    const std::string target_text = code.name().c_str();
-
-    const auto is_stale = [&](const measured_row& row) {
-      return row.name == filed.name && row.type_class == filed.type_class && row.target == target_text;
-    };
-    to.rows_.erase(std::remove_if(to.rows_.begin(), to.rows_.end(), is_stale), to.rows_.end());
-    for (const verdict& each : decide(results, classes)) {
-      const std::string& policy = contest.entrants[each.policy].policy;
-      const std::string size = size_class_names[each.size_class];
-      to.rows_.push_back({filed.name, gpu.name, driver_name.c_str(), toolkit.c_str(), target_text, filed.type_class,
-                          size, policy, each.gain});
-      report.say(
-          size + " size: " + policy +
-          (each.policy == 0 ? ", the default" : ", " + two_decimals(each.gain) + " times as fast as the default"));
-    }
-    return {};
-  }
-};
-
+// `run` takes the family and the problem's number.
 template <class Family, class Run>
-static entrant enter(target code, Run& run) {
-  return {policy_text(Family::select(code)), [&run](long long size) -> status { return run(Family{}, size); }};
+static candidate_run candidate_for(target code, Run& run) {
+  return {detail::policy_text(Family::select(code)),
+          [&run](std::size_t problem) -> status { return run(Family{}, problem); }};
 }
 
 // Instantiates `run` only for the policies that some target of the build allows.
 template <class Candidate, class Run>
-static void enter_if_allowed(Candidate, std::vector<entrant>& entrants, target code, Run& run) {
-  static_cast<void>(with_arch(code, [&](auto arch) {
-    if constexpr (Candidate::supports(decltype(arch)::target)) entrants.push_back(enter<Candidate>(code, run));
+static void add_if_allowed(Candidate, std::vector<candidate_run>& all, target code, Run& run) {
+  static_cast<void>(archpolicy::with_arch(code, [&](auto arch) {
+    if constexpr (Candidate::supports(decltype(arch)::target))
+      all.push_back(detail::candidate_for<Candidate>(code, run));
     return cudaSuccess;
   }));
 }
 
 template <class Family, const auto& Space, class Run, std::size_t... Index>
-static std::vector<entrant> enter_all(target code, Run& run, std::index_sequence<Index...>) {
-  std::vector<entrant> entrants{enter<untuned<Family>>(code, run)};
-  (enter_if_allowed(candidate_at<Family, Space, Index>(), entrants, code, run), ...);
-  return entrants;
+static std::vector<candidate_run> all_candidates(target code, Run& run, std::index_sequence<Index...>) {
+  std::vector<candidate_run> all{detail::candidate_for<untuned<Family>>(code, run)};
+  (detail::add_if_allowed(candidate_at<Family, Space, Index>(), all, code, run), ...);
+  return all;
+}
+
+template <class Family, const auto& Space, class Problem, class Reset, class Run, class Check>
+static status tune_policies(tuner& to, const std::vector<Problem>& problems, Reset& reset, Run& run, Check& check) {
+  if constexpr (can_be_tuned<Family>()) {
+    tuning_job job(to, tuning_name_of<Family>);
+    policy_trial trial{{}, detail::make_workload(problems, reset, check)};
+    if (status started = detail::start_tuning<Family>(job, trial.work); !started.ok()) return started;
+    const auto run_nth = [&](auto family, std::size_t problem) { return run(family, problems[problem]); };
+    trial.candidates =
+        detail::all_candidates<Family, Space>(job.code, run_nth, std::make_index_sequence<std::size(Space)>());
+    if (const std::size_t ruled_out = std::size(Space) + 1 - trial.candidates.size(); ruled_out > 0) {
+      job.report.say(std::to_string(ruled_out) + " of the policies cannot fit " + job.code.name().c_str());
+    }
+    return job.run_policies(trial, row_target<Family>(job.code));
+  } else {
+    return {};
+  }
 }
 
 }  // namespace detail
 
 /// Tries each policy of `Space`, a constexpr array at namespace scope, against the one that `Family::select` gives the
-/// loaded image, at each of `sizes`, and adds the rows to `to`. All work goes on the default stream.
+/// loaded image, on each of `problems`, and adds the rows to `to`. All work goes on the default stream. A problem is
+/// any type with `items()`, which gives its size class.
 ///
-///   reset(size)         sets the input, and spoils the output
-///   run(family, size)   launches with `decltype(family)` in place of `Family`, and returns a status
-///   check(size)         says whether the result of one `run` after a `reset` is right
+///   reset(problem)         sets the input, and spoils the output
+///   run(family, problem)   launches with `decltype(family)` in place of `Family`, and returns a status
+///   check(problem)         says whether the result of one `run` after a `reset` is right
 ///
 /// A policy is dropped if the table or `Family::accepts(policy, target)` rules it out, if it cannot launch, or if it is
 /// wrong. The timed runs follow one another with no `reset` between them.
-template <class Family, const auto& Space, class Reset, class Run, class Check>
-[[nodiscard]] static status tune(tuner& to, const std::vector<long long>& sizes, Reset reset, Run run, Check check) {
-  constexpr detail::tuning_name filed = detail::tuning_name_of<Family>;
-  static_assert(detail::is_given(filed.name),
-                "archpolicy: a family that is tuned needs 'static constexpr const char* name', and any 'type_class' "
-                "that it has must not be null");
-  if (sizes.empty() || *std::min_element(sizes.begin(), sizes.end()) < 1) {
-    return status::error(cudaErrorInvalidValue, "tuning %s needs at least one size, and each must be positive",
-                         filed.name);
-  }
-  device gpu;
-  target code{};
-  if (status found = current_device(gpu); !found.ok()) return found;
-  if (status probed = loaded_target(code); !probed.ok()) return probed;
-  if (!detail::supports<Family>(code)) {
-    return status::decline("path %s does not support %s, so there is nothing to tune", filed.name, code.name().c_str());
-  }
-
-  detail::contest contest{detail::enter_all<Family, Space>(code, run, std::make_index_sequence<std::size(Space)>()),
-                          sizes, reset, check};
-  return detail::tuner_access::hold(to, contest, filed, gpu, detail::row_target<Family>(code),
-                                    std::size(Space) + 1 - contest.entrants.size());
+template <class Family, const auto& Space, class Problem, class Reset, class Run, class Check,
+          class = decltype(std::declval<const Problem&>().items())>
+[[nodiscard]] static status tune(tuner& to, const std::vector<Problem>& problems, Reset reset, Run run, Check check) {
+  return detail::tune_policies<Family, Space>(to, problems, reset, run, check);
 }
 
-}  // namespace archpolicy
+/// The same for problems that are a number of items.
+template <class Family, const auto& Space, class Reset, class Run, class Check>
+[[nodiscard]] static status tune(tuner& to, const std::vector<long long>& sizes, Reset reset, Run run, Check check) {
+  return detail::tune_policies<Family, Space>(to, sizes, reset, run, check);
+}
+
+/// Moves the crossovers between an algorithm's `paths`, which are numbered from 0. `Thresholds` is a family without a
+/// kernel, whose policy holds them. Each path is checked and timed once on each problem, and the row that is added
+/// holds the thresholds under which the chosen paths are the fastest.
+///
+///   suits(thresholds, problem)   returns an unsigned in which bit i is set if path i suits the problem. The first that
+///                                does, and that does not decline, is chosen, or else the last
+///   run(path, problem)           launches that path, and returns a status. A path that fails counts as very slow
+///
+/// A problem is a number of items or any type with `items()`. `reset` and `check` are as for `tune`.
+template <class Thresholds, class Problem, class Suits, class Reset, class Run, class Check>
+[[nodiscard]] static status tune_paths(tuner& to, const std::vector<Problem>& problems, int paths, Suits suits,
+                                       Reset reset, Run run, Check check) {
+  if constexpr (detail::can_be_tuned<Thresholds>()) {
+    using policy = typename Thresholds::policy;
+    if (paths < 2 || paths > 32)
+      return status::error(cudaErrorInvalidValue, "tuning %s needs 2 to 32 paths", Thresholds::name);
+    detail::tuning_job job(to, detail::tuning_name_of<Thresholds>);
+    const detail::path_trial trial{
+        paths, [&](int path, std::size_t problem) -> status { return run(path, problems[problem]); },
+        detail::make_workload(problems, reset, check)};
+    if (status started = detail::start_tuning<Thresholds>(job, trial.work); !started.ok()) return started;
+    std::vector<detail::path_times> times;
+    if (status timed = trial.time_all(job.gpu, job.report, times); !timed.ok()) return timed;
+
+    const detail::regret_table table(times);
+    const auto suits_nth = [&](const policy& p, std::size_t problem) -> unsigned {
+      return suits(p, problems[problem]);
+    };
+    const auto regret_of = [&](const policy& p) {
+      return table.under([&](std::size_t problem) { return suits_nth(p, problem); });
+    };
+    const policy derived = Thresholds::select(job.code);
+    const policy best = detail::best_thresholds<Thresholds>(derived, job.code, table, suits_nth);
+    const detail::regret after = regret_of(best);
+    job.start_rows(detail::row_target<Thresholds>(job.code));
+    job.add_row(0, detail::policy_text(best), detail::same_values(best, derived), regret_of(derived).mean / after.mean);
+    job.report.say("the chosen paths take " + detail::two_decimals(after.mean) +
+                   " times as long as the best, and at worst " + detail::two_decimals(after.worst));
+  }
+  return {};
+}
+
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -6,9 +6,10 @@
 // synchronises. The same call on the same device gives the same bits on every run.
 #pragma once
 
-#include <archpolicy/reduce/choose_path.cuh>
+#include <archpolicy/primitives.cuh>
+#include <archpolicy/reduce/enqueue.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 // The `min` and `max` below would otherwise hide CUDA's from code in this namespace.
 using ::max;
@@ -18,51 +19,51 @@ using ::min;
 template <class In, class Out, class Op, class Transform, class Init>
 [[nodiscard]] static status transform_reduce(void* scratch, std::size_t& scratch_bytes, In in, Out out, batch shape,
                                              Op op, Transform transform, Init init, cudaStream_t stream = nullptr) {
-  return kernels_detail::fold<Op>("transform_reduce", {scratch, scratch_bytes}, in, out, shape, op, transform, init,
+  return detail::reduce::fold<Op>("transform_reduce", {scratch, scratch_bytes}, in, out, shape, op, transform, init,
                                   stream);
 }
 template <class In, class Out, class Op, class Transform, class Init>
 [[nodiscard]] static status transform_reduce(In in, Out out, batch shape, Op op, Transform transform, Init init,
                                              cudaStream_t stream = nullptr) {
-  return kernels_detail::fold<Op>("transform_reduce", kernels_detail::scratch(stream), in, out, shape, op, transform,
-                                  init, stream);
+  return detail::reduce::fold<Op>("transform_reduce", detail::scratch(stream), in, out, shape, op, transform, init,
+                                  stream);
 }
 
 /// The same without a transform.
 template <class In, class Out, class Op, class Init>
 [[nodiscard]] static status reduce(void* scratch, std::size_t& scratch_bytes, In in, Out out, batch shape, Op op,
                                    Init init, cudaStream_t stream = nullptr) {
-  return kernels_detail::fold<Op>("reduce", {scratch, scratch_bytes}, in, out, shape, op, kernels_detail::unchanged{},
-                                  init, stream);
+  return detail::reduce::fold<Op>("reduce", {scratch, scratch_bytes}, in, out, shape, op, detail::unchanged{}, init,
+                                  stream);
 }
 template <class In, class Out, class Op, class Init>
 [[nodiscard]] static status reduce(In in, Out out, batch shape, Op op, Init init, cudaStream_t stream = nullptr) {
-  return kernels_detail::fold<Op>("reduce", kernels_detail::scratch(stream), in, out, shape, op,
-                                  kernels_detail::unchanged{}, init, stream);
+  return detail::reduce::fold<Op>("reduce", detail::scratch(stream), in, out, shape, op, detail::unchanged{}, init,
+                                  stream);
 }
 
 /// The sum. Integers wrap. 16-bit floats are added as `float` and rounded once.
 template <class In, class Out>
 [[nodiscard]] static status sum(void* scratch, std::size_t& scratch_bytes, In in, Out out, batch shape,
                                 cudaStream_t stream = nullptr) {
-  return kernels_detail::add_up<plus>("sum", {scratch, scratch_bytes}, in, out, shape, stream);
+  return detail::reduce::add_up<plus>("sum", {scratch, scratch_bytes}, in, out, shape, stream);
 }
 template <class In, class Out>
 [[nodiscard]] static status sum(In in, Out out, batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::add_up<plus>("sum", kernels_detail::scratch(stream), in, out, shape, stream);
+  return detail::reduce::add_up<plus>("sum", detail::scratch(stream), in, out, shape, stream);
 }
 
 /// A pairwise sum whose bits depend on the row's items alone: not on the policy, device, batch or alignment.
 template <class In, class Out>
 [[nodiscard]] static status reproducible_sum(void* scratch, std::size_t& scratch_bytes, In in, Out out, batch shape,
                                              cudaStream_t stream = nullptr) {
-  return kernels_detail::add_up<kernels_detail::reproducible>("reproducible_sum", {scratch, scratch_bytes}, in, out,
+  return detail::reduce::add_up<detail::reduce::reproducible>("reproducible_sum", {scratch, scratch_bytes}, in, out,
                                                               shape, stream);
 }
 template <class In, class Out>
 [[nodiscard]] static status reproducible_sum(In in, Out out, batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::add_up<kernels_detail::reproducible>("reproducible_sum", kernels_detail::scratch(stream), in,
-                                                              out, shape, stream);
+  return detail::reduce::add_up<detail::reduce::reproducible>("reproducible_sum", detail::scratch(stream), in, out,
+                                                              shape, stream);
 }
 
 /// The first of the largest items, and its index in the row. NaN ranks above +inf, and -0 equals +0. `values` may be
@@ -70,59 +71,67 @@ template <class In, class Out>
 template <class In, class Out, class Index>
 [[nodiscard]] static status argmax(void* scratch, std::size_t& scratch_bytes, In in, Out values, Index* indices,
                                    batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<kernels_detail::largest>("argmax", {scratch, scratch_bytes}, in, values, indices,
+  return detail::reduce::find_extreme<detail::reduce::largest>("argmax", {scratch, scratch_bytes}, in, values, indices,
                                                                shape, stream);
 }
 template <class In, class Out, class Index>
 [[nodiscard]] static status argmax(In in, Out values, Index* indices, batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<kernels_detail::largest>("argmax", kernels_detail::scratch(stream), in, values,
-                                                               indices, shape, stream);
+  return detail::reduce::find_extreme<detail::reduce::largest>("argmax", detail::scratch(stream), in, values, indices,
+                                                               shape, stream);
 }
 
 /// The first of the smallest in the same order, so NaN only if all are. An empty row gives the type's highest value.
 template <class In, class Out, class Index>
 [[nodiscard]] static status argmin(void* scratch, std::size_t& scratch_bytes, In in, Out values, Index* indices,
                                    batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<kernels_detail::smallest>("argmin", {scratch, scratch_bytes}, in, values, indices,
+  return detail::reduce::find_extreme<detail::reduce::smallest>("argmin", {scratch, scratch_bytes}, in, values, indices,
                                                                 shape, stream);
 }
 template <class In, class Out, class Index>
 [[nodiscard]] static status argmin(In in, Out values, Index* indices, batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<kernels_detail::smallest>("argmin", kernels_detail::scratch(stream), in, values,
-                                                                indices, shape, stream);
+  return detail::reduce::find_extreme<detail::reduce::smallest>("argmin", detail::scratch(stream), in, values, indices,
+                                                                shape, stream);
 }
 
 /// The value that `argmax` gives.
 template <class In, class Out>
 [[nodiscard]] static status max(void* scratch, std::size_t& scratch_bytes, In in, Out values, batch shape,
                                 cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<kernels_detail::largest>("max", {scratch, scratch_bytes}, in, values,
-                                                               kernels_detail::no_indices, shape, stream);
+  return detail::reduce::find_extreme<detail::reduce::largest>("max", {scratch, scratch_bytes}, in, values,
+                                                               detail::reduce::no_indices, shape, stream);
 }
 template <class In, class Out>
 [[nodiscard]] static status max(In in, Out values, batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<kernels_detail::largest>("max", kernels_detail::scratch(stream), in, values,
-                                                               kernels_detail::no_indices, shape, stream);
+  return detail::reduce::find_extreme<detail::reduce::largest>("max", detail::scratch(stream), in, values,
+                                                               detail::reduce::no_indices, shape, stream);
 }
 
 /// The value that `argmin` gives.
 template <class In, class Out>
 [[nodiscard]] static status min(void* scratch, std::size_t& scratch_bytes, In in, Out values, batch shape,
                                 cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<kernels_detail::smallest>("min", {scratch, scratch_bytes}, in, values,
-                                                                kernels_detail::no_indices, shape, stream);
+  return detail::reduce::find_extreme<detail::reduce::smallest>("min", {scratch, scratch_bytes}, in, values,
+                                                                detail::reduce::no_indices, shape, stream);
 }
 template <class In, class Out>
 [[nodiscard]] static status min(In in, Out values, batch shape, cudaStream_t stream = nullptr) {
-  return kernels_detail::find_extreme<kernels_detail::smallest>("min", kernels_detail::scratch(stream), in, values,
-                                                                kernels_detail::no_indices, shape, stream);
+  return detail::reduce::find_extreme<detail::reduce::smallest>("min", detail::scratch(stream), in, values,
+                                                                detail::reduce::no_indices, shape, stream);
 }
 
-/// With no GPU at hand: the path and policy that a target gets for one very long row of `transform_reduce`. A call's
-/// own line is its status's `explain()`.
-template <class In, class Out, class Op = plus, class Transform = kernels_detail::unchanged>
+/// With no GPU at hand: the path and policy that `transform_reduce` takes for this shape when `gpu` has loaded the code
+/// for `t`, and the thresholds that chose the path. A call's own line is its status's `explain()`.
+template <class In, class Out, class Op = plus, class Transform = detail::unchanged>
+static path_choice explain_reduce(const device& gpu, target t, batch shape) {
+  return detail::explain_choice<detail::reduce::chooser<detail::input_of<In>, Out, Op, Transform>>("reduce", gpu, t,
+                                                                                                   shape);
+}
+
+/// The path and policy that a target gets for one very long row.
+template <class In, class Out, class Op = plus, class Transform = detail::unchanged>
 static text explain_reduce(target t) {
-  return explain<kernels_detail::reduce_grid<In, Out, Op, Transform>>(t);
+  return detail::explain_typical_choice<detail::reduce::chooser<detail::input_of<In>, Out, Op, Transform>>(
+      t, batch(1 << 30));
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

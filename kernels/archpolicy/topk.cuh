@@ -4,54 +4,12 @@
 // the selected set is the same on every run, path, policy and GPU, and sorted output is the same bit for bit.
 #pragma once
 
-#include <archpolicy/topk/arguments.cuh>
-#include <archpolicy/topk/choose.cuh>
+#include <algorithm>  // Programs rely on these two, though top-k does not.
+#include <archpolicy/primitives.cuh>
 
-namespace archpolicy {
+#include <archpolicy/topk/enqueue.cuh>
 
-namespace kernels_detail::topk {
-
-// An output that may also be a plain `nullptr`.
-template <class T>
-using or_null = std::common_type_t<T>*;
-
-// The type of the indices, or 64 bits if there are none.
-template <class Indices>
-using index_of = std::conditional_t<std::is_null_pointer_v<Indices>, std::int64_t, std::remove_pointer_t<Indices>>;
-
-template <class Family, class T, class Index>
-static status enqueue(scratch& memory, const T* in, T* values, Index* indices, const batch& shape, std::int64_t k,
-                      const topk_options& options, const topk_overrides& overrides, cudaStream_t stream) {
-  const call<T, position_for<Index>> request{describe(in, values, indices, shape, k, options),
-                                             options.sorted,
-                                             std::is_void_v<Family>,
-                                             overrides,
-                                             memory,
-                                             stream};
-  if (status checked = check_sizes(request.whole, options); !checked.ok()) return checked;
-  if (overrides.blocks_per_row < 0) return bad_argument("topk: blocks_per_row is %d", overrides.blocks_per_row);
-  if (shape.rows == 0 || k == 0) return {};
-  if (!memory.is_query()) {
-    if (status checked = check_pointers(request.whole); !checked.ok()) return checked;
-  }
-  if constexpr (std::is_void_v<Family>) {
-    return choose_path<T, Index>(request);
-  } else {
-    return take_path<Family>(request);
-  }
-}
-
-// `topk` on the path `Family` alone, which declines a problem that it cannot take. With `void` the path is chosen.
-template <class Family, class T, class Indices>
-[[nodiscard]] static status topk_with(const topk_overrides& overrides, void* data, std::size_t& bytes, const T* in,
-                                      or_null<T> values, Indices indices, batch shape, std::int64_t k,
-                                      const topk_options& options = {}, cudaStream_t stream = nullptr) {
-  scratch memory(data, bytes);
-  index_of<Indices>* const typed = indices;
-  return enqueue<Family>(memory, in, values, typed, shape, k, options, overrides, stream);
-}
-
-}  // namespace kernels_detail::topk
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// Writes the k largest items of each row to `values`, and their positions in the row to `indices`: `k` of each for
 /// each row, densely. Either may be null. `indices` points to signed integers of 32 or 64 bits. Values keep their bits.
@@ -60,25 +18,37 @@ template <class Family, class T, class Indices>
 /// graph. A bad argument gives a status that names it, and nothing is written.
 template <class T, class Indices>
 [[nodiscard]] static status topk(void* scratch, std::size_t& scratch_bytes, const T* in,
-                                 kernels_detail::topk::or_null<T> values, Indices indices, batch shape, std::int64_t k,
+                                 detail::topk::or_null<T> values, Indices indices, batch shape, std::int64_t k,
                                  const topk_options& options = {}, cudaStream_t stream = nullptr) {
-  return kernels_detail::topk::topk_with<void>({}, scratch, scratch_bytes, in, values, indices, shape, k, options,
-                                               stream);
+  detail::scratch memory(scratch, scratch_bytes);
+  return detail::topk::enqueue({memory, stream}, in, values, indices, shape, k, options);
 }
 
 /// The same with scratch from the stream-ordered pool, for the calls that need any.
 template <class T, class Indices>
-[[nodiscard]] static status topk(const T* in, kernels_detail::topk::or_null<T> values, Indices indices, batch shape,
+[[nodiscard]] static status topk(const T* in, detail::topk::or_null<T> values, Indices indices, batch shape,
                                  std::int64_t k, const topk_options& options = {}, cudaStream_t stream = nullptr) {
-  kernels_detail::scratch memory(stream);
-  kernels_detail::topk::index_of<Indices>* const typed = indices;
-  return kernels_detail::topk::enqueue<void>(memory, in, values, typed, shape, k, options, {}, stream);
+  detail::scratch memory(stream);
+  return detail::topk::enqueue({memory, stream}, in, values, indices, shape, k, options);
 }
 
-/// With no GPU at hand: the path and policy that a target gets for a few rows of about 2^20 items.
+/// With no GPU at hand: the path and policy that a call takes when `gpu` has loaded the code for `t`, and the
+/// thresholds that chose the path.
+template <class T, class Index = int>
+static path_choice explain_topk(const device& gpu, target t, batch shape, std::int64_t k,
+                                const topk_options& options = {}) {
+  const auto call = detail::topk::describe<T, Index>(nullptr, nullptr, nullptr, shape, k, options);
+  if (status valid = detail::topk::check_sizes(call, options); !valid.ok()) return detail::no_path(valid.message());
+  if (shape.rows == 0 || k == 0) return detail::no_path("topk: there is nothing to select, so no path runs");
+  return detail::explain_choice<detail::topk::chooser<T, Index>>(
+      "topk", gpu, t, detail::topk::problem{shape, k, options.sorted, sizeof(Index)});
+}
+
+/// The path and policy that a target gets for a few rows of about 2^20 items.
 template <class T, class Index = int>
 static text explain_topk(target t) {
-  return explain<kernels_detail::topk::topk_cluster<T>, kernels_detail::topk::topk_grid<T, Index>>(t);
+  return detail::explain_typical_choice<detail::topk::chooser<T, Index>>(
+      t, detail::topk::problem{{8, 1 << 20}, 50, false, sizeof(Index)});
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

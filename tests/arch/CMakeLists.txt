@@ -13,10 +13,16 @@ file(STRINGS ${table} rows REGEX "^ +{ ?[0-9]+, +[0-9]+, +{")
 if(NOT rows)
   message(FATAL_ERROR "No rows found in ${table}")
 endif()
+include(${PROJECT_SOURCE_DIR}/cmake/architectures/table.cmake)
 foreach(row IN LISTS rows)
   string(REGEX MATCH "[0-9]+" sm "${row}")
   add_test(NAME arch_ptxas_sm${sm} COMMAND test_arch_ptxas)
-  set_tests_properties(arch_ptxas_sm${sm} PROPERTIES
+  set(tests arch_ptxas_sm${sm})
+  if(${sm}a IN_LIST archpolicy_targets)
+    add_test(NAME arch_ptxas_sm${sm}a COMMAND test_arch_ptxas --no-skip --test-case=*statically)
+    list(APPEND tests arch_ptxas_sm${sm}a)
+  endif()
+  set_tests_properties(${tests} PROPERTIES
     ENVIRONMENT "TEST_SM=${sm};TEST_PTXAS=${ARCHPOLICY_PTXAS}" SKIP_REGULAR_EXPRESSION "skipped: this toolkit")
 endforeach()
 

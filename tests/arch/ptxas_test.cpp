@@ -106,16 +106,6 @@ void check_limits() {
   CHECK(registers_given(32, 1) == limits.max_regs_per_thread);
   CHECK(registers_given(1024, 1) == limits.regs_per_block / 1024);
   CHECK(registers_given(256, 4) == limits.regs_per_sm / 1024);
-
-  // From CUDA 13 on, an `a` target may declare the whole opt-in size statically.
-  const target specific{plain().sm, suffix::a};
-  if (!toolkit_has(specific) || ptx_version() < 90) return;
-  const auto fits = [&](int bytes) {
-    const std::string body = ".shared .b8 s[" + std::to_string(bytes) + "]; st.volatile.shared.b8 [s], h0;";
-    return assemble(specific, "", body).exit_code == 0;
-  };
-  CHECK(fits(limits.smem_per_block_optin));
-  CHECK(!fits(limits.smem_per_block_optin + 1));
 }
 
 }  // namespace
@@ -132,4 +122,19 @@ TEST_CASE("ptxas agrees with the row") {
     if (each != suffix::f || ptx_version() >= 88) CHECK(t.known() == toolkit_has(t));
     if (toolkit_has(t)) check_features(t);
   }
+}
+
+// CTest runs this one by itself, for each SM that has an `a` target.
+TEST_CASE("an `a` target may declare the whole opt-in size statically" * doctest::skip()) {
+  const target specific{plain().sm, suffix::a};
+  if (!toolkit_has(specific) || ptx_version() < 90) {
+    std::printf("skipped: this toolkit lacks %s, or is older than CUDA 13\n", specific.name().c_str());
+    return;
+  }
+  const auto fits = [&](int bytes) {
+    const std::string body = ".shared .b8 s[" + std::to_string(bytes) + "]; st.volatile.shared.b8 [s], h0;";
+    return assemble(specific, "", body).exit_code == 0;
+  };
+  CHECK(fits(specific.limits().smem_per_block_optin));
+  CHECK(!fits(specific.limits().smem_per_block_optin + 1));
 }

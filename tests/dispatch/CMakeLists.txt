@@ -12,3 +12,8 @@ archpolicy_run_on_gpu(dispatch_two_devices test_dispatch_two_devices)
 include(fatbins.cmake)
 include(links.cmake)
 add_subdirectory(compiler)
+
+# The tests' own guards.
+archpolicy_add_output_test(a_required_gpu_is_missed 1 "^failed: no usable GPU" test_dispatch_two_devices)
+set_tests_properties(a_required_gpu_is_missed PROPERTIES ENVIRONMENT "ARCHPOLICY_TEST_REQUIRE_GPU=1;CUDA_VISIBLE_DEVICES=-1")
+archpolicy_add_output_test(a_filter_matches_nothing 1 "no test case ran" test_dispatch_host --test-case=nothing)

@@ -70,6 +70,85 @@ TEST_CASE("explanations") {
   CHECK(explained<path<true>>("89") == "sm_89, no path");
 }
 
+namespace {
+
+template <class Policy>
+struct with_policy {
+  using policy = Policy;
+  __host__ __device__ static constexpr policy select(target) { return {}; }
+};
+
+struct aligned {
+  int threads = 128;
+  alignas(8) int items = 7;
+  ARCHPOLICY_FIELDS(threads, items);
+};
+struct with_array {
+  int threads = 32;
+  short tile[2] = {3, 4};
+  bool last = true;
+  static constexpr const char* fields = "threads m n last";
+};
+struct with_union {
+  int threads = 32;
+  union {
+    int whole = 1;
+    float part;
+  };
+};
+struct derived : aligned {
+  int stages = 2;
+};
+struct with_bits {
+  int threads : 12;
+  int items : 4;
+  static constexpr const char* fields = "threads items";
+};
+
+struct overloaded final : with_policy<aligned> {
+  __host__ __device__ static constexpr bool supports(target t) { return t.has(archpolicy::feature::tcgen05); }
+  __host__ __device__ static constexpr bool supports(target t, long count) { return supports(t) && count > 0; }
+};
+
+}  // namespace
+
+TEST_CASE("a policy of any layout is printed rightly") {
+  CHECK(explained<with_policy<aligned>>("80") == "sm_80, path default, policy {threads=128, items=7}, derived");
+  CHECK(explained<with_policy<with_array>>("80") ==
+        "sm_80, path default, policy {threads=32, m=3, n=4, last=true}, derived");
+  CHECK(explained<with_policy<with_bits>>("80") == "sm_80, path default, policy {threads=0, items=0}, derived");
+  CHECK(explained<with_policy<with_union>>("80") == "sm_80, path default, policy {threads=32, ...}, derived");
+  CHECK(explained<with_policy<derived>>("80") == "sm_80, path default, policy {threads=128, ...}, derived");
+}
+
+TEST_CASE("an overloaded supports is asked") {
+  CHECK(overloaded::supports({{100}, archpolicy::suffix::a}, 1));
+  CHECK(explained<overloaded>("90a") == "sm_90a, no path");
+  CHECK(explained<overloaded>("100a") != "sm_100a, no path");
+}
+
+TEST_CASE("a message prints each argument by its real type") {
+  const auto says = [](const char* format, auto... arguments) {
+    return std::string(status::decline(format, arguments...).message());
+  };
+  CHECK(says("%d items", 5000000000LL) == "5000000000 items");
+  CHECK(says("%lld %d %u", -1, ~0ull, 1ll << 40) == "-1 18446744073709551615 1099511627776");
+  CHECK(says("%s %d %d", 7, "seven", 0.5) == "7 seven 0.5");
+  CHECK(says("%d and %d%n", 1) == "1 and ??");
+  CHECK(says("%d%", 1) == "1");
+
+  // A format that is right gives what printf does.
+  const auto agrees = [&](const char* format, auto... arguments) {
+    char expected[200];
+    std::snprintf(expected, sizeof(expected), format, arguments...);
+    CHECK(says(format, arguments...) == expected);
+  };
+  agrees("%5d|%-5d|%05d|%+d|%x|%#o|%u|100%%", 1, 2, 3, 4, -1, 8, -1);
+  agrees("%zu %lld %c %8.3f %e %Lg", sizeof(int), -(1ll << 40), 'c', 3.14159f, 1e-9, 2.0L);
+  agrees("%.*s|%*d|%.*f|%p|%ls|%s", 2, "abc", -4, 5, -1, 0.25, static_cast<const void*>(&agrees), L"wide", "");
+  agrees("%2$s %1$*3$d", 1, "two", 4);
+}
+
 TEST_CASE("the first path that is not declined decides") {
   int calls = 0;
   const auto too_long = [&] { return ++calls, status::decline("row of %d is too long", 9); };

@@ -1,6 +1,6 @@
 include(../architectures/python.cmake)
 
-foreach(way IN ITEMS installed git subdirectory nvcc)
+foreach(way IN ITEMS installed git subdirectory nvcc retune)
   archpolicy_add_python_test(package_${way} test_consumers.py CASE=test_${way})
 endforeach()
 
@@ -18,16 +18,13 @@ else()
 endif()
 
 archpolicy_add_python_test(pytorch_example test_pytorch.py)
-set_tests_properties(pytorch_example PROPERTIES LABELS gpu)
+set_tests_properties(pytorch_example PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 # Its CUDA side needs no PyTorch, so it is checked everywhere.
 add_test(NAME pytorch_example_compiles COMMAND ${archpolicy_nvcc} -arch=compute_75 -Werror=all-warnings --cuda
                                                ${PROJECT_SOURCE_DIR}/examples/pytorch/topk.cu -o topk.ii)
 
 if(ARCHPOLICY_BUILD_EXAMPLES)
-  foreach(program IN ITEMS softmax_before softmax_after two_libraries)
-    add_test(NAME ${program} COMMAND ${program})
-    set_tests_properties(${program} PROPERTIES SKIP_REGULAR_EXPRESSION "^no GPU" LABELS gpu)
-  endforeach()
-  set_tests_properties(two_libraries PROPERTIES
-    PASS_REGULAR_EXPRESSION "image sm_75,.*128, 4.*image sm_(80|90a),.*256, 8.*both are right")
+  archpolicy_run_example(softmax_before . softmax_before)
+  archpolicy_run_example(softmax_after . softmax_after)
+  archpolicy_run_example(two_libraries "image sm_75,.*128, 4.*image sm_(80|90a),.*256, 8.*both are right" two_libraries)
 endif()

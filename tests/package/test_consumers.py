@@ -53,11 +53,25 @@ class Consumer(unittest.TestCase):
         self.call(CMAKE, "--install", "build", "--prefix", "prefix")
         self.assertFalse((self.folder / "prefix").exists())
 
-    def test_installed(self):
+    def install_and_move(self):
         self.call(CMAKE, "-S", ROOT, "-B", "ours", "-DARCHPOLICY_BUILD_TESTS=OFF", "-DARCHPOLICY_BUILD_EXAMPLES=OFF")
         self.call(CMAKE, "--install", "ours", "--prefix", self.folder / "first")
         shutil.rmtree(self.folder / "ours")
-        prefix = (self.folder / "first").rename(self.folder / "moved here")
+        return (self.folder / "first").rename(self.folder / "moved here")
+
+    def test_retune(self):
+        """The installed command builds from the package alone. Running it takes a GPU, and here it sees none."""
+        retune = self.install_and_move() / "share" / "archpolicy" / "retune" / "retune"
+        settings = {"CUDAARCHS": "90", "BUILD_DIR": str(self.folder / "tuner"), "CUDA_VISIBLE_DEVICES": "-1"}
+        self.assertIn("there is no group or type 'sacn'", self.call(retune, "rows.cuh", "sacn", fails=True, **settings))
+        self.assertIn("cannot write", self.call(retune, "no/such/rows.cuh", fails=True, **settings))
+        output = self.call(retune, "rows.cuh", "Scan,", "F32", fails=True, **settings)
+        self.assertRegex(output, r"Built target retune\n(.*\n)*no GPU")
+        self.assertEqual({path.stem for path in (self.folder / "tuner").glob("**/*.dir")}, {"retune", "scan_f32"})
+        self.assertNotIn(f"{ROOT}/", "".join(path.read_text() for path in (self.folder / "tuner").glob("**/*.d")))
+
+    def test_installed(self):
+        prefix = self.install_and_move()
         for path in prefix.rglob("*.cmake"):
             self.assertNotIn(f"{ROOT}/", path.read_text(), path)
 

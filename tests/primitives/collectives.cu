@@ -1,7 +1,7 @@
 // Warp and block reduce and scan, for every count of threads that have a value.
 #include <archpolicy/primitives.cuh>
 
-#include <reduce/support.cuh>
+#include "support/rows.cuh"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Block load and store by each method, at every alignment of both ends.
 #include <archpolicy/primitives.cuh>
 
-#include <reduce/support.cuh>
+#include "support/rows.cuh"
 
 namespace {
 

@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include "load.cuh"
+#include "support/replays.cuh"
 
 namespace {
 

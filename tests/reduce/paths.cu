@@ -4,40 +4,39 @@
 #include <cmath>
 #include <limits>
 
-#include "support.cuh"
+#include "support/rows.cuh"
 
 namespace {
 
 using namespace archpolicy;
 using namespace test;
-namespace paths = kernels_detail;
-using kernels_detail::unchanged;
+namespace paths = detail::reduce;
 
 // `check(run)` launches by `run(job, shape)`, and looks at the result if that returns true.
 template <class... Families, class Check>
-void on_families(Check check) {
+void on_families(path_runner& runner, Check check) {
   const auto on = [&](auto family) {
     using Family = decltype(family);
     INFO(doctest::String(prepare<Family>().explain()));
-    check([](const typename Family::reducer& job, const batch& shape) { return run_path<Family>(job, shape); });
+    check([&](const typename Family::reducer& job, const batch& shape) { return runner.run<Family>(job, shape); });
   };
   (on(Families{}), ...);
 }
 
 template <class T, class Result, class Op, class Check>
-void on_paths(Check check) {
+void on_paths(path_runner& runner, Check check) {
   on_families<paths::reduce_rows<const T*, Result*, Op>, paths::reduce_cluster<const T*, Result*, Op>,
-              paths::reduce_grid<const T*, Result*, Op>>(check);
+              paths::reduce_grid<const T*, Result*, Op>>(runner, check);
 }
 
 // The same under the smallest and the largest blocks, and other depths.
 template <class T, class Result, class Op, class Check>
-void on_policies(Check check) {
+void on_policies(path_runner& runner, Check check) {
   using grid = paths::reduce_grid<const T*, Result*, Op>;
-  on_paths<T, Result, Op>(check);
+  on_paths<T, Result, Op>(runner, check);
   on_families<forced<paths::reduce_rows<const T*, Result*, Op>, 32, 1, 0>,
-              forced<paths::reduce_cluster<const T*, Result*, Op>, 64, 2, 0, 1>, forced<grid, 32, 1, 0, 1, 0, false>,
-              forced<grid, 1024, 3, 1, 4, 1, true>, forced<grid, 512, 1, 1, 1, 2, true>>(check);
+              forced<paths::reduce_cluster<const T*, Result*, Op>, 64, 2, 0, 4096>, forced<grid, 32, 1, 0, 1, 0, false>,
+              forced<grid, 1024, 3, 1, 4, 1, true>, forced<grid, 512, 1, 1, 1, 2, true>>(runner, check);
 }
 
 // Holds a family to `expected(first, length)` for each row.
@@ -54,20 +53,21 @@ auto folds_to(const layout& at, const std::vector<T>& items, const buffer<T>& in
 template <class T, class Result, bool EveryPolicy = false>
 void check_sums(unsigned seed) {
   using wide = std::conditional_t<std::is_integral_v<Result>, std::uint64_t, double>;
+  path_runner runner;
   for (const layout& at : layouts(seed)) {
     DESCRIBE(at);
     const auto items = generate<T>(at.size(), exact_item<T>);
     const buffer<T> in(items);
     const auto check =
-        folds_to<T, Result>(at, items, in, plus{}, kernels_detail::accumulator_of<Result, plus>{5}, [&](const T* row) {
+        folds_to<T, Result>(at, items, in, plus{}, detail::accumulator_of<Result, plus>{5}, [&](const T* row) {
           wide total = 5;
           for (int i = 0; i < at.shape.length; ++i) total += convert<wide>(row[i]);
           return convert<Result>(total);
         });
     if constexpr (EveryPolicy) {
-      on_policies<T, Result, plus>(check);
+      on_policies<T, Result, plus>(runner, check);
     } else {
-      on_paths<T, Result, plus>(check);
+      on_paths<T, Result, plus>(runner, check);
     }
   }
 }
@@ -86,11 +86,13 @@ TEST_CASE("sums of floats") {
 }
 
 TEST_CASE("an operator that is not commutative gives the sequential result") {
+  path_runner runner;
   for (const layout& at : layouts(8)) {
     DESCRIBE(at);
     const auto items = generate<std::uint32_t>(at.size(), compose::item);
     const buffer<std::uint32_t> in(items);
     on_paths<std::uint32_t, std::uint32_t, compose>(
+        runner,
         folds_to<std::uint32_t, std::uint32_t>(at, items, in, compose{}, 0x30007u, [&](const std::uint32_t* row) {
           std::uint32_t total = 0x30007;
           for (int i = 0; i < at.shape.length; ++i) total = compose{}(total, row[i]);
@@ -100,6 +102,7 @@ TEST_CASE("an operator that is not commutative gives the sequential result") {
 }
 
 TEST_CASE("sanitize: an operator on a struct sees only real neighbours") {
+  path_runner runner;
   for (const layout& at : layouts(9, 16)) {
     DESCRIBE(at);
     const auto items = generate<interval>(at.size(), [&](std::size_t i) {
@@ -107,7 +110,7 @@ TEST_CASE("sanitize: an operator on a struct sees only real neighbours") {
     });
     const buffer<interval> in(items);
     on_paths<interval, interval, join>(
-        folds_to<interval, interval>(at, items, in, join{}, interval{-1, 0, 0}, [&](const interval*) {
+        runner, folds_to<interval, interval>(at, items, in, join{}, interval{-1, 0, 0}, [&](const interval*) {
           return interval{-1, static_cast<int>(at.shape.length), 0};
         }));
   }
@@ -115,17 +118,19 @@ TEST_CASE("sanitize: an operator on a struct sees only real neighbours") {
 
 float pairwise(const float* items, std::int64_t count) {
   if (count <= 1) return count == 0 ? 0 : items[0];
-  const std::int64_t left = kernels_detail::ceil_power_of_two(count) / 2;
+  const std::int64_t left = detail::ceil_power_of_two(count) / 2;
   return pairwise(items, left) + pairwise(items + left, count - left);
 }
 
 TEST_CASE("a reproducible sum is one tree under every path, policy, grid, batch and alignment") {
+  path_runner runner;
   for (const layout& at : layouts(10, 22)) {
     DESCRIBE(at);
     const auto items = generate<float>(at.size(), mixed_magnitude);
     const buffer<float> in(items);
-    on_policies<float, float, paths::reproducible>(folds_to<float, float>(
-        at, items, in, plus{}, 0.0f, [&](const float* row) { return 0.0f + pairwise(row, at.shape.length); }));
+    on_policies<float, float, paths::reproducible>(
+        runner, folds_to<float, float>(at, items, in, plus{}, 0.0f,
+                                       [&](const float* row) { return 0.0f + pairwise(row, at.shape.length); }));
   }
 }
 
@@ -143,9 +148,9 @@ bool ranks_below(T a, T b) {
 // them.
 template <class T>
 T ranked_item(int kind, std::size_t i) {
-  using bits = kernels_detail::unsigned_of<sizeof(T)>;
+  using bits = detail::unsigned_of<sizeof(T)>;
   constexpr bits sign = bits{1} << (8 * sizeof(T) - 1);
-  constexpr auto top = static_cast<bits>(std::is_integral_v<T> ? sign - 2 : kernels_detail::infinity_bits<T>);
+  constexpr auto top = static_cast<bits>(std::is_integral_v<T> ? sign - 2 : detail::infinity_bits<T>);
   const bits magnitudes[] = {static_cast<bits>(mix(i)), 0, static_cast<bits>(top - mix(i) % 2),
                              static_cast<bits>(top + 1 + mix(i) % 2),
                              static_cast<bits>(mix(i) % 1000 == 0 ? top + 1 : mix(i) % 3)};
@@ -158,6 +163,7 @@ T ranked_item(int kind, std::size_t i) {
 template <class T, bool Largest>
 void check_extremes(unsigned seed, int most_bits = 19) {
   using kind = std::conditional_t<Largest, paths::largest<int>, paths::smallest<int>>;
+  path_runner runner;
   for (const layout& at : layouts(seed, most_bits)) {
     if (at.shape.length == 0) continue;
     DESCRIBE(at);
@@ -170,7 +176,7 @@ void check_extremes(unsigned seed, int most_bits = 19) {
       return static_cast<int>(std::min_element(first, first + at.shape.length, beats) - first);
     });
     const auto best = generate<T>(winners.size(), [&](std::size_t row) { return items[at.at(row, winners[row])]; });
-    on_paths<T, T, kind>([&](auto run) {
+    on_paths<T, T, kind>(runner, [&](auto run) {
       const buffer<T> values(best.size());
       const buffer<int> indices(best.size());
       if (!run({in.get() + at.offset, values.get(), indices.get(), {}}, at.shape)) return;
@@ -191,11 +197,13 @@ TEST_CASE("argmax and argmin give the first of the best, with its bits") {
 
 TEST_CASE("sanitize: vector loads stay inside the rows") {
   check_extremes<std::int8_t, true>(17, 17);
+  path_runner runner;
   const layout at{{2, 40001, 40002}, 1};
   const auto items = generate<float>(at.size(), mixed_magnitude);
   const buffer<float> in(items);
-  on_paths<float, float, paths::reproducible>(folds_to<float, float>(
-      at, items, in, plus{}, 0.0f, [&](const float* row) { return pairwise(row, at.shape.length); }));
+  on_paths<float, float, paths::reproducible>(
+      runner, folds_to<float, float>(at, items, in, plus{}, 0.0f,
+                                     [&](const float* row) { return pairwise(row, at.shape.length); }));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-foreach(code 80 90a)
+foreach(code IN LISTS archpolicy_default_cubins)
   if(CUDAToolkit_VERSION MATCHES "^13\\.0\\.")
     add_test(NAME spills_sm${code} COMMAND ${CMAKE_COMMAND} "-DNVCC=${archpolicy_nvcc}" -DCODE=${code}
                                            -P ${CMAKE_CURRENT_SOURCE_DIR}/spills.cmake)

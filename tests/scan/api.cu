@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include <reduce/load.cuh>
+#include "support/replays.cuh"
 
 namespace {
 

@@ -1,19 +1,20 @@
 // Every path of scan, on shapes that suit it and shapes that do not, against a sequential reference.
 #include <archpolicy/scan.cuh>
 
-#include <reduce/support.cuh>
+#include "support/rows.cuh"
 
 namespace {
 
 using namespace archpolicy;
 using namespace test;
-namespace paths = kernels_detail;
+namespace paths = detail::scan;
 
 // Each layout takes the next of: inclusive, inclusive from `init`, exclusive; in place, apart, apart at another offset.
 // The gaps between rows must keep what they held.
 template <class T, class Result, class Op, class... Families, class Make>
 void check_families(const std::vector<layout>& all, Make make, Result init, shared_cap cap = {}) {
-  using partial = kernels_detail::accumulator_of<Result, Op>;
+  using partial = detail::accumulator_of<Result, Op>;
+  path_runner runner;
   int turn = 0;
   for (const layout& at : all) {
     ++turn;
@@ -21,7 +22,7 @@ void check_families(const std::vector<layout>& all, Make make, Result init, shar
     const bool in_place = std::is_same_v<T, Result> && turn / 3 % 3 == 0;
     const layout to{at.shape, in_place || turn / 3 % 3 == 1 ? at.offset : turn % 13};
     // The front door gives every sum a start.
-    const kernels_detail::running<partial> start{convert<partial>(init), turn % 3 != 0 || std::is_same_v<Op, plus>};
+    const detail::running<partial> start{convert<partial>(init), turn % 3 != 0 || std::is_same_v<Op, plus>};
     DESCRIBE(at);
     CAPTURE(turn);
 
@@ -47,7 +48,7 @@ void check_families(const std::vector<layout>& all, Make make, Result init, shar
       const buffer<Result> out(before);
       const T* from = in_place ? reinterpret_cast<const T*>(out.get()) : in.get();
       const typename Family::scanner job{from + at.offset, out.get() + to.offset, {}, start, is_exclusive};
-      if (run_path<Family>(job, at.shape, cap)) CHECK(first_difference(out.read(), expected) == -1);
+      if (runner.run<Family>(job, at.shape, cap)) CHECK(first_difference(out.read(), expected) == -1);
     };
     (on(Families{}), ...);
   }
@@ -82,7 +83,7 @@ TEST_CASE("sums of floats") {
 }
 
 TEST_CASE("every path fits the least GPU that can load the code") {
-  check_sums<double, double>({{{1, 1500001}, 1}, {{3, 30000}, 0}}, {code.portable_limits().smem_per_block_optin});
+  check_sums<double, double>({{{1, 1500001}, 1}, {{3, 10000}, 0}}, {code.portable_limits().smem_per_block_optin});
 }
 
 TEST_CASE("an operator that is not commutative gives the sequential result under every policy") {

@@ -18,6 +18,7 @@ else()
 endif()
 set(ARCHPOLICY_TEST_TARGETS "${executable}" CACHE STRING "The targets that each GPU test is built for, a program each")
 option(ARCHPOLICY_TEST_ALL_FATBINS "Build every fatbin that the driver is tested on, and not just one" ${has_card})
+option(ARCHPOLICY_TEST_REQUIRE_GPU "A test that finds no GPU fails, and is not skipped" OFF)
 
 add_library(archpolicy_test_main STATIC main.cpp)
 add_library(archpolicy_gpu_test_main STATIC gpu_main.cpp)
@@ -65,7 +66,29 @@ endfunction()
 # They run one at a time: some take gigabytes, and some hold most SMs.
 function(archpolicy_run_on_gpu name program)
   add_test(NAME ${name} COMMAND ${program})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu RESOURCE_LOCK gpu ENVIRONMENT "${ARGN}")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS gpu RESOURCE_LOCK gpu TIMEOUT 900
+    ENVIRONMENT "ARCHPOLICY_TEST_REQUIRE_GPU=$<BOOL:${ARCHPOLICY_TEST_REQUIRE_GPU}>;${ARGN}")
+endfunction()
+
+# archpolicy_add_output_test(NAME EXIT_CODE PATTERN PROGRAM [ARGUMENT...]): both the exit code and the output must be right.
+# CTest's own test of the output would ignore the exit code.
+function(archpolicy_add_output_test name exit_code pattern program)
+  if(TARGET ${program})
+    set(program $<TARGET_FILE:${program}>)
+  endif()
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -DEXIT_CODE=${exit_code} "-DPATTERN=${pattern}"
+                                "-DCOMMAND=${program};${ARGN}" -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/expect.cmake)
+endfunction()
+
+# archpolicy_run_example(NAME PATTERN PROGRAM [ARGUMENT...]): the same for an example that says "no GPU" if it finds none.
+function(archpolicy_run_example name pattern)
+  archpolicy_add_output_test(${name} 0 "${pattern}" ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
+  if(ARCHPOLICY_TEST_REQUIRE_GPU)
+    set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "^no GPU")
+  else()
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^no GPU")
+  endif()
 endfunction()
 
 # archpolicy_add_cuda_object(NAME SOURCE FLAG...): an object library whose images come from the flags alone.

@@ -6,6 +6,8 @@
 #include <archpolicy/dispatch.cuh>
 
 #include <cstddef>
+#include <cstdio>
+#include <cstdlib>
 #include <vector>
 
 namespace test {
@@ -16,6 +18,12 @@ inline void require_ok(const archpolicy::status& status, const char* file, int l
 
 inline void require_ok(cudaError_t code, const char* file, int line) {
   require_ok(archpolicy::status::from_cuda(code, "CUDA"), file, line);
+}
+
+// Ends the program with the code that CTest shows as skipped. It is for a case that runs by itself.
+[[noreturn]] inline void skip(const char* why) {
+  std::printf("skipped: %s\n", why);
+  std::exit(77);
 }
 
 // Takes a status or a cudaError_t.

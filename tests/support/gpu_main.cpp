@@ -1,15 +1,23 @@
-// The main of the tests that need a GPU. Without one it exits with the code that CTest shows as skipped.
+// The main of the tests that need a GPU. On a machine without one it exits with the code that CTest shows as skipped,
+// unless ARCHPOLICY_TEST_REQUIRE_GPU is 1. A driver that is there and does not work is always a failure.
 #define DOCTEST_CONFIG_IMPLEMENT
 #include <cuda_runtime_api.h>
-#include <doctest/doctest.h>
 
-#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+#include "run_cases.hpp"
 
 int main(int argc, char** argv) {
   int devices = 0;
-  if (const cudaError_t code = cudaGetDeviceCount(&devices); code != cudaSuccess) {
-    std::printf("skipped: no usable GPU (%s)\n", cudaGetErrorName(code));
-    return 77;
-  }
-  return doctest::Context(argc, argv).run();
+  const cudaError_t code = cudaGetDeviceCount(&devices);
+  if (code == cudaSuccess) return test::run_cases(argc, argv);
+
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  const char* required = std::getenv("ARCHPOLICY_TEST_REQUIRE_GPU");
+  const bool is_absent = code == cudaErrorNoDevice || code == cudaErrorStubLibrary || driver == 0;
+  const bool may_skip = is_absent && (required == nullptr || std::string(required) != "1");
+  std::printf("%s: no usable GPU (%s)\n", may_skip ? "skipped" : "failed", cudaGetErrorName(code));
+  return may_skip ? 77 : 1;
 }

@@ -1,2 +1,4 @@
-#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
-#include <doctest/doctest.h>
+#define DOCTEST_CONFIG_IMPLEMENT
+#include "run_cases.hpp"
+
+int main(int argc, char** argv) { return test::run_cases(argc, argv); }

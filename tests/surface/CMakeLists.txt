@@ -1,1 +1,1 @@
-archpolicy_add_build_test(surface_0_1 0.1)
+archpolicy_add_build_test(surface link)

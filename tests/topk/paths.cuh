@@ -10,9 +10,8 @@
 
 namespace test {
 
-namespace paths = archpolicy::kernels_detail::topk;
-using paths::topk_overrides;
-using paths::topk_with;
+namespace paths = archpolicy::detail::topk;
+using archpolicy::detail::path_overrides;
 using positions = std::vector<std::int64_t>;
 
 template <class T>
@@ -40,11 +39,20 @@ struct problem {
   }
 };
 
+// `topk` on one path, or with `void` on the chosen one.
+template <class Path, class T, class Indices>
+static archpolicy::status topk_with(const path_overrides& overrides, void* data, std::size_t& bytes, const T* in,
+                                    T* values, Indices indices, archpolicy::batch shape, std::int64_t k,
+                                    const archpolicy::topk_options& options, cudaStream_t stream) {
+  archpolicy::detail::scratch memory(data, bytes);
+  return paths::enqueue<Path>({memory, stream, overrides}, in, values, indices, shape, k, options);
+}
+
 template <class T, class Index>
 struct path {
   std::string name;
   decltype(&topk_with<void, T, Index*>) run;
-  topk_overrides overrides = {};
+  path_overrides overrides = {};
 };
 
 inline constexpr bool has_clusters =

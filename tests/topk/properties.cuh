@@ -1,6 +1,9 @@
 // Seeded problems against the CPU: on every path, under other policies, and on both sides of each switch between paths.
 #pragma once
 
+#include <array>
+#include <set>
+
 #include "inputs.cuh"
 
 namespace test {
@@ -52,51 +55,53 @@ TEST_CASE("an input that defeats the sample, in both directions") {
   }
 }
 
+// Walks along each dimension from a few shapes, and runs the problem on either side of each change of path.
 TEST_CASE("both sides of each switch between paths") {
+  using sizes = std::array<std::int64_t, 3>;  // Rows, length and k.
   archpolicy::device gpu;
   REQUIRE_OK(archpolicy::current_device(gpu));
-  const std::int64_t sms = gpu.sm_count;
-  struct side {
-    std::int64_t rows, length, k;
-    std::string with_clusters, without;
+  const auto foretell = [&](const sizes& s) {
+    return archpolicy::explain_topk<float>(gpu, *archpolicy::parse_target(ARCHPOLICY_TEST_TARGET), {s[0], s[1]}, s[2]);
   };
-  const std::string block = has_small_blocks ? "block" : "wide_block";
-  const side sides[] = {
-      {3, 512, 32, "warp", "warp"},
-      {3, 513, 32, "wide_block", "wide_block"},
-      {3, 512, 33, "wide_block", "wide_block"},
-      {16 * sms, 4096, 8, "warp", "warp"},
-      {16 * sms, 4097, 8, block, block},
-      {16 * sms - 1, 513, 8, block, block},
-      {2 * sms, 1100, 50, "wide_block", "wide_block"},
-      {2 * sms + 1, 1100, 1023, block, block},
-      {2 * sms + 1, 1100, 1024, "wide_block", "wide_block"},
-      {2, 8192, 50, "wide_block", "wide_block"},
-      {2, 8193, 50, "cluster", "wide_block"},
-      {sms, 8193, 50, "cluster", "wide_block"},
-      {sms + 1, 8193, 50, "wide_block", "wide_block"},
-      {2, 65536, 50, "cluster", "wide_block"},
-      {sms / 2, 65537, 50, "cluster", "grid"},
-      {sms / 2 + 1, 65537, 50, "cluster", "wide_block"},
-      {1, 1 << 20, 50, "cluster", "grid"},
-      {std::max<std::int64_t>(sms / 32 - 1, 1), (1 << 20) + 1, 50, sms >= 64 ? "grid" : "cluster", "grid"},
-      {std::max<std::int64_t>(sms / 32, 1), 1 << 22, 50, "cluster", "grid"},
-      {std::max<std::int64_t>(sms / 32, 1), (1 << 22) + 1, 50, "grid", "grid"},
-  };
+  const auto foretold = [&](const sizes& s) { return std::string(foretell(s).path); };
+
   std::mt19937_64 random(6);
-  for (const side& s : sides) {
-    const problem<float> p{make_items<float>(kind::any_bits, s.rows * s.length, random), {s.rows, s.length}, s.k};
+  std::set<std::string> seen;
+  const auto run = [&](const sizes& s) {
+    const problem<float> p{make_items<float>(kind::any_bits, s[0] * s[1], random), {s[0], s[1]}, s[2]};
     const buffer<float> in(p.items);
-    const buffer<float> values(s.rows * s.k);
-    const buffer<int> indices(s.rows * s.k);
+    const buffer<float> values(s[0] * s[2]);
+    const buffer<int> indices(s[0] * s[2]);
     const archpolicy::status status = archpolicy::topk(in.get(), values.get(), indices.get(), p.shape, p.k);
     REQUIRE_OK(status);
     const std::string explanation = status.explain();
-    INFO(s.rows << " x " << s.length << ": " << explanation);
-    CHECK(explanation.find("path topk_" + (has_clusters ? s.with_clusters : s.without)) != std::string::npos);
+    INFO(s[0] << " x " << s[1] << ", k " << s[2] << ": " << explanation);
+    CHECK(explanation == foretell(s).line.c_str());
     CHECK(explanation.find("image " ARCHPOLICY_TEST_TARGET ",") != std::string::npos);
     check_result(p, p.expected(), values.read(), indices.read());
+    seen.insert(foretold(s));
+  };
+
+  for (const sizes& start :
+       {sizes{1, 64, 8}, sizes{3, 300, 1}, sizes{1, 1100, 50}, sizes{2 * gpu.sm_count + 1, 9000, 100}}) {
+    for (int along = 0; along < 3; ++along) {
+      for (sizes low = start, high = start;; low = high) {
+        high[along] *= 2;
+        if (high[0] * high[1] > 1 << 22 || high[2] > high[1]) break;
+        if (foretold(low) == foretold(high)) continue;
+        sizes after = high;
+        while (after[along] - low[along] > 1) {
+          sizes middle = low;
+          middle[along] = (low[along] + after[along]) / 2;
+          (foretold(middle) == foretold(low) ? low : after) = middle;
+        }
+        run(low);
+        run(after);
+      }
+    }
   }
+  run({1, 1 << 23, 50});
+  CHECK(seen.size() == 3 + has_clusters + has_small_blocks);
 }
 
 }  // namespace test

@@ -34,15 +34,13 @@ TEST_CASE("many rows whose candidates outgrow shared memory keep them in scratch
   CHECK(indices.read() == expected);
 }
 
-TEST_CASE("a row of more than 2^32 items") {
+// CTest runs this one by itself, since it may have to be skipped.
+TEST_CASE("a row of more than 2^32 items" * doctest::skip()) {
   const std::int64_t length = (std::int64_t{1} << 32) + 70001;
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
   REQUIRE_OK(cudaMemGetInfo(&free_bytes, &total_bytes));
-  if (free_bytes < std::size_t{9} << 30) {
-    MESSAGE("skipped: it needs 9 GiB of device memory");
-    return;
-  }
+  if (free_bytes < std::size_t{9} << 30) test::skip("it needs 9 GiB of device memory");
 
   // The rest of the row is one small negative number.
   test::buffer<__half> in(length);

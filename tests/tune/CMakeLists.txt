@@ -1,7 +1,7 @@
 archpolicy_add_test(tune_rows rows_test.cu)
 set_target_properties(test_tune_rows PROPERTIES CUDA_ARCHITECTURES 90a-virtual)
 
-archpolicy_add_test(tune_verdict verdict_test.cpp)
+archpolicy_add_test(tune_verdict verdict_test.cpp search_test.cpp)
 target_compile_definitions(test_tune_verdict PRIVATE STORED_HEADER="${CMAKE_CURRENT_SOURCE_DIR}/stored_v1.cuh")
 
 archpolicy_add_gpu_test(tune_tuner tuner_test.cu)

@@ -12,6 +12,14 @@ ARCHPOLICY_TUNING_V1("layered", "Third Card", "", "", {" SM_86", "", "any ", " i
 #define ARCHPOLICY_TUNING_ORIGIN built_in
 ARCHPOLICY_TUNING_V1("layered", "First Card", "", "", {"sm_80", "", "large", "threads=32 items=1", 1},
                      {"sm_90", "", "any", "threads=32 items=1", 1})
+#undef ARCHPOLICY_TUNING_ORIGIN
+#define ARCHPOLICY_TUNING_ORIGIN shipped
+ARCHPOLICY_TUNING_V1("ties", "Card", "", "", {"sm_80", "", "any", "threads=256 items=8", 1.00},
+                     {"sm_86", "", "any", "threads=64 items=8", 1.00}, {"sm_90", "", "any", "threads=64 items=8", 1.01})
+#undef ARCHPOLICY_TUNING_ORIGIN
+#define ARCHPOLICY_TUNING_ORIGIN user
+ARCHPOLICY_TUNING_V1("guarded", "Card", "", "", {"sm_80", "", "any", "threads=1024", 1.5},
+                     {"sm_86", "", "any", "threads=64 items=1", 1.1}, {"sm_86", "", "large", "threads=1024", 1.5})
 
 namespace rows_test {
 
@@ -121,6 +129,33 @@ TEST_CASE("with no card at hand, no row reads as measured") {
         "sm_90a, path stored, policy {threads=512, items=2}, derived (tuned on NVIDIA H200)");
   CHECK(doctest::String(archpolicy::explain<grown>(sm90a).c_str()) ==
         "sm_90a, path stored, policy {items=2, stages=3, threads=512}, derived");
+}
+
+template <class Family>
+doctest::String explained(target code) {
+  return archpolicy::explain<Family>(code).c_str();
+}
+
+struct ties : base {
+  static constexpr const char* name = "ties";
+};
+
+TEST_CASE("a tie that we ship confirms select, and does not outrank it") {
+  CHECK(explained<ties>(sm80) == "sm_80, path ties, policy {threads=256, items=8}, derived (tuned on Card)");
+  CHECK(explained<ties>(sm86) == "sm_86, path ties, policy {threads=256, items=8}, derived");
+  CHECK(explained<ties>(sm90) == "sm_90, path ties, policy {threads=64, items=8}, derived (tuned on Card)");
+}
+
+struct guarded : base {
+  static constexpr const char* name = "guarded";
+  __host__ __device__ static constexpr bool accepts(const policy& p, target) { return p.threads <= 256; }
+  static constexpr bool accepts(long count) { return count > 0; }
+};
+
+TEST_CASE("a row that the family does not accept is passed over, and the explanation says so") {
+  CHECK(explained<guarded>(sm80) ==
+        "sm_80, path guarded, policy {threads=256, items=8}, derived (the family's accepts refuses a stored row)");
+  CHECK(threads_for<guarded>(1 << 30, sm86) == 64);
 }
 
 }  // namespace rows_test

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <sstream>
 
 #include "support/gpu.cuh"
@@ -104,6 +105,60 @@ TEST_CASE("a row reaches the kernel, and another card's is not called measured")
   }
   CHECK(std::string(archpolicy::prepare<waiter>().explain()).find("derived (tuned on Another Card)") !=
         std::string::npos);
+}
+
+// Path 0 waits for as long as the problem is wide, and path 1 for 12 whatever it is. So they cross at a width of 12.
+struct area {
+  int width;
+  int height;
+
+  long long items() const { return 1LL * width * height; }
+};
+
+struct crossover {
+  static constexpr const char* name = "crossover";
+  struct policy {
+    int widest;
+    ARCHPOLICY_FIELDS(widest);
+  };
+  __host__ __device__ static constexpr policy select(archpolicy::target) { return {1000}; }
+};
+
+__global__ void wait_and_write(int wait, int* out, int value) {
+  for (const long long start = clock64(); clock64() - start < wait * 10000;) {
+  }
+  *out = value;
+}
+
+TEST_CASE_FIXTURE(session, "a problem may be any shape, and two may have the same number of items") {
+  std::vector<int> widths;
+  const auto run = [&](auto family, const area& p) {
+    widths.push_back(p.width);
+    return archpolicy::prepare<decltype(family)>().launch(1, nullptr, out.get());
+  };
+  REQUIRE_OK(archpolicy::tune<waiter, no_better>(
+      tuner, std::vector<area>{{2, 6}, {3, 4}}, [&](const area&) { out.write({0}); }, run,
+      [&](const area&) { return out.read()[0] == 1; }));
+  CHECK(std::set<int>(widths.begin(), widths.end()) == std::set<int>{2, 3});
+}
+
+TEST_CASE_FIXTURE(session, "a crossover moves to where the paths cross, and a wrong path is an error") {
+  std::vector<area> problems;
+  for (const int width : {1, 2, 4, 8, 10, 14, 20, 40}) problems.push_back({width, 1});
+  const auto tune_paths = [&](int second_writes) {
+    return archpolicy::tune_paths<crossover>(
+        tuner, problems, 2, [](crossover::policy p, const area& a) { return a.width <= p.widest ? 1u : 0u; },
+        [&](const area&) { out.write({0}); },
+        [&](int path, const area& a) {
+          wait_and_write<<<1, 1>>>(path == 0 ? a.width : 12, out.get(), path == 0 ? 1 : second_writes);
+          return archpolicy::status();
+        },
+        [&](const area&) { return out.read()[0] == 1; });
+  };
+  REQUIRE_OK(tune_paths(1));
+  REQUIRE_OK(tuner.write(header));
+  CHECK((holds(header, "\"widest=10\"") || holds(header, "\"widest=12\"")));
+  CHECK(std::string(tune_paths(2).message()).find("path 1: WRONG RESULT") == 0);
 }
 
 }  // namespace tuner_test

@@ -116,7 +116,7 @@ exit_code run(int argc, char** argv) {
   } else if (command == "table") {
     print_table();
   } else {
-    print_line("archpolicy " ARCHPOLICY_VERSION);
+    print_line("archpolicy " ARCHPOLICY_VERSION_TEXT);
   }
   return all_well;
 }

@@ -1,9 +1,9 @@
 // The instruction set features that the table records.
 #pragma once
 
-#include <archpolicy/arch/config.hpp>
+#include <archpolicy/core/compiler.hpp>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// A group of PTX instructions. A target has one if ptxas accepts it there, which does not say that it is fast.
 enum class feature {
@@ -72,4 +72,4 @@ ARCHPOLICY_HOST_DEVICE constexpr const char* name_of(feature f) {
   return names[static_cast<int>(f)];
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

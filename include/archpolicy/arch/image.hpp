@@ -3,7 +3,7 @@
 
 #include <archpolicy/arch/target.hpp>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 enum class image_kind { cubin, ptx };
 
@@ -73,4 +73,4 @@ ARCHPOLICY_HOST_DEVICE constexpr load_result image_for(sm gpu, const image (&ima
   return image_for(gpu, images, Count, jit);
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

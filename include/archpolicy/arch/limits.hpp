@@ -1,9 +1,9 @@
 // A compute capability and its capacities.
 #pragma once
 
-#include <archpolicy/arch/config.hpp>
+#include <archpolicy/core/compiler.hpp>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// The compute capability of a GPU: `sm{86}` is 8.6. It has no order, because features do not follow the number.
 struct sm {
@@ -30,4 +30,4 @@ struct limits {
 inline constexpr int warp_size = 32;
 inline constexpr int max_threads_per_block = 1024;
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

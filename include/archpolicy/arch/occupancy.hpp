@@ -2,15 +2,9 @@
 #pragma once
 
 #include <archpolicy/arch/limits.hpp>
+#include <archpolicy/core/math.hpp>
 
-namespace archpolicy {
-
-namespace detail {
-
-ARCHPOLICY_HOST_DEVICE constexpr int round_up(int value, int step) { return (value + step - 1) / step * step; }
-ARCHPOLICY_HOST_DEVICE constexpr int lesser(int a, int b) { return a < b ? a : b; }
-
-}  // namespace detail
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// The blocks that are resident on one SM at once, or 0 if such a block cannot launch. `shared_bytes` is static and
 /// dynamic together, without the reserved part. A resource given as 0 sets no bound.
@@ -36,4 +30,4 @@ ARCHPOLICY_HOST_DEVICE constexpr int blocks_per_sm(const limits& on, int threads
   return blocks;
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

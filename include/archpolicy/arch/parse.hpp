@@ -3,7 +3,7 @@
 
 #include <archpolicy/arch/target.hpp>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 namespace detail {
 
@@ -68,4 +68,4 @@ ARCHPOLICY_HOST_DEVICE constexpr optional_target parse_target(const char* text) 
   return *text == '\0' && (result.known() || is_new) ? optional_target(result) : optional_target();
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

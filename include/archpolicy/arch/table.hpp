@@ -4,7 +4,8 @@
 #include <archpolicy/arch/feature.hpp>
 #include <archpolicy/arch/limits.hpp>
 
-namespace archpolicy::detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
 
 using feature_set = unsigned long long;
 static_assert(feature_count <= 64, "feature_set needs more bits");
@@ -33,8 +34,7 @@ struct sm_rows {
   ARCHPOLICY_HOST_DEVICE constexpr const sm_row* end() const { return rows + Rows; }
 };
 
-// A function, because device code cannot read a constexpr array at namespace scope.
-ARCHPOLICY_HOST_DEVICE constexpr auto sm_table() {
+constexpr auto make_sm_table() {
   using f = feature;
   constexpr auto isa53 = set_of(f::fp16_arith);
   constexpr auto isa60 = isa53 | set_of(f::atomic_add_f64);
@@ -93,6 +93,18 @@ ARCHPOLICY_HOST_DEVICE constexpr auto sm_table() {
   return table;
 }
 
+inline constexpr auto stored_sm_table = make_sm_table();
+
+// Device code cannot read a constexpr array at namespace scope, so there it is a local copy.
+#if ARCHPOLICY_DETAIL_PASS_SM == 0
+ARCHPOLICY_HOST_DEVICE constexpr const auto& sm_table() { return stored_sm_table; }
+#else
+ARCHPOLICY_HOST_DEVICE constexpr auto sm_table() {
+  constexpr auto copy = stored_sm_table;
+  return copy;
+}
+#endif
+
 // The row of an SM. One that the table lacks gets only what is promised: the plain features of the last SM before it,
 // whose PTX it must run, the cubins of its major version, and capacities that no GPU since Turing falls below.
 ARCHPOLICY_HOST_DEVICE constexpr sm_row row_of(sm gpu) {
@@ -102,6 +114,12 @@ ARCHPOLICY_HOST_DEVICE constexpr sm_row row_of(sm gpu) {
     if (row.number < gpu.number) cautious.plain = row.plain;
   }
   return cautious;
+}
+
+// The largest cluster that NVIDIA's tuning guides promise on a GPU that has clusters. Eight is the portable size.
+ARCHPOLICY_HOST_DEVICE constexpr int largest_cluster_of(sm gpu) {
+  const int group = row_of(gpu).group;
+  return group == 90 || group == 100 ? 16 : 8;
 }
 
 // Whether two numbers name one chip.
@@ -114,4 +132,5 @@ ARCHPOLICY_HOST_DEVICE constexpr bool in_group(sm code, sm gpu) {
   return code.number <= gpu.number && row_of(code).group == row_of(gpu).group;
 }
 
-}  // namespace archpolicy::detail
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

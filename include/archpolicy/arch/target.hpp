@@ -3,7 +3,7 @@
 
 #include <archpolicy/arch/table.hpp>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// Whether the table has a row for this SM. Any other works too, with cautious values.
 ARCHPOLICY_HOST_DEVICE constexpr bool is_known(sm gpu) { return detail::row_of(gpu).number != 0; }
@@ -94,4 +94,4 @@ struct target {
   ARCHPOLICY_HOST_DEVICE friend constexpr bool operator!=(target a, target b) { return !(a == b); }
 };
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -3,11 +3,12 @@
 
 #include <cstdint>
 
+#include <archpolicy/cub/dispatch.cuh>
 #include <archpolicy/cub/families.cuh>
-#include <archpolicy/cub/follow.cuh>
 #include <archpolicy/cub/versions/reduce.cuh>
 
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 
 // CUB's kernel carries 32-bit indices, so a long input goes in parts. CUB's own loop over them cannot be told which
 // image was loaded. This takes the result of one part; the parts run in order on one stream.
@@ -47,10 +48,12 @@ cudaError_t run_arg_part(void* temp, std::size_t& bytes, In in, Out out, int cou
                          const cub::KeyValuePair<int, Value>& when_empty, cudaStream_t stream) {
   using pair = cub::KeyValuePair<int, Value>;
   const cub::ArgIndexInputIterator<In, int, Value> indexed(in);
-  return follow<Family>(temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
-    return launch_reduce<decltype(family), decltype(tile), pair>(temp, its_bytes, indexed, out, static_cast<int>(items),
-                                                                 Op{}, if_empty<pair>{when_empty}, identity{}, stream);
-  });
+  return cub_detail::dispatch_call<Family>(
+      temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
+        return launch_reduce<decltype(family), decltype(tile), pair>(temp, its_bytes, indexed, out,
+                                                                     static_cast<int>(items), Op{},
+                                                                     if_empty<pair>{when_empty}, identity{}, stream);
+      });
 }
 
 // As in CUB, an empty input writes nothing.
@@ -142,4 +145,5 @@ struct with_arg_forms : cub::DeviceReduce, ArgMin_forms<Policies>, ArgMax_forms<
 #undef ARCHPOLICY_DETAIL_PASS_ON
 
 }  // namespace
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

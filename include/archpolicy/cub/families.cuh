@@ -7,7 +7,8 @@
 #include <archpolicy/dispatch.cuh>
 #include <archpolicy/tunings/cub.cuh>
 
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 
 template <class T>
 inline constexpr bool has_class = type_class_of<T>() != nullptr;
@@ -139,4 +140,5 @@ struct sort_family : sort_from<Policies, Key, Value> {
   }
 };
 
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,7 +1,10 @@
 // What can be chosen for each CUB algorithm. The same on every CCCL.
 #pragma once
 
-namespace archpolicy::tuned {
+#include <archpolicy/policy/fields.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace tuned {
 
 // In each of these, `{}` means CUB's own tuning. Any other policy sets the tile of the main kernel as it stands, with
 // no scaling by the type's size, and leaves all else as CUB has it for the target.
@@ -12,7 +15,7 @@ struct reduce_policy {
   int items;   ///< For each thread.
   int vector;  ///< Items in one load: 1, 2 or 4, and it divides `items`. Only pointers to plain types use it.
 
-  static constexpr const char* fields = "threads items vector";
+  ARCHPOLICY_FIELDS(threads, items, vector);
 };
 
 /// For DeviceScan. It selects the look-back kernel, also where CUB has a newer one.
@@ -20,7 +23,7 @@ struct scan_policy {
   int threads;
   int items;
 
-  static constexpr const char* fields = "threads items";
+  ARCHPOLICY_FIELDS(threads, items);
 };
 
 /// For DeviceRadixSort. It selects the onesweep kernel, which cannot run with 96 threads.
@@ -28,7 +31,8 @@ struct sort_policy {
   int threads;
   int items;
 
-  static constexpr const char* fields = "threads items";
+  ARCHPOLICY_FIELDS(threads, items);
 };
 
-}  // namespace archpolicy::tuned
+}  // namespace tuned
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -2,20 +2,22 @@
 #pragma once
 
 #include <archpolicy/cub/arg_reduce.cuh>
+#include <archpolicy/cub/dispatch.cuh>
 #include <archpolicy/cub/families.cuh>
-#include <archpolicy/cub/follow.cuh>
 #include <archpolicy/cub/versions/reduce.cuh>
 
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 namespace {
 
 template <class Family, class Accum, class In, class Out, class Count, class Op, class Transform, class Init>
 cudaError_t run_reduce(void* temp, std::size_t& bytes, In in, Out out, Count count, Op op, Transform transform,
                        Init init, cudaStream_t stream) {
-  return follow<Family>(temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
-    return launch_reduce<decltype(family), decltype(tile), Accum>(
-        temp, its_bytes, in, out, static_cast<offset_t<Count>>(items), op, init, transform, stream);
-  });
+  return cub_detail::dispatch_call<Family>(
+      temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
+        return launch_reduce<decltype(family), decltype(tile), Accum>(
+            temp, its_bytes, in, out, static_cast<offset_t<Count>>(items), op, init, transform, stream);
+      });
 }
 
 // Each signature is CUB's to the letter, so that it hides that one overload and leaves the others callable.
@@ -72,4 +74,5 @@ struct device_reduce : with_arg_forms<Policies> {
 };
 
 }  // namespace
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -4,7 +4,8 @@
 #include <archpolicy/arch.hpp>
 #include <archpolicy/cub/policies.cuh>
 
-namespace archpolicy::tuned {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace tuned {
 
 /// Policies for `with<rules>`, on the SMs of 1,536 threads and 100 KiB of shared memory (86, 88, 89, 120, 121). They
 /// are derived from the table, and were measured on none of those. Every other target keeps its default.
@@ -39,4 +40,5 @@ struct rules {
   }
 };
 
-}  // namespace archpolicy::tuned
+}  // namespace tuned
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,24 +1,27 @@
 // DeviceScan under our policies.
 #pragma once
 
+#include <archpolicy/cub/dispatch.cuh>
 #include <archpolicy/cub/families.cuh>
-#include <archpolicy/cub/follow.cuh>
 #include <archpolicy/cub/versions/scan.cuh>
 
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 namespace {
 
 template <class Family, class Accum, bool Inclusive, class In, class Out, class Op, class Init, class Count>
 cudaError_t run_scan(void* temp, std::size_t& bytes, In in, Out out, Op op, Init init, Count count,
                      cudaStream_t stream) {
-  return follow<Family>(temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
-    // A kernel has one accumulator in all its images. Those without a policy keep CUB's, in a kernel of their own.
-    constexpr bool apart = Family::narrows && decltype(tile)::is_stock;
-    using kernel_family = std::conditional_t<apart, scan_family<no_policies, Accum, Accum, false>, decltype(family)>;
-    using accum = std::conditional_t<apart, Accum, typename Family::tile_accum>;
-    return launch_scan<kernel_family, decltype(tile), accum, Inclusive>(temp, its_bytes, in, out, op, init,
-                                                                        static_cast<offset_t<Count>>(items), stream);
-  });
+  return cub_detail::dispatch_call<Family>(
+      temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
+        // A kernel has one accumulator in all its images. Those without a policy keep CUB's, in a kernel of their own.
+        constexpr bool apart = Family::narrows && decltype(tile)::is_stock;
+        using kernel_family =
+            std::conditional_t<apart, scan_family<no_policies, Accum, Accum, false>, decltype(family)>;
+        using accum = std::conditional_t<apart, Accum, typename Family::tile_accum>;
+        return launch_scan<kernel_family, decltype(tile), accum, Inclusive>(
+            temp, its_bytes, in, out, op, init, static_cast<offset_t<Count>>(items), stream);
+      });
 }
 
 template <class Policies, class Accum, bool Inclusive = false, class In, class Out, class Op, class Init, class Count>
@@ -114,4 +117,5 @@ struct device_scan : cub::DeviceScan {
 };
 
 }  // namespace
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

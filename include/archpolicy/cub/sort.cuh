@@ -1,20 +1,23 @@
 // DeviceRadixSort under our policies.
 #pragma once
 
+#include <archpolicy/cub/dispatch.cuh>
 #include <archpolicy/cub/families.cuh>
-#include <archpolicy/cub/follow.cuh>
 #include <archpolicy/cub/versions/sort.cuh>
 
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 namespace {
 
 template <class Family, bool Descending, class Key, class Value, class Count>
 cudaError_t run_sort(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values,
                      Count count, int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream) {
-  return follow<Family>(temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
-    return launch_sort<decltype(family), decltype(tile), Descending>(
-        temp, its_bytes, keys, values, static_cast<offset_t<Count>>(items), begin_bit, end_bit, may_overwrite, stream);
-  });
+  return cub_detail::dispatch_call<Family>(
+      temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
+        return launch_sort<decltype(family), decltype(tile), Descending>(temp, its_bytes, keys, values,
+                                                                         static_cast<offset_t<Count>>(items), begin_bit,
+                                                                         end_bit, may_overwrite, stream);
+      });
 }
 
 // 64-bit offsets take more registers, and the rows are measured with 32.
@@ -73,4 +76,5 @@ struct device_radix_sort : cub::DeviceRadixSort {
 #undef ARCHPOLICY_DETAIL_SORT_FORMS
 
 }  // namespace
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

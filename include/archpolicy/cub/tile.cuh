@@ -4,7 +4,8 @@
 #include <archpolicy/cub/policies.cuh>
 #include <archpolicy/dispatch.cuh>
 
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 
 // Targets that differ only in their suffix usually get the same one, and then share their host code.
 template <int Sm, int Threads, int Items, int Vector>
@@ -40,4 +41,5 @@ template <class Family, class Arch>
 using tile_of = typename checked_tile<Family, Arch>::type;
 
 }  // namespace
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -8,7 +8,7 @@
 #include <archpolicy/cub/tune_data.cuh>
 #include <archpolicy/tune.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 namespace cub_detail {
 
@@ -116,4 +116,4 @@ template <class Key, class Value, const auto& Space>
 }
 
 }  // namespace tuned
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -9,7 +9,8 @@
 
 #include <archpolicy/dispatch.cuh>
 
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 
 // Murmur3's finaliser.
 __host__ __device__ inline std::uint64_t scramble(std::uint64_t x) {
@@ -181,4 +182,5 @@ struct sort_data {
   }
 };
 
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -2,12 +2,11 @@
 // `select` for itself, so N targets cost N kernels.
 #pragma once
 
-#include <archpolicy/dispatch/choice.cuh>
 #include <archpolicy/dispatch/in_kernel.cuh>
+#include <archpolicy/policy/choice.cuh>
 
-namespace archpolicy::detail {
-
-inline constexpr int max_cluster_size = 16;
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
 
 // Local to the translation unit. With external linkage the linker would keep one file's entry, or under -rdc one file's
 // `run`, and the other file would silently launch it with a policy that is not its own.
@@ -22,34 +21,11 @@ struct family_arch : current_arch {
 template <class Family>
 constexpr bool is_compiled = is_device_pass&& supports<Family>(current_arch::target);
 
-// `Sm` is there for the compiler's instantiation trace. The capacities of an unknown SM are a guess, so they refuse
-// nothing here: `prepare` holds the policy to the device.
-template <class Family, int Sm = pass_sm>
+template <class Family>
 __host__ __device__ constexpr launch_needs checked_needs() {
   if constexpr (is_compiled<Family>) {
-    constexpr target t = current_arch::target;
-    constexpr launch_needs needs = needs_of(family_arch<Family>::policy, t);
-    constexpr bool threads_fit = needs.threads >= 1 && needs.threads <= max_threads_per_block;
-    constexpr bool shared_fits =
-        needs.shared_bytes >= 0 && (!t.known() || needs.shared_bytes <= t.limits().smem_per_block_optin);
-    constexpr bool blocks_fit =
-        !threads_fit || !shared_fits || !t.known() ||
-        (needs.min_blocks >= 0 &&
-         needs.min_blocks <= blocks_per_sm(t.limits(), needs.threads, static_cast<int>(needs.shared_bytes)));
-    constexpr bool has_clusters = t.has(feature::cluster_mapa);
-    static_assert(threads_fit,
-                  "archpolicy: 'threads' must be from 1 to max_threads_per_block (1024), "
-                  "but is not for " ARCHPOLICY_DETAIL_PASS);
-    static_assert(shared_fits, "archpolicy: 'shared_bytes' exceeds smem_per_block_optin of " ARCHPOLICY_DETAIL_PASS
-                               ". Size it by t.limits() or t.portable_limits()");
-    static_assert(blocks_fit,
-                  "archpolicy: 'min_blocks' exceeds max_threads_per_sm, max_blocks_per_sm or smem_per_sm "
-                  "of " ARCHPOLICY_DETAIL_PASS ". Take it from blocks_per_sm(t.limits(), ...)");
-    static_assert(needs.cluster_size == 1 || has_clusters,
-                  "archpolicy: 'cluster_size' needs feature::cluster_mapa, which " ARCHPOLICY_DETAIL_PASS
-                  " lacks. Ask t.has() in 'select' or 'supports'");
-    static_assert(!has_clusters || (needs.cluster_size >= 1 && needs.cluster_size <= max_cluster_size),
-                  "archpolicy: 'cluster_size' must be from 1 to 16, but is not for " ARCHPOLICY_DETAIL_PASS);
+    constexpr launch_needs needs = detail::needs_of(family_arch<Family>::policy, current_arch::target);
+    static_cast<void>(sizeof(checked_fit<misfit_of(needs, current_arch::target), Family>));
     return needs;
   } else {
     return {};
@@ -80,4 +56,5 @@ static const void* entry_of(arguments<Args...>) {
   return reinterpret_cast<const void*>(&entry<Family, Args...>);
 }
 
-}  // namespace archpolicy::detail
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

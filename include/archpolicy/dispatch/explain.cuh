@@ -1,68 +1,46 @@
 // A choice of path and policy, as a line of text.
 #pragma once
 
-#include <archpolicy/dispatch/choice.cuh>
-#include <archpolicy/dispatch/policy_fields.cuh>
-#include <archpolicy/dispatch/text.cuh>
+#include <archpolicy/dispatch/print_policy.cuh>
+#include <archpolicy/dispatch/probe.cuh>
+#include <archpolicy/policy/choice.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 namespace detail {
 
 template <class Family>
-constexpr const char* path_name() {
-  if constexpr (has_name<Family>) {
-    return Family::name;
-  } else {
-    return "default";
-  }
-}
+inline constexpr const char* path_name = is_given(name_or_default<Family>) ? name_or_default<Family> : "default";
 
-template <class Value>
-void append_value(text& line, const Value& value) {
-  if constexpr (std::is_same_v<Value, bool>) {
-    line.append(value ? "true" : "false");
-  } else if constexpr (std::is_floating_point_v<Value>) {
-    line.append("%g", static_cast<double>(value));
-  } else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
-    line.append("%lld", static_cast<long long>(value));
-  } else if constexpr (has_plain_fields<Value>) {
-    const char* names = "";
-    if constexpr (has_fields<Value>) names = Value::fields;
-    const char* separator = "";
-    line.append("{");
-    for_each_field(value, [&](const auto& field) {
-      line.append(std::exchange(separator, ", "));
-      names += std::strspn(names, " ,");
-      const int length = static_cast<int>(std::strcspn(names, " ,"));
-      if (length > 0) line.append("%.*s=", length, std::exchange(names, names + length));
-      append_value(line, field);
-    });
-    line.append("}");
-  } else {
-    line.append("?");
-  }
-}
-
-inline void append_target(text& line, target t) {
+inline text& append_target(text& line, target t) {
   line.append(t.name().c_str());
-  if (!t.known()) line.append(" (unknown to the table)");
+  return t.known() ? line : line.append(" (unknown to the table)");
+}
+
+// Adds "NVIDIA H200 (sm_90): image sm_90a".
+inline text& append_image(text& line, const device& gpu, target code) {
+  append_target(line.append("%s (", gpu.name), target{gpu.sm});
+  return append_target(line.append("): image "), code);
 }
 
 // `card` is the model that runs the policy, or null if none does.
-template <class Policy>
-void append_choice(text& line, const char* path, const choice<Policy>& chosen, const char* card) {
-  line.append("path %s, policy ", path);
-  append_value(line, chosen.policy);
-  if (chosen.forced) {
+inline text& append_provenance(text& line, const provenance& from, const char* card) {
+  if (from.is_forced) {
     line.append(", forced");
-  } else if (chosen.measured_on == nullptr) {
+  } else if (from.measured_on == nullptr) {
     line.append(", derived");
-  } else if (card != nullptr && std::strcmp(card, chosen.measured_on) == 0) {
+  } else if (card != nullptr && std::strcmp(card, from.measured_on) == 0) {
     line.append(", measured");
   } else {
-    line.append(", derived (tuned on %s)", chosen.measured_on);
+    line.append(", derived (tuned on %s)", from.measured_on);
   }
+  return from.passed_over_row ? line.append(" (the family's accepts refuses a stored row)") : line;
+}
+
+template <class Policy>
+text& append_choice(text& line, const char* path, const choice<Policy>& chosen, const char* card) {
+  policy_printer<text>::print(line.append(", path %s, policy ", path), chosen.policy);
+  return append_provenance(line, chosen.from, card);
 }
 
 }  // namespace detail
@@ -72,15 +50,27 @@ template <class Family, class... Others>
 static text explain(target t) {
   text line;
   if (detail::supports<Family>(t)) {
-    detail::append_target(line, t);
-    detail::append_choice(line.append(", "), detail::path_name<Family>(), detail::choose<Family>(t), nullptr);
+    detail::append_choice(detail::append_target(line, t), detail::path_name<Family>, detail::choose<Family>(t),
+                          nullptr);
   } else if constexpr (sizeof...(Others) > 0) {
-    line = explain<Others...>(t);
+    line = archpolicy::explain<Others...>(t);
   } else {
-    detail::append_target(line, t);
-    line.append(", no path");
+    detail::append_target(line, t).append(", no path");
   }
   return line;
 }
 
-}  // namespace archpolicy
+/// The line of `plan.explain()`, for a family whose kernel another library launches.
+template <class Family>
+static text explain_loaded() {
+  device gpu;
+  target code{};
+  status found = current_device(gpu);
+  if (found.ok()) found = loaded_target(code);
+  if (!found.ok()) return text(found.message());
+  text line;
+  return detail::append_choice(detail::append_image(line, gpu, code), detail::path_name<Family>,
+                               detail::choose<Family>(code), gpu.name);
+}
+
+ARCHPOLICY_DETAIL_END_NAMESPACE

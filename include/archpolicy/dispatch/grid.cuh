@@ -3,7 +3,7 @@
 
 #include <cuda_runtime.h>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// A number of blocks or a `dim3`, and optionally shared memory or a cluster size in place of the policy's.
 struct grid {
@@ -49,4 +49,4 @@ __host__ __device__ constexpr long long blocks_for(long long count, const Policy
   return count < 0 ? count : count / tile + (count % tile != 0 ? 1 : 0);
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

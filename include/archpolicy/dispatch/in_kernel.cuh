@@ -1,9 +1,9 @@
 // The device side of what a policy asks of the launcher.
 #pragma once
 
-#include <archpolicy/dispatch/current_arch.cuh>
+#include <archpolicy/arch/current_arch.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// The block's dynamic shared memory, aligned to 128 bytes.
 template <class T = unsigned char>
@@ -28,4 +28,4 @@ __device__ __forceinline__ void release_next_kernel(Arch) {
   if constexpr (Arch::target.has(feature::griddepcontrol)) asm volatile("griddepcontrol.launch_dependents;");
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

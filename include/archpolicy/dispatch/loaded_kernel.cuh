@@ -1,11 +1,12 @@
 // One kernel on one device: what it can take, and its launch. Nothing here depends on the family.
 #pragma once
 
-#include <archpolicy/dispatch/device.cuh>
-#include <archpolicy/dispatch/family.cuh>
 #include <archpolicy/dispatch/grid.cuh>
+#include <archpolicy/policy/contract.cuh>
+#include <archpolicy/runtime/device.hpp>
 
-namespace archpolicy::detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
 
 struct loaded_kernel {
   const void* entry = nullptr;
@@ -149,4 +150,5 @@ struct loaded_kernel {
   }
 };
 
-}  // namespace archpolicy::detail
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -3,7 +3,7 @@
 
 #include <archpolicy/dispatch/loaded_kernel.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 namespace detail {
 
@@ -16,12 +16,12 @@ struct loaded_family {
 struct plan_maker;
 
 template <class Policy, class Arguments>
-class basic_plan;
+class ARCHPOLICY_DETAIL_RELEASE_TAG basic_plan;
 
 // It has external linkage and names nothing that is local to a translation unit, so a plan that is carried into another
 // file, or made by an inline function that the linker merged, still launches its own kernel under its own policy.
 template <class Policy, class... Args>
-class basic_plan<Policy, arguments<Args...>> {
+class ARCHPOLICY_DETAIL_RELEASE_TAG basic_plan<Policy, arguments<Args...>> {
  public:
   /// A plan that cannot launch, to assign a prepared one to.
   basic_plan() : status_(archpolicy::status::error(cudaErrorInvalidValue, "this plan was never prepared")) {}
@@ -83,4 +83,4 @@ struct plan_maker {
 template <class Family>
 using plan = detail::basic_plan<typename Family::policy, detail::arguments_of<Family>>;
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -5,8 +5,9 @@
 #include <archpolicy/dispatch/explain.cuh>
 #include <archpolicy/dispatch/plan.cuh>
 #include <archpolicy/dispatch/probe.cuh>
+#include <archpolicy/policy/sized.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// Makes a device act as if a block could have only this much shared memory, as on a smaller GPU.
 struct shared_cap {
@@ -20,7 +21,7 @@ template <class Family>
 status load_family(loaded_family<typename Family::policy>& loaded) {
   loaded_kernel& kernel = loaded.kernel;
   kernel.entry = entry_of<Family>(arguments_of<Family>{});
-  kernel.path = path_name<Family>();
+  kernel.path = path_name<Family>;
   if (status found = current_device(kernel.gpu); !found.ok()) return found;
   if (status probed = loaded_target(kernel.code); !probed.ok()) return probed;
   if (!supports<Family>(kernel.code)) {
@@ -32,9 +33,7 @@ status load_family(loaded_family<typename Family::policy>& loaded) {
   const auto chosen = choose<Family>(kernel.code);
   loaded.policy = chosen.policy;
   kernel.needs = needs_of(chosen.policy, kernel.code);
-  append_target(kernel.explanation.append("%s (", kernel.gpu.name), target{kernel.gpu.sm});
-  append_target(kernel.explanation.append("): image "), kernel.code);
-  append_choice(kernel.explanation.append(", "), kernel.path, chosen, kernel.gpu.name);
+  append_choice(append_image(kernel.explanation, kernel.gpu, kernel.code), kernel.path, chosen, kernel.gpu.name);
   return kernel.load();
 }
 
@@ -63,4 +62,10 @@ static auto prepare(shared_cap cap = {}) {
   }
 }
 
-}  // namespace archpolicy
+/// `prepare`, under the rows of the size class of `count`.
+template <class Family>
+static plan<Family> prepare_for(long long count, shared_cap cap = {}) {
+  return with_size_class<Family>(count, [cap](auto family) { return prepare<decltype(family)>(cap); });
+}
+
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -6,10 +6,10 @@
 // stream capture.
 #pragma once
 
-#include <archpolicy/dispatch/current_arch.cuh>
-#include <archpolicy/dispatch/device.cuh>
+#include <archpolicy/arch/current_arch.cuh>
+#include <archpolicy/runtime/device.hpp>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 namespace detail {
 
@@ -64,4 +64,4 @@ template <class Unused = void>
   return probed;
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

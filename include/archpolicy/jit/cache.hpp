@@ -7,7 +7,8 @@
 #include <memory>
 #include <mutex>
 
-namespace archpolicy::jit::detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace jit::detail {
 
 template <class Key, class Value>
 class cache {
@@ -51,4 +52,5 @@ class cache {
   std::map<Key, entry> entries_;
 };
 
-}  // namespace archpolicy::jit::detail
+}  // namespace jit::detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

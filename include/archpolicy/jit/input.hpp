@@ -5,7 +5,10 @@
 #include <utility>
 #include <vector>
 
-namespace archpolicy::jit {
+#include <archpolicy/core/compiler.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace jit {
 
 enum class input_kind { lto_ir, ptx, source };
 
@@ -29,4 +32,5 @@ inline input source(std::string name, std::string text, std::vector<std::string>
   return {input_kind::source, std::move(name), std::move(text), std::move(flags)};
 }
 
-}  // namespace archpolicy::jit
+}  // namespace jit
+ARCHPOLICY_DETAIL_END_NAMESPACE

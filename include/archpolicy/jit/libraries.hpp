@@ -13,7 +13,8 @@
 #include <cstring>
 #include <string_view>
 
-namespace archpolicy::jit::detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace jit::detail {
 
 // The library of the toolkit's major version. It stays open for good.
 class library {
@@ -175,4 +176,5 @@ inline std::string compile(const input& source, target code, std::string& log) {
   return bytes;
 }
 
-}  // namespace archpolicy::jit::detail
+}  // namespace jit::detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -5,7 +5,8 @@
 #include <archpolicy/jit/libraries.hpp>
 #include <archpolicy/jit/targets.hpp>
 
-namespace archpolicy::jit {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace jit {
 
 enum class output {
   best,   ///< A cubin, or PTX where the linker can make no cubin that the GPU loads.
@@ -162,4 +163,5 @@ class link_job {
   });
 }
 
-}  // namespace archpolicy::jit
+}  // namespace jit
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,12 +1,13 @@
 // Linked code, loaded for the device at hand.
 #pragma once
 
-#include <archpolicy/dispatch/device.cuh>
 #include <archpolicy/jit/link.hpp>
+#include <archpolicy/runtime/device.hpp>
 
 static_assert(CUDART_VERSION >= 12080, "archpolicy/jit.hpp needs the library calls of CUDA 12.8 or later");
 
-namespace archpolicy::jit {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace jit {
 
 namespace detail {
 
@@ -103,4 +104,5 @@ inline void clear_cache() {
   detail::link_cache::instance().clear();
 }
 
-}  // namespace archpolicy::jit
+}  // namespace jit
+ARCHPOLICY_DETAIL_END_NAMESPACE

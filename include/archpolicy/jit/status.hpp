@@ -1,12 +1,13 @@
 // A status that also carries what the compiler, the linker or the driver said.
 #pragma once
 
-#include <archpolicy/dispatch/status.cuh>
+#include <archpolicy/runtime/status.hpp>
 
 #include <string>
 #include <utility>
 
-namespace archpolicy::jit {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace jit {
 
 class status : public archpolicy::status {
  public:
@@ -32,4 +33,5 @@ inline status failure(cudaError_t code, std::string message, std::string log = {
 
 }  // namespace detail
 
-}  // namespace archpolicy::jit
+}  // namespace jit
+ARCHPOLICY_DETAIL_END_NAMESPACE

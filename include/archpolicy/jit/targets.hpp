@@ -11,7 +11,8 @@
 #include <cstring>
 #include <string_view>
 
-namespace archpolicy::jit::detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace jit::detail {
 
 // An input's code for one target. A fatbin may hold several; source has none until it is compiled.
 struct variant {
@@ -145,4 +146,5 @@ inline void add_candidates(sm gpu, image_kind kind, std::vector<image>& candidat
   }
 }
 
-}  // namespace archpolicy::jit::detail
+}  // namespace jit::detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -4,7 +4,7 @@
 
 #include <archpolicy/primitives/warp.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// The `__shared__` memory of one collective in a block of `Threads`. Call `__syncthreads` before it is used again.
 template <class T, int Threads>
@@ -92,4 +92,4 @@ __device__ __forceinline__ scanned<T> block_scan(Arch arch, block_storage<T, Thr
   return own;
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

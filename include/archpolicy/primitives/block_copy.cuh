@@ -1,9 +1,9 @@
 // What the block load and the block store have in common.
 #pragma once
 
-#include <archpolicy/primitives/pack.cuh>
+#include <archpolicy/primitives/aligned_split.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// How a block moves a tile between global and shared memory.
 enum class copy_method {
@@ -32,26 +32,14 @@ __device__ __forceinline__ unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
-// A range of global memory as whole aligned vectors, and fewer than a vector's bytes on either side.
-struct vector_range {
-  int head;
-  int body;
-  int bytes;
+using byte_split = aligned_split<unsigned char, int>;
 
-  __device__ vector_range(const void* global, int size) : bytes(size) {
-    head = -past_vector(global) & (vector_bytes - 1);
-    if (head > bytes) head = bytes;
-    body = (bytes - head) & -vector_bytes;
-  }
-
-  // The byte outside the vectors that falls to this thread, or -1. They go to the last warp, as thread 0 has other
-  // work.
-  template <int Threads>
-  __device__ int edge() const {
-    const int nth = Threads - 1 - static_cast<int>(threadIdx.x);
-    return nth < head ? nth : nth + body < bytes ? nth + body : -1;
-  }
-};
+// The unaligned byte that falls to this thread, or -1. Those go to the last warp, since thread 0 has other work.
+template <int Threads>
+__device__ __forceinline__ int own_unaligned_byte(const byte_split& range) {
+  const int nth = Threads - 1 - static_cast<int>(threadIdx.x);
+  return nth < range.head ? nth : nth + range.body < range.length ? nth + range.body : -1;
+}
 
 }  // namespace detail
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -3,7 +3,7 @@
 
 #include <archpolicy/primitives/block_copy.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// One tile in flight: `start` it, do other work, then `wait`. Keep two or more to load ahead.
 /// All `Threads` threads of the block must construct it and make each call, with the same arguments.
@@ -29,11 +29,11 @@ class block_load {
   /// the buffer before, a `__syncthreads` must come between.
   template <class T>
   __device__ T* start(void* buffer, const T* from, int count) {
-    const detail::vector_range range(from, count * int{sizeof(T)});
     const auto* source = reinterpret_cast<const unsigned char*>(from);
+    const detail::byte_split range(source, count * int{sizeof(T)});
     auto* to = static_cast<unsigned char*>(buffer) + detail::past_vector(from);
     copy_vectors(to + range.head, source + range.head, range.body);
-    if (const int at = range.edge<Threads>(); at >= 0) to[at] = source[at];
+    if (const int at = detail::own_unaligned_byte<Threads>(range); at >= 0) to[at] = source[at];
     return reinterpret_cast<T*>(to);
   }
 
@@ -96,4 +96,4 @@ class block_load {
   unsigned phase_ = 0;
 };
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

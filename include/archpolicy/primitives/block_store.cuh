@@ -3,7 +3,7 @@
 
 #include <archpolicy/primitives/block_copy.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// Stores `count` items that any of the block's threads wrote, and no byte outside them. All `Threads` threads must
 /// make the call, with the same arguments. It begins with a `__syncthreads`, and another must come before `from` is
@@ -11,13 +11,13 @@ namespace archpolicy {
 template <int Threads, copy_method Method, class Arch, class T>
 __device__ __forceinline__ void block_store(Arch, T* to, const T* from, int count) {
   static_assert(detail::check_copy<Arch, Threads, Method>());
-  const detail::vector_range range(to, count * int{sizeof(T)});
   auto* target = reinterpret_cast<unsigned char*>(to);
+  const detail::byte_split range(target, count * int{sizeof(T)});
   const auto* source = reinterpret_cast<const unsigned char*>(from);
 
   if constexpr (Method == copy_method::bulk) asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   __syncthreads();
-  if (const int at = range.edge<Threads>(); at >= 0) target[at] = source[at];
+  if (const int at = detail::own_unaligned_byte<Threads>(range); at >= 0) target[at] = source[at];
   target += range.head;
   source += range.head;
 
@@ -50,4 +50,4 @@ __device__ __forceinline__ void block_store(Arch arch, T* to, const T* from, int
   block_store<Threads, best_copy_method(Arch::target)>(arch, to, from, count);
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -3,7 +3,9 @@
 
 #include <cuda_runtime.h>
 
-namespace archpolicy {
+#include <archpolicy/core/compiler.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// `a + b`.
 struct plus {
@@ -29,4 +31,4 @@ struct maximum {
   }
 };
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -5,9 +5,9 @@
 #include <cstring>
 #include <type_traits>
 
-#include <archpolicy/dispatch.cuh>
+#include <archpolicy/arch/current_arch.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// The bytes of the widest access that the primitives make.
 inline constexpr int vector_bytes = 16;
@@ -113,4 +113,4 @@ __device__ __forceinline__ pack<T, N> load_unaligned_pack(const T* from) {
   return detail::copy_bits<pack<T, N>>(word);
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -6,7 +6,7 @@
 #include <archpolicy/primitives/operators.cuh>
 #include <archpolicy/primitives/pack.cuh>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 namespace detail {
 
@@ -110,4 +110,4 @@ __device__ __forceinline__ scanned<T> warp_scan(Arch, T value, Op op, int count 
   return {below(value, 1), value, shuffle(value, (count < width ? count : width) - 1, width)};
 }
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -9,7 +9,8 @@
 
 #include <archpolicy/thrust/policy.cuh>
 
-namespace archpolicy::thrust_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace thrust_detail {
 namespace {
 
 using cub_detail::value_t;
@@ -162,4 +163,5 @@ ARCHPOLICY_DETAIL_SORT(stable_sort)
 #undef ARCHPOLICY_DETAIL_SORT
 
 }  // namespace
-}  // namespace archpolicy::thrust_detail
+}  // namespace thrust_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

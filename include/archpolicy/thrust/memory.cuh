@@ -10,7 +10,8 @@
 
 #include <archpolicy/dispatch.cuh>
 
-namespace archpolicy::thrust_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace thrust_detail {
 
 namespace thrust = THRUST_NS_QUALIFIER;
 
@@ -78,4 +79,5 @@ class scratch {
 };
 
 }  // namespace
-}  // namespace archpolicy::thrust_detail
+}  // namespace thrust_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -8,7 +8,8 @@
 #include <archpolicy/thrust/memory.cuh>
 
 // Local to the translation unit, and with it each of Thrust's own templates that takes the policy.
-namespace archpolicy::thrust_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace thrust_detail {
 namespace {
 
 template <class Policies, class Memory>
@@ -68,4 +69,5 @@ void return_temporary_buffer(policy<Policies, Memory>& exec, Pointer data, std::
 }
 
 }  // namespace
-}  // namespace archpolicy::thrust_detail
+}  // namespace thrust_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,4 +1,4 @@
-// Writes rows as a header of format 1, which dispatch/tuning_format.cuh reads.
+// Writes rows as a header of format 1, which policy/row_format.hpp reads.
 #pragma once
 
 #include <cmath>
@@ -6,7 +6,10 @@
 #include <string>
 #include <vector>
 
-namespace archpolicy::detail {
+#include <archpolicy/core/compiler.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
 
 struct measured_row {
   std::string name;
@@ -69,4 +72,5 @@ inline std::string header_text(const std::vector<measured_row>& rows) {
   return text + "// clang-format on\n";
 }
 
-}  // namespace archpolicy::detail
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

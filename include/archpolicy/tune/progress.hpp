@@ -3,12 +3,15 @@
 
 #include <unistd.h>
 
+#include <archpolicy/core/compiler.hpp>
+
 #include <cstddef>
 #include <cstdio>
 #include <string>
 #include <utility>
 
-namespace archpolicy::detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
 
 class progress {
  public:
@@ -47,4 +50,5 @@ class progress {
   bool shows_bar_;
 };
 
-}  // namespace archpolicy::detail
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

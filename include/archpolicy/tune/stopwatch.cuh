@@ -3,17 +3,27 @@
 
 #include <cstddef>
 
-#include <archpolicy/dispatch.cuh>
+#include <archpolicy/runtime/device.hpp>
 
-namespace archpolicy::detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
 namespace {
 
-template <class Vector>
-__global__ void read_through(Vector* data, std::size_t count) {
+template <int Vectors>
+__global__ void read_through(uint4* data, std::size_t count) {
+  const std::size_t tile = std::size_t{blockDim.x} * Vectors;
   unsigned mixed = 0;
-  const std::size_t step = std::size_t{gridDim.x} * blockDim.x;
-  for (std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < count; i += step) mixed |= data[i].x;
-  if (mixed != 0) data->y = mixed;  // Never, but the compiler must keep the loads.
+  for (std::size_t at = blockIdx.x * tile + threadIdx.x; at < count; at += gridDim.x * tile) {
+    uint4 held[Vectors] = {};
+#pragma unroll
+    for (int i = 0; i < Vectors; ++i) {
+      if (at + i * blockDim.x < count) held[i] = data[at + i * blockDim.x];
+    }
+#pragma unroll
+    for (const uint4& each : held) mixed |= each.x & each.y & each.z & each.w;
+  }
+  if (mixed == 0xffffffff) data->x = 0;  // The data never gives that, but the compiler must keep the loads.
 }
 
 class stopwatch {
@@ -27,20 +37,21 @@ class stopwatch {
     if (other_ != nullptr) cudaFree(other_);
   }
 
-  status open(const device& gpu) {
+  // Before each run it reads four times the size of L2, or `least_bytes` if that is more.
+  status open(const device& gpu, std::size_t least_bytes = 0) {
     blocks_ = gpu.sm_count * 8;
-    count_ = static_cast<std::size_t>(gpu.l2_bytes) * 4 / sizeof(uint4) + 1;
+    count_ = greater(std::size_t{4} * gpu.l2_bytes, least_bytes) / sizeof(uint4) + 1;
     cudaError_t code = cudaMalloc(&other_, count_ * sizeof(uint4));
-    if (code == cudaSuccess) code = cudaMemset(other_, 0, count_ * sizeof(uint4));
+    if (code == cudaSuccess) code = cudaMemset(other_, 0x5a, count_ * sizeof(uint4));
     if (code == cudaSuccess) code = cudaEventCreate(&start_);
     if (code == cudaSuccess) code = cudaEventCreate(&stop_);
-    return status::from_cuda(code, "cannot set up the tuner's stopwatch");
+    return status::from_cuda(code, "cannot set up the stopwatch");
   }
 
-  // The work is queued while other data is still being read, so the host's share of a launch is not timed.
+  // The work is queued while the other data is still being read, so the host's share of a launch is not timed.
   template <class Work>
   status time(Work work, double& milliseconds) {
-    read_through<<<blocks_, 256>>>(other_, count_);
+    read_through<4><<<blocks_, 256>>>(other_, count_);
     cudaError_t code = cudaEventRecord(start_);
     if (status ran = work(); !ran.ok()) return ran;
     float elapsed = 0;
@@ -60,4 +71,6 @@ class stopwatch {
 };
 
 }  // namespace
-}  // namespace archpolicy::detail
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

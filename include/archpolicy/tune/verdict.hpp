@@ -6,7 +6,10 @@
 #include <cstddef>
 #include <vector>
 
-namespace archpolicy::detail {
+#include <archpolicy/core/compiler.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
 
 struct timing {
   double median = 0;
@@ -101,4 +104,5 @@ inline std::vector<verdict> decide(const std::vector<timings>& policies,
   return verdicts;
 }
 
-}  // namespace archpolicy::detail
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

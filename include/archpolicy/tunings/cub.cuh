@@ -4,7 +4,7 @@
 #include <archpolicy/dispatch.cuh>
 
 #undef ARCHPOLICY_TUNING_ORIGIN
-#define ARCHPOLICY_TUNING_ORIGIN built_in
+#define ARCHPOLICY_TUNING_ORIGIN shipped
 #include <archpolicy/tunings/cub_h200.cuh>
 #undef ARCHPOLICY_TUNING_ORIGIN
 #define ARCHPOLICY_TUNING_ORIGIN user

@@ -1,9 +1,10 @@
-// The first of the largest or smallest items, in the order of common/order.cuh.
+// The first of the largest or smallest items, in the order of common/device/order.cuh.
 #pragma once
 
 #include <archpolicy/reduce/share.cuh>
 
-namespace archpolicy::kernels_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::reduce {
 
 template <class In, class Out, class Index, bool Largest>
 struct extreme_reducer {
@@ -22,14 +23,14 @@ struct extreme_reducer {
 
   In in;
   Out values;
-  Index* indices;  // May be null.
+  Index* indices;  // It may be null.
   maximum combine;
 
   template <int Vectors, class Arch>
   __device__ partial total(Arch arch, In row, std::int64_t length, share own) const {
     word best = 0;
     std::int64_t best_at = -1;
-    partial edge{};
+    partial unaligned{};
     sweep<In>::template visit<Vectors>(
         row, length, own,
         [&](const pack<item, size>& items, std::int64_t first) {
@@ -39,8 +40,10 @@ struct extreme_reducer {
             best_at = first;
           }
         },
-        [&](const item& one, std::int64_t index) { edge = combine(edge, ranked(key_of(bits_as<bits>(one)), index)); });
-    return warp_reduce(arch, combine(ranked(best, best_at), edge), combine, warp_size, own.width);
+        [&](const item& one, std::int64_t index) {
+          unaligned = combine(unaligned, partial_of(key_of(detail::bits_as<bits>(one)), index));
+        });
+    return archpolicy::warp_reduce(arch, combine(partial_of(best, best_at), unaligned), combine, warp_size, own.width);
   }
 
   __device__ void finish(const batch& shape, std::int64_t row, const partial& best) const {
@@ -53,7 +56,7 @@ struct extreme_reducer {
     Out results = values;
     bool is_wanted = true;
     if constexpr (std::is_pointer_v<Out>) is_wanted = results != nullptr;
-    if (is_wanted) results[row] = convert<item_or<Out, item>>(bits_as<item>(value));
+    if (is_wanted) results[row] = detail::convert<item_or<Out, item>>(detail::bits_as<item>(value));
     if (indices != nullptr) indices[row] = static_cast<Index>(index);
   }
 
@@ -66,7 +69,7 @@ struct extreme_reducer {
     return static_cast<bits>(Largest ? order_key<item>(value) : ~order_key<item>(value));
   }
 
-  __device__ static partial ranked(word key, std::int64_t index) {
+  __device__ static partial partial_of(word key, std::int64_t index) {
     partial result;
     result[0] = static_cast<std::uint32_t>(key >> (8 * sizeof(word) - 32));
     result[key_words - 1] = static_cast<std::uint32_t>(key);
@@ -80,7 +83,7 @@ struct extreme_reducer {
                                  std::int64_t& index) {
     if constexpr (size > 1) {
       if (reinterpret_cast<std::uintptr_t>(row + index) % vector_bytes == 0 && index + size <= length) {
-        const auto items = bits_as<pack<bits, size>>(load_pack<size>(row + index));
+        const auto items = detail::bits_as<pack<bits, size>>(archpolicy::load_pack<size>(row + index));
         const auto key = static_cast<word>(std::uint64_t{best[0]} << 32 | best[key_words - 1]);
         int winner = size - 1;
         bits value = items[size - 1];
@@ -94,7 +97,7 @@ struct extreme_reducer {
         return value;
       }
     }
-    return bits_as<bits, item>(row[index]);
+    return detail::bits_as<bits, item>(row[index]);
   }
 
   // The result for no items.
@@ -114,27 +117,27 @@ struct extreme_reducer {
   // monotonic, and then rotated so that negative NaNs wrap to the top.
   __device__ static bits best_of(const pack<item, size>& items) {
     if constexpr (size == 1) {
-      return bits_as<bits>(items);
+      return detail::bits_as<bits>(items);
     } else if constexpr (is_short_float<item>) {
       using two = std::conditional_t<std::is_same_v<item, __half>, __half2, __nv_bfloat162>;
       const auto better = [](two a, two b) { return Largest ? __hmax2_nan(a, b) : __hmin2(a, b); };
-      const auto pairs = bits_as<pack<two, 4>>(items);
+      const auto pairs = detail::bits_as<pack<two, 4>>(items);
       const two best = better(better(pairs[0], pairs[1]), better(pairs[2], pairs[3]));
-      return static_cast<bits>(bits_as<std::uint32_t>(better(best, __lowhigh2highlow(best))));
+      return static_cast<bits>(detail::bits_as<std::uint32_t>(better(best, __lowhigh2highlow(best))));
     } else {
       constexpr int width = 8 * sizeof(item);
       constexpr int spare = 8 * sizeof(word) - width;
       constexpr word rotation = is_float<item> ? static_cast<word>(~infinity_bits<item> << spare) : 0;
-      using rank = std::conditional_t<std::is_signed_v<item> && !is_float<item>, std::make_signed_t<word>, word>;
-      const auto words = bits_as<pack<word, vector_bytes / sizeof(word)>>(items);
-      rank best = 0;
+      using comparable = std::conditional_t<std::is_signed_v<item> && !is_float<item>, std::make_signed_t<word>, word>;
+      const auto words = detail::bits_as<pack<word, vector_bytes / sizeof(word)>>(items);
+      comparable best = 0;
 #pragma unroll
       for (int i = 0; i < vector_bytes / int{sizeof(word)}; ++i) {
         word all = words[i];
         if constexpr (is_float<item>) all ^= static_cast<std::make_signed_t<word>>(all) >> (width - 1) & (sign - 1);
 #pragma unroll
         for (int shift = 0; shift <= spare; shift += width) {
-          const auto one = static_cast<rank>((all << shift) - rotation);
+          const auto one = static_cast<comparable>((all << shift) - rotation);
           best = i == 0 && shift == 0 ? one : Largest ? maximum{}(best, one) : minimum{}(best, one);
         }
       }
@@ -144,4 +147,5 @@ struct extreme_reducer {
   }
 };
 
-}  // namespace archpolicy::kernels_detail
+}  // namespace detail::reduce
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -3,7 +3,8 @@
 
 #include <archpolicy/reduce/share.cuh>
 
-namespace archpolicy::kernels_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::reduce {
 
 template <class In, class Out, class Transform, class Result>
 struct sum_reducer {
@@ -25,15 +26,18 @@ struct sum_reducer {
     partial sum = 0;
     sweep<In>::template visit<Vectors>(
         row, length, own,
-        [&](const auto& items, std::int64_t) { sum += pack_total<Result>(arch, items, combine, transform); },
-        [&](const auto& item, std::int64_t) { sum += to_accumulator<Result, plus>(Transform(transform)(item)); });
-    return warp_reduce(arch, sum, combine, warp_size, own.width);
+        [&](const auto& items, std::int64_t) { sum += detail::pack_total<Result>(arch, items, combine, transform); },
+        [&](const auto& item, std::int64_t) {
+          sum += detail::to_accumulator<Result, plus>(Transform(transform)(item));
+        });
+    return archpolicy::warp_reduce(arch, sum, combine, warp_size, own.width);
   }
 
   __device__ void finish(const batch& shape, std::int64_t row, partial sum) const {
     Out results = out;
-    results[row] = convert<Result>(shape.length == 0 ? init : init + sum);
+    results[row] = detail::convert<Result>(shape.length == 0 ? init : init + sum);
   }
 };
 
-}  // namespace archpolicy::kernels_detail
+}  // namespace detail::reduce
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -5,7 +5,8 @@
 
 #include <archpolicy/reduce/share.cuh>
 
-namespace archpolicy::kernels_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::reduce {
 
 template <class In, class Out, class Op, class Transform, class Result>
 struct tree_reducer {
@@ -19,7 +20,7 @@ struct tree_reducer {
   Transform transform;
   partial init;
 
-  // Past 16, the unrolled tree costs more registers than the wider load is worth.
+  // Past 16 items, the unrolled tree costs more registers than the wider load is worth.
   __host__ __device__ static constexpr int lane_items(int vectors) {
     constexpr std::size_t widest = sizeof(item) > sizeof(partial) / 4 ? sizeof(item) : sizeof(partial) / 4;
     int items = 1;
@@ -27,7 +28,7 @@ struct tree_reducer {
     return items;
   }
 
-  static division divide(std::int64_t length, int most_shares, int vectors) {
+  static partition divide(std::int64_t length, int most_shares, int vectors) {
     const std::int64_t step = warp_size * lane_items(vectors);
     const std::int64_t span = step * ceil_power_of_two(ceil_div(length, step * most_shares));
     return {static_cast<int>(ceil_div(length, span)), span};
@@ -49,17 +50,17 @@ struct tree_reducer {
 #pragma unroll 1
     for (std::int64_t at = begin; at < end; at += step, ++steps) {
       value = lane_total<size>(row, at + lane * size, length, op);
-      value = warp_reduce(arch, value, op, ceil_div(filled(end - at, step), size), own.width);
+      value = archpolicy::warp_reduce(arch, value, op, ceil_div(clamp_count(end - at, step), size), own.width);
       // After the last step, nothing is left to wait for: all the subtrees are joined, the smallest first.
       const bool is_last = at + step >= end;
       const unsigned carries = is_last ? steps : steps & ~(steps + 1);
 #pragma unroll 1
       for (unsigned rest = carries; rest != 0; rest &= rest - 1) {
-        const partial left = shuffle(held, __ffs(static_cast<int>(rest)) - 1);
+        const partial left = archpolicy::shuffle(held, __ffs(static_cast<int>(rest)) - 1);
         if (lane == 0) value = op(left, value);
       }
       if (is_last) break;
-      const partial subtree = shuffle(value, 0);
+      const partial subtree = archpolicy::shuffle(value, 0);
       if (lane == __popc(carries)) held = subtree;
     }
     return value;
@@ -68,20 +69,20 @@ struct tree_reducer {
   __device__ void finish(const batch& shape, std::int64_t row, const partial& sum) const {
     Out results = out;
     Op op = combine;
-    results[row] = convert<Result>(shape.length == 0 ? init : static_cast<partial>(op(init, sum)));
+    results[row] = detail::convert<Result>(shape.length == 0 ? init : static_cast<partial>(op(init, sum)));
   }
 
  private:
   template <int N>
   __device__ partial lane_total(In row, std::int64_t first, std::int64_t length, Op& op) const {
-    const int count = filled(length - first, N);
+    const int count = clamp_count(length - first, N);
     pack<item, N> items{};
     bool is_loaded = false;
     if constexpr (std::is_pointer_v<In> && N * sizeof(item) % vector_bytes == 0) {
       // The aligned vectors around an unaligned pack must not reach out of the row.
       const int margin = reinterpret_cast<std::uintptr_t>(row) % vector_bytes != 0 ? N : 0;
       is_loaded = first >= margin && first + N + margin <= length;
-      if (is_loaded) items = load_unaligned_pack<N>(row + first);
+      if (is_loaded) items = archpolicy::load_unaligned_pack<N>(row + first);
     }
     if (!is_loaded) {
 #pragma unroll
@@ -96,7 +97,7 @@ struct tree_reducer {
   template <int First, int Size, class Items>
   __device__ static partial subtree(const Items& items, int count, Op& op, Transform& apply) {
     if constexpr (Size == 1) {
-      return to_accumulator<Result, Op>(apply(items[First]));
+      return detail::to_accumulator<Result, Op>(apply(items[First]));
     } else {
       partial value = subtree<First, Size / 2>(items, count, op, apply);
       if (First + Size / 2 < count) value = op(value, subtree<First + Size / 2, Size / 2>(items, count, op, apply));
@@ -105,4 +106,5 @@ struct tree_reducer {
   }
 };
 
-}  // namespace archpolicy::kernels_detail
+}  // namespace detail::reduce
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,17 +1,16 @@
 // A scan's arguments, and its work on one pack of consecutive items.
 #pragma once
 
-#include <archpolicy/reduce/path.cuh>
+#include <archpolicy/common/device/numbers.cuh>
+#include <archpolicy/common/device/running_total.cuh>
+#include <archpolicy/common/host/path.cuh>
+#include <archpolicy/common/host/sizing.cuh>
+#include <archpolicy/primitives/block.cuh>
 
-namespace archpolicy::kernels_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::scan {
 
-// An operator has no known identity, so a total may be of nothing.
-template <class T>
-struct running {
-  T value;
-  bool exists;
-};
-
+// It is the job of every scan path.
 template <class In, class Out, class Op, class Result>
 struct scanner {
   using item = item_of<In>;
@@ -32,7 +31,7 @@ struct scanner {
 
   __host__ __device__ static running<partial> nothing() {
     if constexpr (is_sum) {
-      return {to_accumulator<Result, Op>(-0.0f), true};
+      return {detail::to_accumulator<Result, Op>(-0.0f), true};
     } else {
       return {};
     }
@@ -40,7 +39,7 @@ struct scanner {
 
   In in;
   Out out;
-  Op combine;
+  appender<Op, is_sum> append;
   running<partial> init;
   bool is_exclusive;
 
@@ -53,49 +52,40 @@ struct scanner {
     }
   }
 
-  // The packs of the row that has the most.
+  // Returns the packs of the row that has the most.
   std::int64_t packs(const batch& shape) const {
     const bool leads_differ = std::is_pointer_v<In> && shape.rows > 1 && shape.stride % pack_size != 0;
     return ceil_div<std::int64_t>(shape.length + (leads_differ ? pack_size - 1 : lead(0)), pack_size);
   }
 
-  // The same at the worst alignment. Path and scratch follow this one, since a query need not have the pointer.
+  // Returns the same at the worst alignment. Path and scratch follow this one, since a query need not have the pointer.
   static std::int64_t most_packs(const batch& shape) {
     return ceil_div<std::int64_t>(shape.length + pack_size - 1, pack_size);
   }
 
-  __device__ void append(running<partial>& sum, const partial& value) const {
-    Op op = combine;
-    if (is_sum || sum.exists) {
-      sum.value = op(sum.value, value);
-    } else {
-      sum = {value, true};
-    }
-  }
-
   template <class Arch>
   __device__ partial total(Arch arch, const items& own) const {
-    return pack_total<Result>(arch, own, combine, unchanged{});
+    return detail::pack_total<Result>(arch, own, append.combine, unchanged{});
   }
 
   template <class Arch>
   __device__ results scan_whole(Arch, partial& sum, const items& own) const {
     results scanned;
     if constexpr (suits_dp4a<Arch, item, pack_size> && is_number_sum<Result, Op> && is_integer<Result>) {
-      const auto words = bits_as<pack<std::uint32_t, pack_size / 4>>(own);
+      const auto words = detail::bits_as<pack<std::uint32_t, pack_size / 4>>(own);
       const std::uint32_t ones = is_exclusive ? 0x00010101 : 0x01010101;
 #pragma unroll
       for (int i = 0; i < pack_size; ++i) {
-        scanned[i] = static_cast<Result>(add_bytes<item>(sum, words[i / 4], ones >> 8 * (3 - i % 4)));
-        if (i % 4 == 3) sum = add_bytes<item>(sum, words[i / 4], 0x01010101);
+        scanned[i] = static_cast<Result>(dot_bytes<item>(sum, words[i / 4], ones >> 8 * (3 - i % 4)));
+        if (i % 4 == 3) sum = dot_bytes<item>(sum, words[i / 4], 0x01010101);
       }
     } else {
-      Op op = combine;
+      Op op = append.combine;
 #pragma unroll
       for (int i = 0; i < pack_size; ++i) {
         const partial before = sum;
-        sum = op(sum, to_accumulator<Result, Op>(own[i]));
-        scanned[i] = convert<Result>(is_exclusive ? before : sum);
+        sum = op(sum, detail::to_accumulator<Result, Op>(own[i]));
+        scanned[i] = detail::convert<Result>(is_exclusive ? before : sum);
       }
     }
     return scanned;
@@ -104,9 +94,10 @@ struct scanner {
   // In each of these, the pack has items from place `begin` to `end`, which may lie outside it. Its place 0 is, or
   // would be, the item with index `first`.
 
-  __device__ carried<item, pack_size> load(std::int64_t first, int begin, int end) const {
+  __device__ packed<item, pack_size> load(std::int64_t first, int begin, int end) const {
     if constexpr (std::is_pointer_v<In>) {
-      if (begin <= 0 && end >= pack_size) return bits_as<carried<item, pack_size>>(load_pack<pack_size>(in + first));
+      if (begin <= 0 && end >= pack_size)
+        return detail::bits_as<packed<item, pack_size>>(archpolicy::load_pack<pack_size>(in + first));
     }
     In from = in;
     items own{};
@@ -114,13 +105,14 @@ struct scanner {
     for (int i = 0; i < pack_size; ++i) {
       if (i >= begin && i < end) own[i] = from[first + i];
     }
-    return bits_as<carried<item, pack_size>>(own);
+    return detail::bits_as<packed<item, pack_size>>(own);
   }
 
   __device__ void store(std::int64_t first, const results& own, int begin, int end) const {
     if constexpr (std::is_pointer_v<Out>) {
       const bool is_aligned = reinterpret_cast<std::uintptr_t>(out + first) % sizeof(own) == 0;
-      if (pack_size > 1 && begin <= 0 && end >= pack_size && is_aligned) return store_pack(out + first, own);
+      if (pack_size > 1 && begin <= 0 && end >= pack_size && is_aligned)
+        return archpolicy::store_pack(out + first, own);
     }
     Out to = out;
 #pragma unroll
@@ -136,7 +128,7 @@ struct scanner {
     } else {
 #pragma unroll
       for (int i = 0; i < pack_size; ++i) {
-        if (i >= begin && i < end) append(sum, to_accumulator<Result, Op>(own[i]));
+        if (i >= begin && i < end) append(sum, detail::to_accumulator<Result, Op>(own[i]));
       }
     }
   }
@@ -152,8 +144,8 @@ struct scanner {
       for (int i = 0; i < pack_size; ++i) {
         if (i < begin || i >= end) continue;
         const partial before = sum.value;
-        append(sum, to_accumulator<Result, Op>(own[i]));
-        scanned[i] = convert<Result>(is_exclusive ? before : sum.value);
+        append(sum, detail::to_accumulator<Result, Op>(own[i]));
+        scanned[i] = detail::convert<Result>(is_exclusive ? before : sum.value);
       }
       return scanned;
     }
@@ -161,25 +153,26 @@ struct scanner {
 
  private:
   __device__ static items padded(const items& own, int begin, int end) {
-    auto words = bits_as<carried<item, pack_size>>(own);
+    auto words = detail::bits_as<packed<item, pack_size>>(own);
     if (begin > 0 || end < pack_size) {
       items kept;
 #pragma unroll
-      for (int i = 0; i < pack_size; ++i) kept[i] = i >= begin && i < end ? own[i] : convert<item>(-0.0f);
-      words = bits_as<carried<item, pack_size>>(kept);
+      for (int i = 0; i < pack_size; ++i) kept[i] = i >= begin && i < end ? own[i] : detail::convert<item>(-0.0f);
+      words = detail::bits_as<packed<item, pack_size>>(kept);
     }
-    return bits_as<items>(words);
+    return detail::bits_as<items>(words);
   }
 };
 
-// The base of the scan families.
+// The base of the scan paths.
 template <class In, class Out, class Op, class Result>
 struct scan_family {
-  using scanner = kernels_detail::scanner<input_of<In>, Out, Op, Result>;
+  using scanner = scan::scanner<input_of<In>, Out, Op, Result>;
 
   static constexpr const char* type_class =
-      takes_rows<In, Out, Result> && scanner::is_sum ? type_class_of<Result>() : nullptr;
+      is_tuned_call<In, Out, Result> && scanner::is_sum ? type_class_of<Result>() : nullptr;
   static constexpr bool ignores_suffix = true;
 };
 
-}  // namespace archpolicy::kernels_detail
+}  // namespace detail::scan
+ARCHPOLICY_DETAIL_END_NAMESPACE

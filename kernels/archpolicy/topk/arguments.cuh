@@ -1,13 +1,15 @@
-// From a caller's arguments to a problem, or to a status that names the bad one.
+// From a caller's arguments to the kernels' parameters, or to a status that names the bad one.
 #pragma once
 
-#include <archpolicy/topk/problem.cuh>
+#include <archpolicy/common/host/arguments.cuh>
+#include <archpolicy/topk/params.cuh>
 
-namespace archpolicy::kernels_detail::topk {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
 
 template <class T, class Index>
-problem<T> describe(const T* in, T* values, Index* indices, const batch& shape, std::int64_t k,
-                    const topk_options& options) {
+params<T> describe(const T* in, T* values, Index* indices, const batch& shape, std::int64_t k,
+                   const topk_options& options) {
   static_assert(has_order_key<T>, "archpolicy: top-k takes integers, float, double, __half or __nv_bfloat16");
   static_assert(std::is_integral_v<Index> && std::is_signed_v<Index> && (sizeof(Index) == 4 || sizeof(Index) == 8),
                 "archpolicy: top-k's indices must be signed integers of 32 or 64 bits");
@@ -17,7 +19,7 @@ problem<T> describe(const T* in, T* values, Index* indices, const batch& shape, 
           k,
           options.lengths,
           order,
-          turn<T>::of(order),
+          sign_flip<T>::of(order),
           reinterpret_cast<bits_of<T>*>(values),
           indices,
           sizeof(Index),
@@ -26,10 +28,10 @@ problem<T> describe(const T* in, T* values, Index* indices, const batch& shape, 
 }
 
 template <class T>
-status check_sizes(const problem<T>& p, const topk_options& options) {
+status check_sizes(const params<T>& p, const topk_options& options) {
   const long long k = p.k;
   const long long length = p.shape.length;
-  if (status checked = check("topk", p.shape); !checked.ok()) return checked;
+  if (status checked = check_shape("topk", p.shape); !checked.ok()) return checked;
   if (k < 0) return bad_argument("topk: k is %lld", k);
   if (k > length && p.lengths.data == nullptr) return bad_argument("topk: k %lld is more than length %lld", k, length);
   if (k > 0 && p.shape.rows > max_items / k) return bad_argument("topk: rows x k is past the limit of 2^48 items");
@@ -42,9 +44,9 @@ status check_sizes(const problem<T>& p, const topk_options& options) {
   return {};
 }
 
-// For a call that has something to write.
+// This is for a call that has something to write.
 template <class T>
-status check_pointers(const problem<T>& p) {
+status check_pointers(const params<T>& p) {
   if (p.in == nullptr && p.shape.length > 0) return bad_argument("topk: in is null");
   if (p.values == nullptr && p.indices == nullptr) return bad_argument("topk: values and indices are both null");
 
@@ -76,4 +78,5 @@ status check_pointers(const problem<T>& p) {
   return {};
 }
 
-}  // namespace archpolicy::kernels_detail::topk
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

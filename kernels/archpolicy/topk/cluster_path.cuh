@@ -1,53 +1,54 @@
-// A few long rows: a cluster for each, whose blocks meet in distributed shared memory. The hardware starts the blocks
-// of a cluster together, so none waits for one that has not started.
+// A few long rows: a cluster for each, whose blocks combine their histograms in distributed shared memory. The hardware
+// starts the blocks of a cluster together, so none waits for one that has not started.
 #pragma once
 
-#include <algorithm>
-
 #include <archpolicy/topk/cluster_team.cuh>
-#include <archpolicy/topk/policy.cuh>
-#include <archpolicy/topk/team.cuh>
+#include <archpolicy/topk/long_row_policy.cuh>
+#include <archpolicy/topk/team_search.cuh>
 
-namespace archpolicy::kernels_detail::topk {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
+
+// The largest cluster for each row that lets all run at once in `places` for blocks. Clusters of more than two leave
+// about an eighth of the SMs unused, and a second wave would cost more than longer parts do.
+constexpr int cluster_size_to_fill(std::int64_t places, std::int64_t rows, std::int64_t most) {
+  return static_cast<int>(
+      floor_power_of_two(lesser(most, greater(lesser<std::int64_t>(places / rows, 2), places * 7 / 8 / rows))));
+}
 
 // Top-k with a thread block cluster for each row.
 template <class T>
-struct topk_cluster : long_row_family<T> {
+struct topk_cluster : team_family<T> {
   static constexpr const char* name = "topk_cluster";
 
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::cluster_mapa); }
 
   __host__ __device__ static constexpr long_row_policy select(target t) {
-    auto policy = long_row_rule<T>(t, 1024, default_buffer_bytes);
+    auto policy = long_row_rule<T>(t, 1, default_buffer_bytes);
     // Latency counts most here, and it grows with a thread's items, not its bytes.
     if (sizeof(T) < 4) policy.vectors = sizeof(T);
     return policy;
   }
 
   template <class Arch>
-  __device__ static void run(Arch, const problem<T>& call, const sample_plan<unsigned>& sampling, unsigned capacity) {
-    const cluster_team<Arch> team{};
-    search_as_team(Arch{}, team, call, team.index(), sampling, capacity);
+  __device__ static void run(Arch, const params<T>& call, const sample_plan<unsigned>& sampling, unsigned capacity) {
+    search_as_team(Arch{}, cluster_team<Arch>{}, call, this_cluster<Arch>::index(), sampling, capacity);
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const Call& request) {
-    int parts = request.overrides.blocks_per_row;
-    if (parts == 0) {
-      // Clusters of more than two do not pack a device tightly, and a second wave would cost more than longer parts do.
-      // Beyond the portable size, meeting costs more than it saves unless each block has several tiles.
-      const auto& shape = request.whole.shape;
-      const std::int64_t tiles = tiles_of<T>(plan.policy(), shape.length);
-      const std::int64_t resident = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm();
-      const std::int64_t room =
-          std::max(std::min<std::int64_t>(resident / shape.rows, 2), resident * 7 / 8 / shape.rows);
-      const std::int64_t most =
-          std::min({room, 2 * tiles, std::max<std::int64_t>(8, tiles / 4), std::int64_t{plan.max_cluster_size()}});
-      for (parts = 1; 2 * parts <= most;) parts *= 2;
-    }
-    if ((parts & (parts - 1)) != 0) return status::decline("a cluster of %d is no power of two", parts);
-    return launch_teams(plan, request, parts, plan.max_shared_bytes());
+  static team_schedule schedule_for(const resources<long_row_policy>& at, const problem& p) {
+    const int parts = at.blocks_per_row != 0 ? at.blocks_per_row : cluster_size(at, p);
+    if ((parts & (parts - 1)) != 0) return refuse<team_schedule>("a cluster's size must be a power of two");
+    return topk_cluster::schedule_teams(at, p, parts);
+  }
+
+ private:
+  static int cluster_size(const resources<long_row_policy>& at, const problem& p) {
+    // A block needs half a tile to be worth its barriers, and four tiles in a cluster beyond the portable size of 8.
+    const std::int64_t tiles = tiles_of<T>(at.policy, p.length);
+    const std::int64_t worthwhile = lesser(2 * tiles, greater<std::int64_t>(8, tiles / 4));
+    return cluster_size_to_fill(at.resident_blocks(), p.rows, lesser<std::int64_t>(worthwhile, at.max_cluster_size));
   }
 };
 
-}  // namespace archpolicy::kernels_detail::topk
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,10 +1,11 @@
-// Counts for the bins of a window, and the search for the bin in which they reach a number.
+// Counts for the bins of a key range, and the search for the bin in which they reach a number.
 #pragma once
 
-#include <archpolicy/topk/warp.cuh>
-#include <archpolicy/topk/window.cuh>
+#include <archpolicy/common/device/warp.cuh>
+#include <archpolicy/topk/key_range.cuh>
 
-namespace archpolicy::kernels_detail::topk {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
 
 // The first 32 cells count groups of 32 bins, and the rest the bins. So one warp finds a bin in two reads a lane, which
 // also makes it cheap to read the histograms of other blocks.
@@ -31,20 +32,21 @@ struct alignas(16) histogram {
 };
 
 template <class Count>
-struct location {
+struct found_bin {
   unsigned bin;
-  Count before;  // Items in the bins before it.
-  Count inside;  // Items in it, or 0 if all bins together hold too few.
+  Count before;  // The items in the bins before it.
+  Count inside;  // The items in it, or 0 if all bins together hold too few.
 };
 
-// The bin of the `nth` item, counting from 1. For a whole warp; `cell(level, i)` reads a histogram or sums several.
+// Finds the bin of the `nth` item, counting from 1. A whole warp makes the call. `cell(level, i)` reads a histogram, or
+// sums several.
 template <class Arch, class Count, class Cell>
-__device__ __forceinline__ location<Count> locate(Arch, Count nth, Cell cell) {
-  location<Count> found{0, 0, 0};
+__device__ __forceinline__ found_bin<Count> find_bin(Arch, Count nth, Cell cell) {
+  found_bin<Count> found{0, 0, 0};
 #pragma unroll
   for (unsigned level = 0; level < 2; ++level) {
     const Count count = cell(level, (level + found.bin) * warp_size + lane_index());
-    const Count through = found.before + warp_scan(Arch{}, count, plus{}).inclusive;
+    const Count through = found.before + archpolicy::warp_scan(Arch{}, count, plus{}).inclusive;
     const unsigned lane = count_lanes(through < nth);
     if (level == 0 && lane == warp_size) break;
     found = {found.bin * warp_size + lane, __shfl_sync(all_lanes, through - count, lane),
@@ -53,4 +55,5 @@ __device__ __forceinline__ location<Count> locate(Arch, Count nth, Cell cell) {
   return found;
 }
 
-}  // namespace archpolicy::kernels_detail::topk
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

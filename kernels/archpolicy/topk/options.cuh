@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace archpolicy {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// A device array of 32- or 64-bit signed integers, or none. A pointer converts to it.
 struct integer_array {
@@ -31,4 +31,4 @@ struct topk_options {
   bool shared_ids = false;
 };
 
-}  // namespace archpolicy
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,10 +1,13 @@
-// Streams one block's part of a row through a sieve, into a buffer of candidates.
+// Streams one block's part of a row through the threshold filter, into a buffer of candidates.
 #pragma once
 
-#include <archpolicy/topk/problem.cuh>
-#include <archpolicy/topk/warp.cuh>
+#include <archpolicy/common/device/registers.cuh>
+#include <archpolicy/common/device/warp.cuh>
+#include <archpolicy/primitives/aligned_split.cuh>
+#include <archpolicy/topk/params.cuh>
 
-namespace archpolicy::kernels_detail::topk {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
 
 template <class T, class Position>
 struct candidate_buffer {
@@ -12,15 +15,15 @@ struct candidate_buffer {
   unsigned capacity;
 };
 
-// Shared by a block.
+// A block keeps this in shared memory.
 struct buffer_state {
-  unsigned pushed;  // 0 before a pass.
+  unsigned pushed;  // It must be 0 before a pass.
   unsigned filled;  // Where the buffer ends, once a thread has found no room.
 };
 
-// The row's aligned 16-byte vectors are cut into tiles, which are dealt to the parts in turn. The few items before and
-// after them go to part 0. A pass is `seek`, then `finish`. The first is the one that must be fast, so it has `prime`
-// and `skim` in between, which normally leave nothing for `finish` to do.
+// The row's aligned vectors are cut into tiles, which are dealt to the parts in turn. Its unaligned head and tail go to
+// part 0. A reading of the part is `seek`, `take_unaligned` and `finish`. The first reading is the one that must be
+// fast, so it has `prefetch` and `first_pass` too, which normally leave nothing for `finish` to do.
 template <class Arch, class T, class Position>
 class reader {
   static constexpr int threads = Arch::policy.threads;
@@ -33,7 +36,7 @@ class reader {
   using word = word_of<T>;
   using difference = std::make_signed_t<Position>;
   static constexpr unsigned per_word = sizeof(word) / sizeof(T);
-  // With other types, or more items, the dense loop of `skim` spills registers.
+  // With other types, or more items, the dense loop of `first_pass` spills registers.
   static constexpr bool has_room_for_steps = is_float<T> && sizeof(T) <= 4 && items <= 16;
 
  public:
@@ -42,13 +45,13 @@ class reader {
     word words[items / per_word];
   };
 
-  __device__ reader(turn<T> turn, buffer_state& shared) : turn_(turn), shared_(shared) {}
+  __device__ reader(sign_flip<T> flip_sign, buffer_state& shared) : flip_(flip_sign), shared_(shared) {}
 
   __device__ void seek(const row<T, Position>& source, unsigned part, unsigned parts,
                        candidate_buffer<T, Position> to) {
-    const unsigned to_boundary = -static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(source.in)) % 16 / sizeof(T);
-    head_ = source.length < to_boundary ? static_cast<unsigned>(source.length) : to_boundary;
-    const Position body = (source.length - head_) / per_vector;
+    const aligned_split<bits_of<T>, Position> split(source.in, source.length);
+    head_ = split.head;
+    const Position body = split.body / per_vector;
     // A row too short to give each part a tile is dealt out a warp at a time.
     const unsigned nth_warp =
         body < parts * (threads * vectors) ? warp_index() * parts + part : part * (threads / warp_size) + warp_index();
@@ -57,27 +60,28 @@ class reader {
     left_ = static_cast<difference>(body - at);
     first_ = head_ + at * per_vector;
     step_ = parts * (threads * vectors);
-    loose_ = part == 0 ? static_cast<unsigned>(source.length - body * per_vector) : 0;
+    unaligned_ = part == 0 ? split.unaligned() : 0;
     buffer_ = to;
   }
 
-  // Puts the items outside the vectors in the buffer's first slots. Once for each pass, after `seek`.
-  __device__ void take_loose(const row<T, Position>& source) const {
-    if (threadIdx.x >= loose_) return;
-    const Position position = threadIdx.x + (threadIdx.x < head_ ? 0 : source.length - loose_);
+  // Puts the unaligned head and tail in the buffer's first slots, unfiltered.
+  __device__ void take_unaligned(const row<T, Position>& source) const {
+    if (threadIdx.x >= unaligned_) return;
+    const Position position = threadIdx.x + (threadIdx.x < head_ ? 0 : source.length - unaligned_);
     buffer_.items[threadIdx.x] = {source.in[position], position};
   }
 
   // Starts to load the first tile.
-  __device__ tile prime() const { return load(0); }
+  __device__ tile prefetch() const { return load(0); }
 
-  // Sifts each tile while the next is on its way, until the part ends or the buffer is full. Prefetching into L2 gains
-  // nothing. With `dense`, a thread expects several hits in a tile, and a step for each item beats a loop over those.
-  __device__ void skim(tile loaded, sieve<T, Position> filter, bool dense) {
+  // Filters each tile while the next is on its way, until the part ends or the buffer is full. Prefetching into L2
+  // gains nothing. With `dense`, a thread expects several hits in a tile, and a step for each item beats a loop over
+  // those.
+  __device__ void first_pass(tile loaded, threshold_filter<T, Position> filter, bool dense) {
     for (; left_ > 0; advance()) {
-      const tile current = turned(loaded);
+      const tile current = flipped(loaded);
       loaded = load(step_);
-      unsigned hits = sift(current, filter);
+      unsigned hits = test_tile(current, filter);
       if (hits == 0) continue;
       unsigned slot;
       if (!reserve(hits, slot)) return;
@@ -95,14 +99,14 @@ class reader {
     }
   }
 
-  // Sifts the rest. What passes goes to the buffer or, once that is full, to `spill(candidate)`. Returns how many items
-  // the buffer holds, and whether that is all that passed. For the whole block; it ends in a barrier.
+  // Filters the rest. What passes goes to the buffer or, once that is full, to `spill(candidate)`. Returns how many
+  // items the buffer holds, and whether that is all that passed. All threads make the call, which ends in a barrier.
   template <class Spill>
-  __device__ unsigned finish(const sieve<T, Position>& filter, bool& complete, Spill spill) {
+  __device__ unsigned finish(const threshold_filter<T, Position>& filter, bool& complete, Spill spill) {
 #pragma unroll 1
     for (; left_ > 0; advance()) {
-      const tile current = turned(load(0));
-      unsigned hits = sift(current, filter);
+      const tile current = flipped(load(0));
+      unsigned hits = test_tile(current, filter);
       if (hits == 0) continue;
       unsigned slot;
       const bool fits = reserve(hits, slot);
@@ -116,7 +120,7 @@ class reader {
       } while (hits != 0);
     }
     __syncthreads();
-    const unsigned passed = loose_ + shared_.pushed;
+    const unsigned passed = unaligned_ + shared_.pushed;
     complete = passed <= buffer_.capacity;
     return complete ? passed : shared_.filled;
   }
@@ -141,31 +145,32 @@ class reader {
     return loaded;
   }
 
-  __device__ tile turned(tile loaded) const {
+  __device__ tile flipped(tile loaded) const {
 #pragma unroll
-    for (word& packed : loaded.words) packed = turn_(packed);
+    for (word& bits : loaded.words) bits = flip_(bits);
     return loaded;
   }
 
-  __device__ static word item_in(word packed, unsigned i) {
-    return static_cast<bits_of<T>>(packed >> i % per_word * 8 * sizeof(T));
+  __device__ static word item_in(word bits, unsigned i) {
+    return static_cast<bits_of<T>>(bits >> i % per_word * 8 * sizeof(T));
   }
 
-  // A bit for each item that passes.
-  __device__ unsigned sift(const tile& current, const sieve<T, Position>& filter) const {
+  // Returns a bit for each item that passes.
+  __device__ unsigned test_tile(const tile& current, const threshold_filter<T, Position>& filter) const {
     const auto bound = filter.from(first_);
     unsigned hits = 0;
 #pragma unroll
-    for (unsigned i = 0; i < items; ++i) scorer<T>::test(item_in(current.words[i / per_word], i), bound, 1u << i, hits);
+    for (unsigned i = 0; i < items; ++i)
+      fast_order<T>::test(item_in(current.words[i / per_word], i), bound, 1u << i, hits);
     if (left_ > static_cast<difference>((vectors - 1) * warp_size)) return hits;
     return hits & ((1u << ceil_div<unsigned>(static_cast<unsigned>(left_), warp_size) * per_vector) - 1);
   }
 
   __device__ bool reserve(unsigned hits, unsigned& slot) const {
     const unsigned count = __popc(hits);
-    slot = loose_ + atomicAdd(&shared_.pushed, count);
+    slot = unaligned_ + atomicAdd(&shared_.pushed, count);
     if (slot + count <= buffer_.capacity) return true;
-    if (slot <= buffer_.capacity) shared_.filled = slot;  // Only the first thread that does not fit.
+    if (slot <= buffer_.capacity) shared_.filled = slot;  // Only the first thread that does not fit gets here.
     return false;
   }
 
@@ -173,25 +178,26 @@ class reader {
   __device__ candidate<T, Position> take(const tile& current, unsigned& hits) const {
     const unsigned i = 31 - __clz(static_cast<int>(hits));
     hits ^= 1u << i;
-    return item_at(pick(current.words, i / per_word), i);
+    return item_at(detail::pick(current.words, i / per_word), i);
   }
 
-  // A thread's `i`-th item of the tile, from the turned word that holds it.
-  __device__ candidate<T, Position> item_at(word packed, unsigned i) const {
+  // A thread's `i`-th item of the tile, from the flipped word that holds it.
+  __device__ candidate<T, Position> item_at(word bits, unsigned i) const {
     // i / per_vector * warp_size * per_vector + i % per_vector, in two instructions.
     const unsigned distance = i * (warp_size + 1) & ((vectors - 1) * warp_size * per_vector + per_vector - 1);
-    return {item_in(turn_(packed), i), first_ + distance};
+    return {item_in(flip_(bits), i), first_ + distance};
   }
 
-  turn<T> turn_;
+  sign_flip<T> flip_;
   buffer_state& shared_;
   candidate_buffer<T, Position> buffer_;
   const uint4* next_;
-  difference left_;  // Vectors from `next_` to the end of the row.
-  Position first_;   // The position of the item at `next_`.
-  unsigned step_;    // Vectors from one of the part's tiles to the next.
-  unsigned head_;    // Items before the first vector.
-  unsigned loose_;   // Those and the items after the last, for part 0.
+  difference left_;     // The vectors from `next_` to the end of the row.
+  Position first_;      // The position of the item at `next_`.
+  unsigned step_;       // The vectors from one of the part's tiles to the next.
+  unsigned head_;       // The items before the first vector.
+  unsigned unaligned_;  // The items of the head and the tail, or 0 in any part but the first.
 };
 
-}  // namespace archpolicy::kernels_detail::topk
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

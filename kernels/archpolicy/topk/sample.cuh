@@ -1,45 +1,52 @@
-// Guesses, from a sample, a rank that a few more than k items of the row reach. A wrong guess costs only time.
+// Guesses, from a sample, a threshold that a few more than k items of the row reach. A wrong guess costs only time.
 #pragma once
 
 #include <cmath>
 
 #include <archpolicy/topk/histogram.cuh>
-#include <archpolicy/topk/problem.cuh>
+#include <archpolicy/topk/params.cuh>
 
-namespace archpolicy::kernels_detail::topk {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
 
-// The row is cut into equal strata, and a warp reads 32 items from the middle of each of `depth` of them. Each thread
-// votes with the best of its items, and the guess is the `nth` vote.
+// The row is cut into equal strata, and a warp reads 32 items from the middle of each of `depth` of them. A thread's
+// vote is the best of its `depth` items, and the threshold is the `nth` best vote.
 template <class Position>
 struct sample_plan {
   Position stratum;
   unsigned depth;
-  unsigned nth;  // 0 if k is so much of the row that no guess would discard anything.
+  unsigned nth;  // It is 0 if k is so much of the row that no threshold would discard anything.
 
   __host__ __device__ __noinline__ static sample_plan make(Position length, Position k, unsigned threads,
                                                            unsigned max_depth) {
     const float items = static_cast<float>(length);
     const float share = static_cast<float>(k) / items;
-    // A sixteenth of the row at most, and not so deep that most threads hold one of the k.
+    // The sample is read twice, so it is at most a sixteenth of the row. And a vote tells little if most threads hold
+    // one of the k best, so depth * share stays below a half.
     const float depth = floorf(fmaxf(1, fminf(fminf(items / (16.0f * threads), 0.5f / share), max_depth)));
     const float votes = fminf(items, threads);
 
-    // The guess is too bold if `nth` votes fall among the k best. In a shuffled row that is about one in a million.
+    // The threshold is too tight if `nth` votes fall among the k best. In a shuffled row their number is binomial: each
+    // vote does so with chance 1 - (1 - share)^depth. A normal tail of one in a million starts at about 4.5 standard
+    // deviations. The 4 votes more cover a small mean, where the tail is Poisson's and longer.
     float chance = 0;
     for (float drawn = 0; drawn < depth; ++drawn) chance += share * (1 - chance);
     const float mean = votes * chance;
     float nth = mean + 4.5f * sqrtf(mean * (1 - chance)) + 4;
-    // In a sorted row the votes come 32 at a time, and each run stands for half a stratum on either side of it.
+    // In a sorted row the votes come 32 at a time, and each run stands for half a stratum on either side of it. So the
+    // count of sampled winners can be off by half a run.
     const float sampled_winners = votes * depth * share;
     if (sampled_winners > warp_size / 2) nth = fmaxf(nth, sampled_winners + warp_size / 2 + 1);
-    nth = ceilf(fminf(nth, static_cast<float>(k)));  // The k-th vote is never too bold.
+    nth = ceilf(fminf(nth, static_cast<float>(k)));  // At least k items reach the k-th vote, whatever the row holds.
 
     const unsigned runs = static_cast<unsigned>(depth) * (threads / warp_size);
     return {length < threads ? warp_size : length / runs, static_cast<unsigned>(depth),
             nth <= votes ? static_cast<unsigned>(nth) : 0};
   }
 
-  // How many items reach the guess, at most, in nearly every shuffled row.
+  // A bound on the items that pass the threshold, in nearly every shuffled row. If a fraction v of the votes reach it,
+  // then 1 - (1 - v)^(1 / depth) of the items do. The margin on v is four standard deviations, and the votes that share
+  // the threshold's bin, of which `guess` allows about nth / 8.
   double survivors(Position length, unsigned threads) const {
     if (nth == 0 || nth >= threads) return static_cast<double>(length);
     const double voted = 1.0 * nth / threads;
@@ -52,8 +59,8 @@ template <class T, class Position>
 struct sample_storage {
   histogram<unsigned> votes;
   word_of<T> best_of_warp[warp_size];
-  window<T, Position> range;
-  unsigned nth;  // Within `range`, or 0 once the guess is made.
+  key_range<T, Position> range;
+  unsigned nth;  // It counts within `range`, and is 0 once the guess is made.
 };
 
 template <class Arch, class T, class Position>
@@ -62,11 +69,11 @@ class sample {
   static constexpr int max_depth = Arch::policy.samples;
   static constexpr unsigned warps = threads / warp_size;
   using word = word_of<T>;
-  using rank = rank_of<T, Position>;
-  using window = topk::window<T, Position>;
+  using unique_key = unique_key_of<T, Position>;
+  using key_range = topk::key_range<T, Position>;
 
  public:
-  // Only starts the loads, so that the caller can start its own before it waits for these.
+  // This only starts the loads, so that the caller can start its own before it waits for these.
   __device__ sample(const row<T, Position>& source, const sample_plan<Position>& for_full_rows) : plan_(for_full_rows) {
     if (__builtin_expect(source.call.lengths.data != nullptr, 0)) {
       plan_ = sample_plan<Position>::make(source.length, source.k, threads, max_depth);
@@ -80,38 +87,38 @@ class sample {
     }
   }
 
-  // One thread calls `publish` with the window up to each guess, of which the last holds. Every block that samples a
-  // row gets the same. For the whole block; it ends in a barrier.
+  // One thread calls `publish` with the range up to each guess, of which the last holds. Every block that samples a
+  // row gets the same. All threads make the call, which ends in a barrier.
   template <class Publish>
   __device__ void guess(const row<T, Position>& source, sample_storage<T, Position>& shared, Publish publish) const {
-    const turn<T> turn = source.call.turn;
+    const sign_flip<T> flip_sign = source.call.flip_sign;
     shared.votes.template clear<threads>();
-    auto best = scorer<T>::number(turn.one(bits_[0]));
+    auto best = fast_order<T>::number(flip_sign.one(bits_[0]));
 #pragma unroll
     for (unsigned j = 1; j < max_depth; ++j) {
-      if (j < plan_.depth) best = scorer<T>::best(best, scorer<T>::number(turn.one(bits_[j])));
+      if (j < plan_.depth) best = fast_order<T>::best(best, fast_order<T>::number(flip_sign.one(bits_[j])));
     }
-    rank vote{0, source.call.order.key(turn.one(scorer<T>::bits(best)))};
+    unique_key vote{0, source.call.order.key(flip_sign.one(fast_order<T>::bits(best)))};
     const word best_of_warp = warp_min(Arch{}, vote.key);
     if (lane_index() == 0) shared.best_of_warp[warp_index()] = best_of_warp;
 
-    const window unguessed = window::up_to({source.length - 1, direction<T>::last_key});
+    const key_range unguessed = key_range::up_to({source.length - 1, direction<T>::last_key});
     if (plan_.nth == 0 && threadIdx.x == 0) publish(unguessed);
     __syncthreads();
-    if (agreed(plan_.nth == 0)) return;
+    if (warp_uniform(plan_.nth == 0)) return;
 
     // Takes the bin of the `nth` vote as the guess if few other votes share it, and else as the next range.
     const auto decide = [&](unsigned nth, bool is_final, auto range_of_bin) {
       __syncthreads();
       if (in_first_warp()) {
-        const location<unsigned> found =
-            locate(Arch{}, nth, [&](unsigned, unsigned i) { return shared.votes.cells[i]; });
+        const found_bin<unsigned> found =
+            find_bin(Arch{}, nth, [&](unsigned, unsigned i) { return shared.votes.cells[i]; });
         const bool close_enough = is_final || found.before + found.inside - nth <= plan_.nth / 8 + 4;
-        const window next = range_of_bin(found.bin);
+        const key_range next = range_of_bin(found.bin);
         if (lane_index() == 0) {
           shared.nth = close_enough ? 0 : nth - found.before;
           shared.range = next;
-          publish(window::up_to(next.worst));
+          publish(key_range::up_to(next.worst));
         }
       }
       __syncthreads();
@@ -123,12 +130,12 @@ class sample {
     const word top = warp_min(Arch{}, shared.best_of_warp[lane_index() % warps]);
     if (votes) shared.votes.add(bins::bin(vote.key - top));
     unsigned nth = decide(plan_.nth, false, [&](unsigned bin) {
-      return window::of_keys(top + bins::nearest(bin), top + bins::farthest(bin, direction<T>::last_key - top),
-                             source.length);
+      return key_range::of_keys(top + bins::nearest(bin), top + bins::farthest(bin, direction<T>::last_key - top),
+                                source.length);
     });
 
-    while (agreed(nth != 0)) {
-      const window range = shared.range;
+    while (warp_uniform(nth != 0)) {
+      const key_range range = shared.range;
       shared.votes.template clear<threads>();
       __syncthreads();
       if (range.by_position() && vote.key == range.best.key) vote.position = position_of(source, vote.key);
@@ -138,7 +145,8 @@ class sample {
   }
 
  private:
-  // Of the first of this thread's items with the key. It matters only among ties, so it is not kept.
+  // Returns the position of the first of this thread's items with the key. It matters only among ties, so it is not
+  // kept.
   __device__ Position position_of(const row<T, Position>& source, word key) const {
     Position position = first_;
 #pragma unroll 1
@@ -153,4 +161,5 @@ class sample {
   word bits_[max_depth] = {};
 };
 
-}  // namespace archpolicy::kernels_detail::topk
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

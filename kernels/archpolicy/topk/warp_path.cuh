@@ -1,26 +1,30 @@
 // Short rows and k up to 32: a warp for each row. It guesses nothing, and its output is always sorted.
 #pragma once
 
+#include <archpolicy/common/device/registers.cuh>
+#include <archpolicy/common/device/warp.cuh>
+#include <archpolicy/common/host/path.cuh>
+#include <archpolicy/common/host/sizing.cuh>
+#include <archpolicy/topk/params.cuh>
 #include <archpolicy/topk/problem.cuh>
-#include <archpolicy/topk/warp.cuh>
-#include <archpolicy/tunings/kernels.cuh>
 
-namespace archpolicy::kernels_detail::topk {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
 
-// Ranks of 16-bit keys fit one word, at the price of a limit on the row.
+// The unique key of a 16-bit key fits one word, at the price of a limit on the row's length.
 template <class T>
 using short_word = unsigned_of<(sizeof(T) <= 2 ? 2 : 4)>;
 template <class T>
-using short_rank = rank<std::conditional_t<sizeof(T) <= 2, short_word<T>, word_of<T>>, short_word<T>>;
+using short_key = unique_key<std::conditional_t<sizeof(T) <= 2, short_word<T>, word_of<T>>, short_word<T>>;
 template <class T>
 inline constexpr std::int64_t max_warp_length = sizeof(T) <= 2 ? 1 << 16 : max_narrow_length;
 
 template <class T>
-__device__ __forceinline__ short_rank<T> make_short_rank(unsigned position, word_of<T> key) {
-  return {static_cast<short_word<T>>(position), static_cast<decltype(short_rank<T>::key)>(key)};
+__device__ __forceinline__ short_key<T> make_short_key(unsigned position, word_of<T> key) {
+  return {static_cast<short_word<T>>(position), static_cast<decltype(short_key<T>::key)>(key)};
 }
 
-// A key that at least k lanes reach with their `best`, and at most a little worse than the k-th of those.
+// Returns a key that at least k lanes reach with their `best`, and at most a little worse than the k-th of those.
 template <class T, class Arch>
 __device__ __forceinline__ word_of<T> near_kth_of_lanes(Arch, word_of<T> best, unsigned k) {
   using word = word_of<T>;
@@ -36,14 +40,14 @@ __device__ __forceinline__ word_of<T> near_kth_of_lanes(Arch, word_of<T> best, u
 // Lists the items of a tile that reach the k-th of the lanes' best, and returns how many. They are listed in order of
 // position, so once there are k, a later tie with that bound has lost. The places past the row's end rank last.
 template <class Arch, class T, unsigned Items>
-__device__ __forceinline__ unsigned list_despite_ties(Arch, const problem<T>& call, const word_of<T> (&turned)[Items],
-                                                      unsigned valid, unsigned first, unsigned k, short_rank<T>* list) {
+__device__ __forceinline__ unsigned list_despite_ties(Arch, const params<T>& call, const word_of<T> (&flipped)[Items],
+                                                      unsigned valid, unsigned first, unsigned k, short_key<T>* list) {
   using word = word_of<T>;
   word keys[Items];
   word best = direction<T>::last_key;
 #pragma unroll
   for (unsigned j = 0; j < Items; ++j) {
-    keys[j] = (valid & 1u << j) != 0 ? call.order.key(call.turn.one(turned[j])) : direction<T>::last_key;
+    keys[j] = (valid & 1u << j) != 0 ? call.order.key(call.flip_sign.one(flipped[j])) : direction<T>::last_key;
     best = keys[j] < best ? keys[j] : best;
   }
   word bound;
@@ -58,7 +62,7 @@ __device__ __forceinline__ unsigned list_despite_ties(Arch, const problem<T>& ca
   for (unsigned j = 0; j < Items; ++j) {
     const bool matters = keys[j] < bound || (keys[j] == bound && listed < k);
     const unsigned lanes = __ballot_sync(all_lanes, matters);
-    if (matters) list[listed + count_below(lanes)] = make_short_rank<T>(first + j * warp_size, keys[j]);
+    if (matters) list[listed + count_below(lanes)] = make_short_key<T>(first + j * warp_size, keys[j]);
     listed += __popc(lanes);
   }
   return listed;
@@ -67,19 +71,20 @@ __device__ __forceinline__ unsigned list_despite_ties(Arch, const problem<T>& ca
 // The warp keeps the best k so far in order. Of each tile it lists the items that can still matter, and ranks them
 // and the kept ones by comparing every pair. The list has room for a whole tile, and is nearly always little over k.
 template <class Arch, class T>
-__device__ __forceinline__ void search_as_warp(Arch, const problem<T>& call) {
+__device__ __forceinline__ void search_as_warp(Arch, const params<T>& call) {
   constexpr unsigned warps = Arch::policy.threads / warp_size;
   constexpr unsigned items = Arch::policy.items;
   static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
   static_assert(items <= 16 && (items & (items - 1)) == 0, "archpolicy: 'items' must be 1, 2, 4, 8 or 16");
   using word = word_of<T>;
-  using rank = short_rank<T>;
+  using unique_key = short_key<T>;
   struct alignas(16) storage {
-    rank kept[warp_size];
-    rank list[warp_size * (items + 1)];
+    unique_key kept[warp_size];
+    unique_key list[warp_size * (items + 1)];
   };
   __shared__ storage of_warp[warps];
-  const unsigned warp = shuffle(warp_index(), 0);  // Known to be uniform, so the row lives in uniform registers.
+  const unsigned warp = archpolicy::shuffle(
+      warp_index(), 0);  // The shuffle makes it warp-uniform, so the row lives in uniform registers.
   storage& shared = of_warp[warp];
 
   const std::int64_t row_index = std::int64_t{blockIdx.x} * warps + warp;
@@ -104,12 +109,12 @@ __device__ __forceinline__ void search_as_warp(Arch, const problem<T>& call) {
         tile[j] = (valid & 1u << j) != 0 ? from[j * warp_size] : call.order.padding();
     }
 #pragma unroll
-    for (word& item : tile) item = call.turn.one(item);
-    auto best = scorer<T>::number(tile[0]);
+    for (word& item : tile) item = call.flip_sign.one(item);
+    auto best = fast_order<T>::number(tile[0]);
 #pragma unroll
-    for (unsigned j = 1; j < items; ++j) best = scorer<T>::best(best, scorer<T>::number(tile[j]));
+    for (unsigned j = 1; j < items; ++j) best = fast_order<T>::best(best, fast_order<T>::number(tile[j]));
 
-    word bound = near_kth_of_lanes<T>(Arch{}, call.order.key(call.turn.one(scorer<T>::bits(best))), source.k);
+    word bound = near_kth_of_lanes<T>(Arch{}, call.order.key(call.flip_sign.one(fast_order<T>::bits(best))), source.k);
     bool with_ties = true;
     if (kept > 0) {
       if (const word kth = shared.kept[kept - 1].key; kth <= bound) {
@@ -118,23 +123,23 @@ __device__ __forceinline__ void search_as_warp(Arch, const problem<T>& call) {
       }
       if (lane < kept) shared.list[lane] = shared.kept[lane];
     }
-    const auto limit = scorer<T>::limit(call.order, bound, with_ties);
+    const auto limit = fast_order<T>::limit(call.order, bound, with_ties);
     unsigned hits = 0;
 #pragma unroll
-    for (unsigned j = 0; j < items; ++j) scorer<T>::test(tile[j], limit, 1u << j, hits);
+    for (unsigned j = 0; j < items; ++j) fast_order<T>::test(tile[j], limit, 1u << j, hits);
     hits &= valid;
 
-    const auto sums = warp_scan(Arch{}, static_cast<unsigned>(__popc(hits)), plus{});
+    const auto sums = archpolicy::warp_scan(Arch{}, static_cast<unsigned>(__popc(hits)), plus{});
     unsigned slot = sums.inclusive;
     unsigned listed = sums.total;
-    if (agreed(listed > 2 * warp_size)) {
+    if (warp_uniform(listed > 2 * warp_size)) {
       listed = list_despite_ties(Arch{}, call, tile, valid, first, source.k, shared.list + kept);
     } else {
       while (hits != 0) {
         const unsigned j = 31 - __clz(static_cast<int>(hits));
         hits ^= 1u << j;
         shared.list[kept + --slot] =
-            make_short_rank<T>(first + j * warp_size, call.order.key(call.turn.one(pick(tile, j))));
+            make_short_key<T>(first + j * warp_size, call.order.key(call.flip_sign.one(detail::pick(tile, j))));
       }
     }
     listed += kept;
@@ -142,7 +147,7 @@ __device__ __forceinline__ void search_as_warp(Arch, const problem<T>& call) {
 
 #pragma unroll 1
     for (unsigned i = lane; i < listed; i += warp_size) {
-      const rank item = shared.list[i];
+      const unique_key item = shared.list[i];
       unsigned place = 0;
 #pragma unroll 4
       for (unsigned j = 0; j < listed; ++j) place += shared.list[j] < item ? 1 : 0;
@@ -167,25 +172,29 @@ struct topk_warp {
     int threads;
     int items;  // A lane's share of a tile.
 
-    static constexpr const char* fields = "threads items";
+    ARCHPOLICY_FIELDS(threads, items);
   };
 
-  __host__ __device__ static constexpr policy select(target) { return {128, 8}; }
+  __host__ __device__ static constexpr policy select(target t) { return {small_block(t), 8}; }
 
   template <class Arch>
-  __device__ static void run(Arch, const problem<T>& call) {
+  __device__ static void run(Arch, const params<T>& call) {
     search_as_warp(Arch{}, call);
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const Call& request) {
-    const auto& whole = request.whole;
-    if (whole.k > warp_size) return status::decline("a warp keeps at most 32 items");
-    if (whole.shape.length > max_warp_length<T>) return status::decline("rows are too long for a warp");
-    if (request.memory.is_query()) return {};
-    const std::int64_t rows_per_block = plan.policy().threads / warp_size;
-    return plan.launch(ceil_div(whole.shape.rows, rows_per_block), request.stream, whole);
+  using schedule = basic_schedule;
+
+  static schedule schedule_for(const resources<policy>&, const problem& p) {
+    if (p.k > warp_size) return refuse<schedule>("a warp keeps at most 32 items");
+    return p.length > max_warp_length<T> ? refuse<schedule>("the rows are too long for a warp's positions")
+                                         : schedule{};
+  }
+
+  template <class Plan, class Job, class Call>
+  static status launch(const Plan& plan, const schedule&, const problem& p, const Job& job, const Call& how) {
+    return plan.launch(ceil_div<std::int64_t>(p.rows, plan.policy().threads / warp_size), how.stream, job);
   }
 };
 
-}  // namespace archpolicy::kernels_detail::topk
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -64,6 +64,35 @@ using too_many_blocks = archpolicy::forced<sound, 512, 0, 5>;
 // error: archpolicy: 'cluster_size' needs feature::cluster_mapa, which the target with __CUDA_ARCH__ 800 lacks
 using cluster_too_early = archpolicy::forced<sound, 32, 0, 0, 2>;
 
+// error: archpolicy: 'fields' must name the policy's members
+struct reordered : sound {
+  struct policy { int items; int threads; static constexpr const char* fields = "threads items"; };
+  __host__ __device__ static constexpr policy select(target) { return {4, 32}; }
+};
+
+// error: archpolicy: 'fields' must name the policy's members
+struct lost_a_member : sound {
+  struct policy { int threads; int depth; static constexpr const char* fields = "threads width depth"; };
+  __host__ __device__ static constexpr policy select(target) { return {32, 1}; }
+};
+
+// error: archpolicy: 'fields' must name the policy's members
+struct own_fields_reordered : sound {
+  struct policy { int threads; int depth; int width; ARCHPOLICY_FIELDS(threads, width, depth); };
+  __host__ __device__ static constexpr policy select(target) { return {32, 1, 1}; }
+};
+
+// error: archpolicy: 'supports' must be a public
+struct supports_not_static : sound {
+  __host__ __device__ constexpr bool supports(target) const { return false; }
+};
+
+// error: archpolicy: 'supports' must be a public
+struct supports_private : sound {
+ private:
+  __host__ __device__ static constexpr bool supports(target) { return false; }
+};
+
 // error: the_text_names_no_target
 constexpr target misspelt = *archpolicy::parse_target("sm_90f");
 
@@ -75,5 +104,6 @@ void prepare_each() {
 void prepare_all() {
   prepare_each<sound, archpolicy::forced<sound, 1024, 166912, 1>, no_policy, no_threads, no_select, select_at_run_time,
                second_template_parameter, run_not_static, writes_to_argument, too_many_threads, too_much_shared,
-               too_many_blocks, cluster_too_early>();
+               too_many_blocks, cluster_too_early, reordered, lost_a_member, own_fields_reordered, supports_not_static,
+               supports_private>();
 }

@@ -12,6 +12,8 @@
 #include <cuda/std/limits>
 #include <cuda/version>
 
+#include <archpolicy/core/compiler.hpp>
+
 #include <iterator>
 #include <type_traits>
 
@@ -21,7 +23,8 @@
 #include <thrust/type_traits/unwrap_contiguous_iterator.h>
 #endif
 
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 
 // These follow CUB_WRAPPED_NAMESPACE and THRUST_WRAPPED_NAMESPACE.
 namespace cub = CUB_NS_QUALIFIER;
@@ -94,4 +97,5 @@ auto unwrap(Iterator it) {
 template <class Iterator>
 using unwrapped_t = decltype(cub_detail::unwrap(std::declval<Iterator>()));
 
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

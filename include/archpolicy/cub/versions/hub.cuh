@@ -8,7 +8,8 @@
 #include <archpolicy/cub/versions/common.cuh>
 
 #if CCCL_VERSION < 3004000
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 
 // The link of CUB's own chain of policies that serves an SM.
 template <int Sm, int From, class Policy, class Previous>
@@ -45,5 +46,6 @@ struct local_hub {
 };
 
 }  // namespace
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE
 #endif

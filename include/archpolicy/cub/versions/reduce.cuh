@@ -4,7 +4,8 @@
 #include <archpolicy/cub/versions/hub.cuh>
 #include <archpolicy/cub/versions/selector.cuh>
 
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 
 #if CCCL_VERSION >= 3003000
 struct retile_reduce {
@@ -55,4 +56,5 @@ static cudaError_t launch_reduce(void* temp, std::size_t& bytes, In in, Out out,
 #endif
 }
 
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -6,7 +6,8 @@
 #include <archpolicy/cub/versions/hub.cuh>
 #include <archpolicy/cub/versions/selector.cuh>
 
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 
 // The initial value of a scan: a value, or a `cub::FutureValue` that `Iterator` points to.
 template <class T, class Iterator = T*>
@@ -80,4 +81,5 @@ static cudaError_t launch_scan(void* temp, std::size_t& bytes, In in, Out out, O
 #endif
 }
 
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -9,7 +9,8 @@
 #include <archpolicy/cub/versions/common.cuh>
 
 #if CCCL_VERSION >= 3003000
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 
 #if CCCL_VERSION >= 3004000
 using cub_arch = ::cuda::compute_capability;
@@ -50,5 +51,6 @@ template <class Family, class Stock, class Change>
 struct local_selector : fixed_selector<Stock, Change, tile_of<Family, current_arch>> {};
 
 }  // namespace
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE
 #endif

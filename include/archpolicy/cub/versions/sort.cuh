@@ -6,7 +6,8 @@
 #include <archpolicy/cub/versions/hub.cuh>
 #include <archpolicy/cub/versions/selector.cuh>
 
-namespace archpolicy::cub_detail {
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
 
 // Both forms take one histogram for each warp. Before sm_80 CUB takes more, which only its own small blocks can hold.
 #if CCCL_VERSION >= 3003000
@@ -68,4 +69,5 @@ static cudaError_t launch_sort(void* temp, std::size_t& bytes, cub::DoubleBuffer
 #endif
 }
 
-}  // namespace archpolicy::cub_detail
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

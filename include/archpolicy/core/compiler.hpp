@@ -1,0 +1,77 @@
+// Every test of the compiler and the system. No other file reads their macros.
+#pragma once
+
+#include <archpolicy/version.hpp>
+
+/// `__host__ __device__` under a CUDA compiler, and nothing under any other.
+#if defined(__CUDACC__)
+#define ARCHPOLICY_HOST_DEVICE __host__ __device__
+#else
+#define ARCHPOLICY_HOST_DEVICE
+#endif
+
+// OWN_RUNTIME: by default each shared library links a CUDA runtime of its own, with its own kernels and last error. So
+// an inline function that calls the runtime must not be replaced by another library's copy.
+// COLD keeps the making of a message out of the code that a launch runs through.
+// RELEASE_TAG marks a type that libraries hand each other. The mangled name of a function holds its parameters' types
+// but not its result's, unless that type has a tag. MSVC mangles the result's type in any case.
+#if defined(_MSC_VER)
+#define ARCHPOLICY_DETAIL_COLD
+#define ARCHPOLICY_DETAIL_RELEASE_TAG
+#else
+#define ARCHPOLICY_DETAIL_COLD __attribute__((cold))
+#define ARCHPOLICY_DETAIL_RELEASE_TAG __attribute__((abi_tag(ARCHPOLICY_DETAIL_RELEASE)))
+#endif
+#if defined(_WIN32)
+#define ARCHPOLICY_DETAIL_OWN_RUNTIME
+#else
+#define ARCHPOLICY_DETAIL_OWN_RUNTIME __attribute__((visibility("hidden")))
+#endif
+
+#define ARCHPOLICY_DETAIL_QUOTE_TOKENS(...) #__VA_ARGS__
+#define ARCHPOLICY_DETAIL_QUOTE(...) ARCHPOLICY_DETAIL_QUOTE_TOKENS(__VA_ARGS__)
+
+// These turn one of nvcc's warnings off, and on again.
+#if defined(__NVCC_DIAG_PRAGMA_SUPPORT__)
+#define ARCHPOLICY_DETAIL_SUPPRESS(NUMBER) \
+  _Pragma("nv_diagnostic push") _Pragma(ARCHPOLICY_DETAIL_QUOTE(nv_diag_suppress NUMBER))
+#define ARCHPOLICY_DETAIL_RESTORE _Pragma("nv_diagnostic pop")
+#else
+#define ARCHPOLICY_DETAIL_SUPPRESS(NUMBER)
+#define ARCHPOLICY_DETAIL_RESTORE
+#endif
+
+// ARCH_LIST holds the virtual architectures of this file, as 800 or 900. It is not defined for a host compiler.
+#if defined(__CUDACC__) && defined(__CUDA_ARCH_LIST__)
+#define ARCHPOLICY_DETAIL_ARCH_LIST __CUDA_ARCH_LIST__
+#define ARCHPOLICY_DETAIL_CUDA_VERSION (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__)
+#define ARCHPOLICY_DETAIL_COMPILER                                                   \
+  "nvcc " ARCHPOLICY_DETAIL_QUOTE(__CUDACC_VER_MAJOR__) "." ARCHPOLICY_DETAIL_QUOTE( \
+      __CUDACC_VER_MINOR__) "." ARCHPOLICY_DETAIL_QUOTE(__CUDACC_VER_BUILD__)
+#endif
+
+// PASS_SM is the SM of this device pass, or 0 in the host pass.
+#if defined(__CUDA_ARCH__)
+#define ARCHPOLICY_DETAIL_PASS_SM (__CUDA_ARCH__ / 10)
+#else
+#define ARCHPOLICY_DETAIL_PASS_SM 0
+#endif
+
+// Before nvcc 12.9, an `a` target shows only in its own FEAT macro.
+#if defined(__CUDA_ARCH_SPECIFIC__) || defined(__CUDA_ARCH_FEAT_SM90_ALL) || defined(__CUDA_ARCH_FEAT_SM100_ALL) || \
+    defined(__CUDA_ARCH_FEAT_SM101_ALL) || defined(__CUDA_ARCH_FEAT_SM120_ALL)
+#define ARCHPOLICY_DETAIL_PASS_SUFFIX a
+#elif defined(__CUDA_ARCH_FAMILY_SPECIFIC__)
+#define ARCHPOLICY_DETAIL_PASS_SUFFIX f
+#else
+#define ARCHPOLICY_DETAIL_PASS_SUFFIX none
+#endif
+
+// This names the pass in the message of a static_assert, which must be a literal.
+#define ARCHPOLICY_DETAIL_PASS "the target with __CUDA_ARCH__ " ARCHPOLICY_DETAIL_QUOTE(__CUDA_ARCH__)
+
+#if ARCHPOLICY_DETAIL_PASS_SM >= 70
+#define ARCHPOLICY_DETAIL_GRID_CONSTANT __grid_constant__
+#else
+#define ARCHPOLICY_DETAIL_GRID_CONSTANT
+#endif

@@ -1,0 +1,146 @@
+// The stored rows that this translation unit holds for a family.
+#pragma once
+
+#include <archpolicy/policy/row_format.hpp>
+#include <archpolicy/policy/row_text.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+// What the rows of a family are filed under.
+struct tuning_name {
+  const char* name = nullptr;  // Null if the family takes no rows.
+  const char* type_class = "";
+};
+
+constexpr bool is_given(const char* text) { return text != nullptr; }
+
+template <class Family>
+inline constexpr tuning_name tuning_name_of = {
+    is_given(type_class_or_default<Family>) ? name_or_default<Family> : nullptr, type_class_or_default<Family>};
+
+template <class Family>
+__host__ __device__ constexpr target row_target(target code) {
+  return ignores_suffix_or_default<Family> ? target{code.sm} : code;
+}
+
+template <class Policy>
+struct tuned_row {
+  target code{};
+  size_class size = size_class::any;
+  Policy policy{};
+  const char* card = nullptr;  // Null if nobody measured this very policy.
+  origin from = origin::built_in;
+  int precedence = 0;
+  bool is_refused = false;  // By the family's `accepts`. Such a row is only reported.
+};
+
+template <class Policy, int Capacity>
+struct tuned_rows {
+  tuned_row<Policy> rows[Capacity]{};
+  int count = 0;
+  bool targets_exist = true;
+  bool sizes_exist = true;
+  bool policies_read = true;
+
+  // The index of the row that applies, or -1. With `refused_too`, of the row that would if the family accepted all.
+  __host__ __device__ constexpr int find(target code, size_class size, bool refused_too = false) const {
+    int best = -1;
+    for (int i = 0; i < count; ++i) {
+      if (rows[i].code != code || (rows[i].size != size && rows[i].size != size_class::any)) continue;
+      if ((refused_too || !rows[i].is_refused) && (best < 0 || rows[i].precedence >= rows[best].precedence)) best = i;
+    }
+    return best;
+  }
+};
+
+namespace {
+
+// Calls `visit(tuning)` for each tuning of the family's name, the weakest first.
+template <class Family, origin From = origin::built_in, int Index = 0, class Visit>
+constexpr void for_each_tuning(Visit&& visit) {
+  using tuning = tuning_must_precede_first_use<key_of(Family::name, From), Index>;
+  if constexpr (tuning::present) {
+    visit(tuning{});
+    for_each_tuning<Family, From, Index + 1>(visit);
+  } else if constexpr (From == origin::built_in) {
+    for_each_tuning<Family, origin::user>(visit);
+  }
+}
+
+struct row_counter {
+  const char* type_class;
+  int count = 0;
+
+  template <class Tuning>
+  constexpr void operator()(Tuning) {
+    for (const stored_row& row : Tuning::rows) count += same_text(row.type_class, type_class) ? 1 : 0;
+  }
+};
+
+template <class Family>
+constexpr int count_rows() {
+  row_counter counter{type_class_or_default<Family>};
+  if constexpr (!has_is_forced<Family> && is_given(tuning_name_of<Family>.name)) for_each_tuning<Family>(counter);
+  return counter.count;
+}
+
+template <class Family>
+constexpr int row_count = count_rows<Family>();
+
+template <class Family>
+constexpr bool has_rows = row_count<Family> != 0;
+
+template <class Family>
+constexpr auto read_rows() {
+  tuned_rows<typename Family::policy, row_count<Family>> result;
+  if constexpr (checked_tunable<Family>::value) {
+    int tunings = 0;
+    for_each_tuning<Family>([&](auto tuning) {
+      using stored_tuning = decltype(tuning);
+      ++tunings;
+      for (const stored_row& stored : stored_tuning::rows) {
+        if (!same_text(stored.type_class, type_class_or_default<Family>)) continue;
+        const optional_target code = parse_target(stored.target);
+        const int size = size_class_named(stored.size_class);
+        result.targets_exist &= static_cast<bool>(code);
+        result.sizes_exist &= size >= 0;
+        if (!code || size < 0 || !detail::supports<Family>(*code)) continue;
+
+        const typename Family::policy derived = Family::select(*code);
+        auto policy = derived;
+        const reading read = detail::read_policy(stored.policy, policy);
+        result.policies_read &= read != reading::bad;
+        bool is_measured = read == reading::whole;
+        // A tie of ours only records that `select` was measured. If `select` has changed since, it decides.
+        if (stored_tuning::from == origin::shipped && stored.gain == 1) {
+          is_measured &= detail::same_values(policy, derived);
+          policy = derived;
+        }
+        // A later tuning outranks an earlier one, and within one a size class outranks `any`.
+        result.rows[result.count++] = {row_target<Family>(*code),
+                                       static_cast<size_class>(size),
+                                       policy,
+                                       is_measured ? stored_tuning::card : nullptr,
+                                       stored_tuning::from,
+                                       2 * tunings + (size > 0 ? 1 : 0),
+                                       !detail::accepts<Family>(policy, *code)};
+      }
+    });
+  }
+  return result;
+}
+
+template <class Family>
+struct rows_of {
+  static constexpr auto value = read_rows<Family>();
+  static_assert(value.targets_exist, "archpolicy: a tuning row of this family names no target, as \"sm_90a\" would");
+  static_assert(value.sizes_exist, "archpolicy: a tuning row's size class must be any, small, medium or large");
+  static_assert(value.policies_read,
+                "archpolicy: a tuning row of this family names a field that 'policy::fields' lacks, gives one twice, "
+                "or gives one what is not an integer that it can hold. Mend the row, or tune again");
+};
+
+}  // namespace
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

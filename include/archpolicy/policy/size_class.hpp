@@ -1,0 +1,35 @@
+// The sizes of problem that a stored row can be for.
+#pragma once
+
+#include <archpolicy/core/words.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+
+/// How large a problem is, in items: `small` is below 2^20, `medium` below 2^25. A row for `any` serves the rest.
+enum class size_class { any, small, medium, large };
+
+/// The fewest items of a class.
+constexpr long long least_of(size_class size) {
+  return size == size_class::large ? 1LL << 25 : size == size_class::medium ? 1LL << 20 : 0;
+}
+
+constexpr size_class size_class_of(long long count) {
+  return count >= least_of(size_class::large)    ? size_class::large
+         : count >= least_of(size_class::medium) ? size_class::medium
+                                                 : size_class::small;
+}
+
+namespace detail {
+
+inline constexpr const char* size_class_names[] = {"any", "small", "medium", "large"};
+
+// The number of the class, or -1.
+constexpr int size_class_named(const char* text) {
+  for (int size = 0; size < 4; ++size) {
+    if (first_word(size_class_names[size]) == first_word(text)) return size;
+  }
+  return -1;
+}
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,66 @@
+// How every call reports: a CUDA error code and a sentence.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <archpolicy/core/text.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+
+/// The outcome of a call. It converts to `cudaError_t`, so a CUDA_CHECK macro takes it. It does not convert to `bool`,
+/// where that conversion would read as the opposite of a plan's: ask `ok()`.
+class ARCHPOLICY_DETAIL_RELEASE_TAG status {
+ public:
+  /// Success. `explanation` must outlive the status.
+  status() = default;
+  static status success(const char* explanation) {
+    status result;
+    result.explanation_ = explanation;
+    return result;
+  }
+
+  /// A failure. The message is `format` as it is or, with arguments, as `printf` would print it.
+  template <class... Args>
+  ARCHPOLICY_DETAIL_COLD static status error(cudaError_t code, const char* format, Args... args) {
+    status result;
+    result.code_ = code;
+    result.message_.append(format, args...);
+    return result;
+  }
+
+  /// A failure that says "not this path", before anything was launched: `first_path` goes on to the next one.
+  template <class... Args>
+  static status decline(const char* format, Args... args) {
+    status result = error(cudaErrorNotSupported, format, args...);
+    result.declined_ = true;
+    return result;
+  }
+
+  /// The outcome of the CUDA call `what`. A failure moves here from the thread's last error, and so does not surface
+  /// again in a later `cudaGetLastError`, unless it is a sticky error.
+  ARCHPOLICY_DETAIL_OWN_RUNTIME static status from_cuda(cudaError_t code, const char* what) {
+    if (code == cudaSuccess) return {};
+    static_cast<void>(cudaGetLastError());
+    return error(code, "%s: %s (%s)", what, cudaGetErrorString(code), cudaGetErrorName(code));
+  }
+
+  bool ok() const { return code_ == cudaSuccess; }
+  bool declined() const { return declined_; }
+  cudaError_t code() const { return code_; }
+  operator cudaError_t() const { return code_; }
+  explicit operator bool() const = delete;
+
+  /// Why the call failed, or "success".
+  const char* message() const { return ok() ? "success" : message_.c_str(); }
+
+  /// After a launch, the line that explains it: device, loaded target, path, policy and its origin. Else empty.
+  const char* explain() const { return explanation_; }
+
+ private:
+  cudaError_t code_ = cudaSuccess;
+  bool declined_ = false;
+  const char* explanation_ = "";
+  text message_;
+};
+
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,47 @@
+// Ordering between the blocks of a grid, as named operations at GPU scope. They are PTX because <cuda/atomic> takes
+// longer to compile than a kernel of ours, and because __threadfence is a stronger and slower fence.
+#pragma once
+
+#include <cstdint>
+
+#include <archpolicy/core/compiler.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+__device__ __forceinline__ void fence_acquire_release() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+
+__device__ __forceinline__ unsigned load_acquire(const unsigned& flag) {
+  unsigned value;
+  asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(value) : "l"(&flag) : "memory");
+  return value;
+}
+
+__device__ __forceinline__ void store_release(unsigned& flag, unsigned value) {
+  asm volatile("st.release.gpu.u32 [%0], %1;" ::"l"(&flag), "r"(value) : "memory");
+}
+
+// These two take global memory.
+__device__ __forceinline__ std::uint64_t load_relaxed(const std::uint64_t* word) {
+  std::uint64_t value;
+  asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(__cvta_generic_to_global(word)) : "memory");
+  return value;
+}
+
+__device__ __forceinline__ void store_relaxed(std::uint64_t* word, std::uint64_t value) {
+  asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(word)), "l"(value) : "memory");
+}
+
+// Counts this block as done, and tells all its threads whether it was the last of `blocks`. The last one then sees what
+// thread 0 of each of the others wrote before this call.
+__device__ __forceinline__ bool is_last_block_done(unsigned* done, unsigned blocks) {
+  unsigned before = blocks;
+  if (threadIdx.x == 0) asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(before) : "l"(done) : "memory");
+  return __syncthreads_or(before == blocks - 1) != 0;
+}
+
+// The compiler moves no memory access across this. It emits no instruction.
+__device__ __forceinline__ void compiler_barrier() { asm volatile("" ::: "memory"); }
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,59 @@
+// Work on a thread's own items that keeps them in registers.
+#pragma once
+
+#include <archpolicy/primitives/pack.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+// Whether consecutive items fill aligned vectors, from some item on.
+template <class T>
+inline constexpr bool fills_vectors = sizeof(T) == alignof(T) && sizeof(T) <= vector_bytes;
+
+template <class To, class From>
+__device__ __forceinline__ To bits_as(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(To));
+  return to;
+}
+
+// Narrow items cross a branch or a loop packed into words. Otherwise the compiler gives each a register there.
+template <class T, int N>
+using packed = std::conditional_t<(sizeof(T) < 4 && sizeof(T) * N % 4 == 0),
+                                  pack<std::uint32_t, (sizeof(T) * N + 3) / 4>, pack<T, N>>;
+
+// Returns `items[index]` by selects, since an array in registers cannot be indexed at run time.
+template <class Item, unsigned Count>
+__device__ __forceinline__ Item pick(const Item (&items)[Count], unsigned index) {
+  static_assert((Count & (Count - 1)) == 0);
+  if constexpr (Count == 1) {
+    return items[0];
+  } else {
+    Item half[Count / 2];
+#pragma unroll
+    for (unsigned i = 0; i < Count / 2; ++i) half[i] = (index & Count / 2) != 0 ? items[Count / 2 + i] : items[i];
+    return detail::pick(half, index);
+  }
+}
+
+// The total of `count` values, or of `N` if that is fewer, by the tree of `warp_reduce`. `N` is a power of two.
+template <int N, class T, class Op>
+__device__ __forceinline__ T tree_of(const T* from, int count, Op op) {
+  T values[N] = {};
+#pragma unroll
+  for (int i = 0; i < N; ++i) {
+    if (i < count) values[i] = from[i];
+  }
+#pragma unroll
+  for (int step = 1; step < N; step *= 2) {
+#pragma unroll
+    for (int i = 0; i < N; i += 2 * step) {
+      if (i + step < count) values[i] = op(values[i], values[i + step]);
+    }
+  }
+  return values[0];
+}
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

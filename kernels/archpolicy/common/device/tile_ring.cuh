@@ -1,0 +1,96 @@
+// One pass over the input for any algorithm that needs each tile's prefix. Each block keeps a ring of tiles in shared
+// memory. It publishes a tile's total as soon as the tile has come, and finishes the tile `Stages - 2` rounds later,
+// when the totals before it have long been published. With one load in flight for each block, the queues to memory stay
+// short, and so do the trips for those totals.
+//
+// Why it always makes progress: a block takes its tiles as tickets from a counter, so only a block that runs has any,
+// whatever order the hardware starts them in and however few fit at once. Take the first tile whose total is not
+// published. Before its block publishes it, that block waits only for the totals ahead of its own earlier tiles, and
+// those are all published.
+#pragma once
+
+#include <archpolicy/common/device/look_back.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+// The counter and the statuses must be zero when the kernel starts.
+template <class T>
+struct ring_scratch {
+  unsigned* tickets_taken;
+  tile_status<T>* statuses;  // There is one for each tile of each row.
+};
+
+// `Tiles` is the algorithm's work on one tile. All threads make each call but `locate`:
+//
+//   tile                                     A trivial type that says where a tile lies.
+//   loads_ahead                              Whether `start_load` returns before the items have come.
+//   locate(row, index)                       Returns a `tile`.
+//   start_load(tile, stage)                  Starts to fill that stage of the ring.
+//   wait_for_load()                          It includes a `__syncthreads`.
+//   scan_threads(tile, stage)                Returns the block scan of each thread's total. It includes a
+//   `__syncthreads`. finish(tile, prefix, exclusive, stage)   Writes the output. `exclusive` is what `scan_threads`
+//   gave this thread.
+template <int Threads, int Stages, class Arch, class Tiles, class T, class Append>
+__device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& append, const running<T>& init,
+                                              unsigned rows, unsigned row_tiles, const ring_scratch<T>& memory) {
+  constexpr int lag = Stages - 2;
+  static_assert(lag >= 1, "archpolicy: a ring of tiles needs 'stages' to be at least 3");
+  struct slot {
+    typename Tiles::tile at;
+    unsigned ticket;  // It counts the tiles of all rows. Past the last, the slot is empty.
+    unsigned index;   // The tile's place in its row.
+  };
+  using prefixes = look_back<Arch, Threads, T, Append>;
+  __shared__ typename prefixes::storage look_back_storage;
+  __shared__ slot ring[Stages];
+  prefixes earlier(look_back_storage, append, init);
+
+  // Thread 0 asks for a ticket a round before it needs it. The compiler would wait for an atomicAdd at once.
+  const unsigned count = rows * row_tiles;
+  unsigned ticket = threadIdx.x == 0 ? atomicInc(memory.tickets_taken, count + gridDim.x) : 0;
+  const auto take_ticket = [&](int stage) {
+    if (threadIdx.x != 0) return;
+    ring[stage].ticket = ticket;
+    if (ticket >= count) return;
+    const unsigned row = ticket / row_tiles;
+    ring[stage].index = ticket - row * row_tiles;
+    ring[stage].at = tiles.locate(row, ticket - row * row_tiles);
+    ticket = atomicInc(memory.tickets_taken, count + gridDim.x);
+  };
+  const auto start_load = [&](int stage) {
+    if (ring[stage].ticket < count) tiles.start_load(ring[stage].at, stage);
+  };
+  const auto after = [](int stage) { return stage + 1 == Stages ? 0 : stage + 1; };
+
+  take_ticket(0);
+  __syncthreads();
+  start_load(0);
+  T exclusive[lag + 1] = {};
+#pragma unroll 1
+  for (int round = 0, stage = 0;; ++round, stage = after(stage)) {
+    const int next = after(stage);
+    const slot arriving = ring[stage];
+    const slot ready = ring[round >= lag ? after(next) : 0];
+    if (ready.ticket >= count) return;
+    if (round >= lag) earlier.start(memory.statuses + (ready.ticket - ready.index), ready.index);
+    take_ticket(next);
+
+#pragma unroll
+    for (int i = lag; i > 0; --i) exclusive[i] = exclusive[i - 1];
+    if (arriving.ticket < count) {
+      tiles.wait_for_load();
+      if (Tiles::loads_ahead) start_load(next);
+      const scanned<T> threads = tiles.scan_threads(arriving.at, stage);
+      if (threadIdx.x == 0) memory.statuses[arriving.ticket].publish(threads.total);
+      exclusive[0] = threads.exclusive;
+      if (!Tiles::loads_ahead) start_load(next);
+    } else {
+      __syncthreads();
+    }
+    if (round >= lag) tiles.finish(ready.at, earlier.finish(), exclusive[lag], after(next));
+  }
+}
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,31 @@
+// Shorthands for work within a warp of a one-dimensional block.
+#pragma once
+
+#include <archpolicy/primitives/warp.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+__device__ __forceinline__ unsigned lane_index() { return threadIdx.x % warp_size; }
+__device__ __forceinline__ unsigned warp_index() { return threadIdx.x / warp_size; }
+
+// Takes a condition that is the same in all lanes. The vote tells the compiler so, which then emits no second,
+// divergent copy of each collective that follows.
+__device__ __forceinline__ bool warp_uniform(bool condition) { return __any_sync(all_lanes, condition) != 0; }
+__device__ __forceinline__ bool in_first_warp() { return warp_uniform(threadIdx.x < warp_size); }
+
+__device__ __forceinline__ unsigned count_lanes(bool vote) { return __popc(__ballot_sync(all_lanes, vote)); }
+__device__ __forceinline__ unsigned count_below(unsigned lanes) { return __popc(lanes & ((1u << lane_index()) - 1)); }
+
+// Every lane gets the minimum. `redux` needs no shuffle for that, which halves the time of a short loop around it.
+template <class Arch, class Word>
+__device__ __forceinline__ Word warp_min(Arch arch, Word value) {
+  if constexpr (sizeof(Word) == 4 && Arch::target.has(feature::redux_int)) {
+    return detail::redux(arch, value, minimum{}, true);
+  } else {
+    return archpolicy::shuffle(archpolicy::warp_reduce(arch, value, minimum{}), 0);
+  }
+}
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,145 @@
+// The choice among an algorithm's paths. An algorithm has one chooser, which is a family without a kernel:
+//
+//   struct policy                                Its thresholds. They come from `select` or from a stored row, like any
+//                                                policy, and the tuner can move them.
+//   using paths = path_list<...>                 Its paths, in order. The last one takes every problem.
+//   suits(thresholds, device, target, problem)   Which paths suit the problem. It is a pure function.
+//
+// A call takes the first path that suits the problem and does not refuse it.
+#pragma once
+
+#include <archpolicy/common/host/path.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+
+/// What a problem would get on a described GPU.
+struct path_choice {
+  const char* path = "";  ///< Its name, such as "topk_cluster". It is empty if no path runs, and `line` then says why.
+  text line;              ///< What the call's `explain()` would give: device, image, path, policy and its origin.
+  text thresholds;        ///< Those that chose the path, and their origin.
+};
+
+namespace detail {
+
+template <class... Paths>
+struct path_list {
+  static constexpr int size = sizeof...(Paths);
+  static constexpr const char* names[] = {Paths::name...};
+};
+
+// Bit i is set if path i suits the problem. `suiting(a, b, c)` makes one, and adds the last path.
+using path_set = unsigned;
+
+template <class... Bools>
+constexpr path_set suiting(Bools... suits) {
+  path_set set = 0;
+  int index = 0;
+  ((set |= path_set{suits} << index++), ...);
+  return set | path_set{1} << index;
+}
+
+// A limit of `per_row` * rows / SMs, kept from `least` to `most`. Where those two cross, `least` wins.
+constexpr std::int64_t grows_with_rows(std::int64_t least, int per_row, std::int64_t most, std::int64_t rows,
+                                       const device& gpu) {
+  return greater(least, lesser(most, per_row * lesser<std::int64_t>(rows, 1 << 30) / gpu.sm_count));
+}
+
+// Calls `attempt(Path{})` for each path of the set, until one does not decline.
+template <class Attempt, class First, class... Rest>
+static status try_in_order(path_list<First, Rest...>, path_set set, const Attempt& attempt) {
+  if constexpr (sizeof...(Rest) == 0) {
+    return attempt(First{});
+  } else {
+    if ((set & 1) != 0) {
+      if (status outcome = attempt(First{}); !outcome.declined()) return outcome;
+    }
+    return detail::try_in_order(path_list<Rest...>{}, set >> 1, attempt);
+  }
+}
+
+template <class Thresholds>
+struct loaded_thresholds {
+  device gpu;
+  target code{};
+  Thresholds thresholds{};
+};
+
+// Runs a problem on the path that the chooser picks for the current device and the loaded image.
+template <class Chooser, class Problem, class Job>
+static status run_chosen(const Problem& problem, const Job& job, const call& how) {
+  using loaded = loaded_thresholds<typename Chooser::policy>;
+  static device_cache<loaded> cache;
+  int id = 0;
+  if (status found = detail::current_device_id(id); !found.ok()) return found;
+  const loaded* at = nullptr;
+  const status found = cache.find(id, at, [](loaded& fresh) {
+    if (status described = archpolicy::current_device(fresh.gpu); !described.ok()) return described;
+    if (status probed = archpolicy::loaded_target(fresh.code); !probed.ok()) return probed;
+    fresh.thresholds = archpolicy::policy_of<Chooser>(fresh.code);
+    return status();
+  });
+  if (!found.ok()) return found;
+  return detail::try_in_order(typename Chooser::paths{}, Chooser::suits(at->thresholds, at->gpu, at->code, problem),
+                              [&](auto path) { return detail::run_path<decltype(path)>(problem, job, how); });
+}
+
+// Runs a problem on `Route`, which is a chooser or one of its paths.
+template <class Route, class = void>
+inline constexpr bool is_chooser = false;
+template <class Route>
+inline constexpr bool is_chooser<Route, std::void_t<typename Route::paths>> = true;
+
+template <class Route, class Problem, class Job>
+static status run_on(const Problem& problem, const Job& job, const call& how) {
+  if constexpr (is_chooser<Route>) {
+    return detail::run_chosen<Route>(problem, job, how);
+  } else {
+    return detail::run_path<Route>(problem, job, how);
+  }
+}
+
+// Finds the path that `run_chosen` would take on a described GPU, and adds it and its policy to `found.line`.
+template <class Chooser, class Problem>
+static void find_path(path_choice& found, const device& gpu, target code, const Problem& problem, const char* card) {
+  const path_set set = Chooser::suits(archpolicy::policy_of<Chooser>(code), gpu, code, problem);
+  const status outcome = detail::try_in_order(typename Chooser::paths{}, set, [&](auto path) {
+    return archpolicy::with_size_class<decltype(path)>(problem.items(), [&](auto sized_path) {
+      using Path = decltype(sized_path);
+      resources<typename Path::policy> at{};
+      if (!detail::describe_resources<Path>(gpu, code, at)) return status::decline("no path");
+      if (const char* why = Path::schedule_for(at, problem).refusal) return status::decline("no path: %s", why);
+      found.path = Path::name;
+      detail::append_choice(found.line, Path::name, detail::choose<Path>(code), card);
+      return status();
+    });
+  });
+  if (!outcome.ok()) found.line.append(", %s", outcome.message());
+}
+
+inline path_choice no_path(const char* why) { return {"", text(why), {}}; }
+
+template <class Chooser, class Problem>
+static path_choice explain_choice(const char* algorithm, const device& gpu, target code, const Problem& problem) {
+  if (status valid = detail::check_shape(algorithm, problem); !valid.ok()) return no_path(valid.message());
+  if (gpu.sm_count < 1) return no_path(text().append("%s: the device has %d SMs", algorithm, gpu.sm_count).c_str());
+  path_choice found;
+  detail::append_image(found.line, gpu, code);
+  if (!code.runs_on(gpu.sm)) return no_path(found.line.append(", which this GPU cannot run").c_str());
+  detail::find_path<Chooser>(found, gpu, code, problem, gpu.name);
+  const auto chosen = detail::choose<Chooser>(code);
+  policy_printer<text>::print(found.thresholds, chosen.policy);
+  detail::append_provenance(found.thresholds, chosen.from, gpu.name);
+  return found;
+}
+
+// The line for a target alone. It takes a GPU of that SM, with 100 SMs and 40 MiB of L2.
+template <class Chooser, class Problem>
+static text explain_typical_choice(target code, const Problem& problem) {
+  path_choice found;
+  detail::append_target(found.line, code);
+  detail::find_path<Chooser>(found, archpolicy::described_device(code.sm, 100, 40 << 20), code, problem, nullptr);
+  return found.line;
+}
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,98 @@
+// The protocol that every path of every algorithm speaks. A path is a kernel family that also has:
+//
+//   struct schedule : basic_schedule { ... };   Its grid, and the arrays that it keeps in scratch.
+//   schedule_for(resources, problem)            Works that out, or refuses the problem. It is a pure function.
+//   launch(plan, schedule, problem, job, call)  Enqueues the work.
+//
+// A `problem` is a `batch`, or derives from one, and holds all that the choice of path and the size of scratch depend
+// on. A `job` holds the rest: pointers, operators and initial values.
+#pragma once
+
+#include <archpolicy/common/host/scratch.cuh>
+#include <archpolicy/dispatch.cuh>
+#include <archpolicy/tunings/kernels.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+// What one path can use of the GPU.
+template <class Policy>
+struct resources {
+  Policy policy;
+  target code;
+  int sm_count;
+  int smem_per_sm;
+  int blocks_per_sm;
+  int max_cluster_size;
+  int max_shared_bytes;
+  int blocks_per_row = 0;  // A test sets this to override the path's own choice.
+
+  std::int64_t resident_blocks() const { return std::int64_t{sm_count} * blocks_per_sm; }
+};
+
+struct basic_schedule {
+  const char* refusal = nullptr;  // Why the path cannot take the problem.
+  scratch_layout scratch;
+};
+
+template <class Schedule>
+Schedule refuse(const char* why) {
+  Schedule none{};
+  none.refusal = why;
+  return none;
+}
+
+// The tests use these to reach what a large GPU would not.
+struct path_overrides {
+  shared_cap cap;
+  int blocks_per_row = 0;
+};
+
+// The type is local to the translation unit. So is each path's `launch`, which is a template on it and may therefore
+// prepare other kernels.
+namespace {
+
+struct call {
+  scratch& memory;
+  cudaStream_t stream;
+  path_overrides overrides = {};
+};
+
+}  // namespace
+
+// Runs a problem on one path, which declines it only if it cannot take it. This is how the tests and the tuner force a
+// path. `Path` may be `forced` to a policy.
+template <class Path, class Problem, class Job>
+static status run_path(const Problem& problem, const Job& job, const call& how) {
+  const auto plan = archpolicy::prepare_for<Path>(problem.items(), how.overrides.cap);
+  if (!plan) return plan.status();
+  const device& gpu = plan.device();
+  const auto schedule =
+      Path::schedule_for({plan.policy(), plan.target(), gpu.sm_count, gpu.smem_per_sm, plan.blocks_per_sm(),
+                          plan.max_cluster_size(), plan.max_shared_bytes(), how.overrides.blocks_per_row},
+                         problem);
+  if (schedule.refusal != nullptr) return status::decline("path %s: %s", Path::name, schedule.refusal);
+  if (status got = how.memory.acquire(schedule.scratch.bytes()); !got.ok() || how.memory.is_query()) return got;
+  return Path::launch(plan, schedule, problem, job, how);
+}
+
+// What `run_path` would find on a described GPU, or nothing if the path cannot run there. Only a loaded kernel knows
+// its registers and static shared memory, so the occupancy is an upper bound. No path refuses a problem by that.
+template <class Path>
+static bool describe_resources(const device& gpu, target code, resources<typename Path::policy>& found) {
+  if (!detail::supports<Path>(code)) return false;
+  found.policy = archpolicy::policy_of<Path>(code);
+  const launch_needs needs = detail::needs_of(found.policy, code);
+  if (needs.shared_bytes > gpu.smem_per_block_optin) return false;
+  found.code = code;
+  found.sm_count = gpu.sm_count;
+  found.smem_per_sm = gpu.smem_per_sm;
+  found.blocks_per_sm =
+      greater(blocks_per_sm(limits_of(gpu.sm), needs.threads, static_cast<int>(needs.shared_bytes)), 1);
+  found.max_cluster_size = code.has(feature::cluster_mapa) ? largest_cluster_of(gpu.sm) : 1;
+  found.max_shared_bytes = gpu.smem_per_block_optin;
+  return true;
+}
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

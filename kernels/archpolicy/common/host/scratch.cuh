@@ -1,0 +1,91 @@
+// An algorithm's scratch memory: its layout, and where it comes from.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <archpolicy/common/host/arguments.cuh>
+#include <archpolicy/core/math.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+inline constexpr std::size_t scratch_alignment = 256;
+
+// An array within a call's scratch.
+template <class T>
+struct scratch_array {
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+
+  T* in(unsigned char* scratch) const { return bytes == 0 ? nullptr : reinterpret_cast<T*>(scratch + offset); }
+  std::size_t end() const { return offset + bytes; }
+};
+
+// Places arrays one after another. Each starts on a cache line of its own.
+class scratch_layout {
+ public:
+  template <class T>
+  scratch_array<T> add(std::size_t count) {
+    if (count == 0) return {};
+    const scratch_array<T> added{round_up(bytes_, scratch_alignment), count * sizeof(T)};
+    bytes_ = added.end();
+    return added;
+  }
+
+  // The end is padded too, so that scratch can be cleared in whole vectors.
+  std::size_t bytes() const { return round_up(bytes_, scratch_alignment); }
+
+ private:
+  std::size_t bytes_ = 0;
+};
+
+// The scratch of one call, which asks once for all that it needs.
+class scratch {
+ public:
+  // The caller's scratch may have any alignment. As in CUB, a null `data` asks for the size.
+  scratch(void* data, std::size_t& bytes) : given_(data), given_bytes_(&bytes) {
+    if (is_query()) bytes = 1;  // The size is never 0, so that the caller's allocation is not null.
+  }
+
+  // This form takes what the path needs from the pool, and gives it back after the work that is in `stream` by then.
+  explicit scratch(cudaStream_t stream) : stream_(stream) {}
+
+  scratch(const scratch&) = delete;
+  scratch& operator=(const scratch&) = delete;
+  ~scratch() { release(); }
+
+  bool is_query() const { return given_bytes_ != nullptr && given_ == nullptr; }
+  unsigned char* data() const { return data_; }
+
+  status acquire(std::size_t bytes) {
+    if (bytes == 0) return {};
+    if (given_bytes_ == nullptr) {
+      release();
+      return status::from_cuda(cudaMallocAsync(&data_, bytes, stream_), "scratch from the stream-ordered pool");
+    }
+    const std::size_t needed = bytes + scratch_alignment - 1;
+    if (is_query()) {
+      *given_bytes_ = greater(*given_bytes_, needed);
+    } else if (*given_bytes_ < needed) {
+      return bad_argument("scratch_bytes is %zu, but this call needs %zu", *given_bytes_, needed);
+    } else {
+      data_ = static_cast<unsigned char*>(given_) + (-reinterpret_cast<std::uintptr_t>(given_) % scratch_alignment);
+    }
+    return {};
+  }
+
+ private:
+  void release() {
+    if (given_bytes_ == nullptr && data_ != nullptr) static_cast<void>(cudaFreeAsync(data_, stream_));
+    data_ = nullptr;
+  }
+
+  void* given_ = nullptr;
+  std::size_t* given_bytes_ = nullptr;
+  cudaStream_t stream_ = nullptr;
+  unsigned char* data_ = nullptr;
+};
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

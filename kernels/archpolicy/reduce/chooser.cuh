@@ -1,0 +1,60 @@
+// Which path takes a reduction. The map of this folder:
+//
+//   enqueue.cuh                      checks the arguments
+//   chooser.cuh                      this file
+//   rows_path.cuh                    a warp, or part of one, for each row
+//   cluster_path.cuh                 a cluster for each row
+//   grid_path.cuh, join.cuh          any number of blocks for each row, and the joining of their totals
+//   family.cuh                       the base of those paths
+//   share.cuh                        what a reducer is, and how warps divide a row
+//   {sum,tree,extreme}_reducer.cuh   the sum of numbers, any associative operator, and argmin and argmax
+#pragma once
+
+#include <archpolicy/common/host/chooser.cuh>
+#include <archpolicy/reduce/cluster_path.cuh>
+#include <archpolicy/reduce/grid_path.cuh>
+#include <archpolicy/reduce/rows_path.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::reduce {
+
+template <class In, class Out, class Op = plus, class Transform = unchanged, class Result = result_of<In, Out>>
+struct chooser : reduce_family<In, Out, Op, Transform, Result> {
+  using reducer = typename chooser::reduce_family::reducer;
+  using paths = path_list<reduce_rows<In, Out, Op, Transform, Result>, reduce_cluster<In, Out, Op, Transform, Result>,
+                          reduce_grid<In, Out, Op, Transform, Result>>;
+  static constexpr const char* name = "reduce_paths";
+
+  // Bytes are those of one row.
+  struct policy {
+    int warp_bytes;            // A warp takes rows of this size, however few they are.
+    int warp_bytes_per_row;    // It also takes rows of this size times rows / SMs,
+    int warp_max_bytes;        // but none above this size.
+    int cluster_min_bytes;     // One block is quicker than a cluster up to this size.
+    int cluster_max_bytes;     // The whole grid is quicker above this size.
+    int cluster_rows_percent;  // Clusters take at most this many rows for each 100 SMs.
+    ARCHPOLICY_FIELDS(warp_bytes, warp_bytes_per_row, warp_max_bytes, cluster_min_bytes, cluster_max_bytes,
+                      cluster_rows_percent);
+  };
+
+  // Each path is the quickest while it needs about one trip to memory, so the sizes are multiples of what a warp and a
+  // block load at once. A warp's trips follow one another, and further rows on the SM hide them.
+  __host__ __device__ static constexpr policy select(target t) {
+    constexpr int lane = reducer::lane_items(streaming_vectors) * sizeof(item_of<In>);
+    constexpr int warp = warp_size * lane;
+    const int block = threads_to_fill(t, 4) * lane;
+    return {
+        warp, warp / 2, warps_per_sm(t) / 2 * warp, block + block / 8, 2 * largest_cluster_of(t.sm) * block + block / 8,
+        200};
+  }
+
+  static constexpr path_set suits(const policy& p, const device& gpu, target, const batch& shape) {
+    const std::int64_t bytes = shape.length * std::int64_t{sizeof(item_of<In>)};
+    return suiting(bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu),
+                   bytes > p.cluster_min_bytes && bytes <= p.cluster_max_bytes &&
+                       100 * shape.rows <= std::int64_t{p.cluster_rows_percent} * gpu.sm_count);
+  }
+};
+
+}  // namespace detail::reduce
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,102 @@
+// The base of the reduce paths: which reducer serves an operator, and a block's part of the work.
+#pragma once
+
+#include <archpolicy/common/host/path.cuh>
+#include <archpolicy/common/host/sizing.cuh>
+#include <archpolicy/primitives/block.cuh>
+#include <archpolicy/reduce/extreme_reducer.cuh>
+#include <archpolicy/reduce/sum_reducer.cuh>
+#include <archpolicy/reduce/tree_reducer.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::reduce {
+
+// As the `Op` of a reduce family, these name the kernels of `reproducible_sum`, `max` and `argmax`, `min` and
+// `argmin`.
+struct reproducible {};
+template <class Index = std::int64_t>
+struct largest {};
+template <class Index = std::int64_t>
+struct smallest {};
+
+template <class In, class Out, class Op, class Transform, class Result>
+struct choose_reducer {
+  using type = std::conditional_t<is_number_sum<Result, Op>, sum_reducer<In, Out, Transform, Result>,
+                                  tree_reducer<In, Out, Op, Transform, Result>>;
+};
+// A sum of integers is exact in any order.
+template <class In, class Out, class Transform, class Result>
+struct choose_reducer<In, Out, reproducible, Transform, Result> {
+  using type = std::conditional_t<is_integer<Result>, sum_reducer<In, Out, Transform, Result>,
+                                  tree_reducer<In, Out, plus, Transform, Result>>;
+};
+template <class In, class Out, class Index, class Transform, class Result>
+struct choose_reducer<In, Out, largest<Index>, Transform, Result> {
+  using type = extreme_reducer<In, Out, Index, true>;
+};
+template <class In, class Out, class Index, class Transform, class Result>
+struct choose_reducer<In, Out, smallest<Index>, Transform, Result> {
+  using type = extreme_reducer<In, Out, Index, false>;
+};
+
+template <class Reducer>
+inline constexpr bool is_tree = false;
+template <class... Types>
+inline constexpr bool is_tree<tree_reducer<Types...>> = true;
+
+// What follows the type in a reducer's type class. A user's operator or transform has none.
+template <class Reducer>
+inline constexpr const char* kind_of = nullptr;
+template <class In, class Out, class Result>
+inline constexpr const char* kind_of<sum_reducer<In, Out, unchanged, Result>> = "";
+template <class In, class Out, class Result>
+inline constexpr const char* kind_of<tree_reducer<In, Out, plus, unchanged, Result>> = "/reproducible";
+template <class In, class Out, class Index, bool Largest>
+inline constexpr const char* kind_of<extreme_reducer<In, Out, Index, Largest>> = "/extreme";
+
+template <class Reducer, class Result>
+inline constexpr joined_class class_of{type_class_of<Result>(), kind_of<Reducer>};
+
+// A reducer is the job of every reduce path.
+template <class In, class Out, class Op, class Transform, class Result>
+struct reduce_family {
+  using reducer = typename choose_reducer<input_of<In>, Out, Op, Transform, Result>::type;
+  using partial = typename reducer::partial;
+  static_assert(sizeof(partial) <= 128, "archpolicy: reduce takes results of at most 128 bytes");
+  static_assert(std::is_default_constructible_v<item_of<In>> && std::is_default_constructible_v<partial>,
+                "archpolicy: give the type that is reduced a default constructor");
+
+  static constexpr const char* type_class = class_of<reducer, Result>.only_if(is_tuned_call<In, Out, Result>);
+  static constexpr bool ignores_suffix = true;
+
+  // This gives a policy's `min_blocks`. Without one, ptxas saves registers by keeping fewer loads in flight.
+  __host__ __device__ static constexpr int resident_blocks(target t, int threads, int least_registers = 0) {
+    return blocks_per_sm(t.limits(), threads, 0, greater(int{reducer::registers}, least_registers));
+  }
+
+  // The total of block `part` of a row's blocks, in thread 0. A block past the row's shares has none.
+  template <class Arch>
+  __device__ static partial block_total(Arch arch, const reducer& job, const batch& shape, partition parts,
+                                        unsigned row, int part) {
+    constexpr auto p = Arch::policy;
+    static_assert((p.threads & (p.threads - 1)) == 0, "archpolicy: reduce needs 'threads' to be a power of two");
+    __shared__ block_storage<partial, p.threads> storage;
+    const int first = part * storage.warps;
+    const int warp = static_cast<int>(threadIdx.x / warp_size);
+    const auto total_of = [&](int index) {
+      return job.template total<p.vectors>(arch, job.in + row * shape.stride, shape.length, {parts, index, warp_size});
+    };
+    if constexpr (is_tree<reducer>) {
+      // The shuffle tells the compiler that a warp takes the branch as one.
+      const int index = first + archpolicy::shuffle(warp, 0);
+      const partial total = index < parts.shares ? total_of(index) : partial{};
+      return archpolicy::block_reduce_warps(arch, storage, total, job.combine, parts.shares - first);
+    } else {
+      // A warp past the row's shares has the total of no items.
+      return archpolicy::block_reduce_warps(arch, storage, total_of(first + warp), job.combine);
+    }
+  }
+};
+
+}  // namespace detail::reduce
+ARCHPOLICY_DETAIL_END_NAMESPACE

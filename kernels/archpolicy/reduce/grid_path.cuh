@@ -1,0 +1,107 @@
+// Any shape on any target: one or more blocks for each row. Their totals are joined by a second launch where that can
+// overlap the first, and elsewhere by the block that is the last to finish. So no block waits for another.
+#pragma once
+
+#include <archpolicy/common/device/gpu_scope.cuh>
+#include <archpolicy/common/host/clear.cuh>
+#include <archpolicy/reduce/family.cuh>
+#include <archpolicy/reduce/join.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::reduce {
+
+template <class In, class Out, class Op = plus, class Transform = unchanged, class Result = result_of<In, Out>>
+struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
+  using reducer = typename reduce_grid::reduce_family::reducer;
+  using partial = typename reducer::partial;
+
+  struct policy {
+    int threads;
+    int vectors;  // The loads that each thread has in flight.
+    int min_blocks;
+    int waves;      // The most waves of resident blocks. Later waves go to whichever SMs are the faster.
+    int max_steps;  // One block takes a row alone, without scratch, if that needs at most so many rounds of loads.
+    bool second_launch;
+    ARCHPOLICY_FIELDS(threads, vectors, min_blocks, waves, max_steps, second_launch);
+  };
+  static constexpr const char* name = "reduce_grid";
+
+  __host__ __device__ static constexpr policy select(target t) {
+    // A tree's shares are powers of two, which one wave would seldom match.
+    const int waves = is_tree<reducer> ? 4 : 1;
+    const int threads = threads_to_fill(t, 4);
+    return {
+        threads, streaming_vectors, reduce_grid::resident_blocks(t, threads), waves, 2, t.has(feature::griddepcontrol)};
+  }
+
+  // Without `totals` a row has one block.
+  template <class Arch>
+  __device__ static void run(Arch arch, reducer job, batch shape, partition parts, partial* totals,
+                             [[maybe_unused]] unsigned* done) {
+    if (Arch::policy.second_launch && totals != nullptr) archpolicy::release_next_kernel(arch);
+    const partial total = reduce_grid::block_total(arch, job, shape, parts, blockIdx.x, static_cast<int>(blockIdx.y));
+    if (totals == nullptr) {
+      if (threadIdx.x == 0) job.finish(shape, blockIdx.x, total);
+      return;
+    }
+    if (threadIdx.x == 0) totals[blockIdx.x * gridDim.y + blockIdx.y] = total;
+    if constexpr (!Arch::policy.second_launch) {
+      if (!is_last_block_done(done + blockIdx.x, gridDim.y)) return;
+      join_totals<reducer>::run(arch, job, shape, totals, static_cast<int>(gridDim.y));
+    }
+  }
+
+  struct schedule : basic_schedule {
+    partition parts;
+    int blocks;  // For each row.
+    scratch_array<unsigned> done;
+    scratch_array<partial> totals;
+  };
+
+  static schedule schedule_for(const resources<policy>& at, const batch& shape) {
+    using join = join_totals<reducer>;
+    const policy& p = at.policy;
+    const int warps = p.threads / warp_size;
+    const auto steps = ceil_div<std::int64_t>(shape.length, p.threads * reducer::lane_items(p.vectors));
+
+    // A block of a later wave must have enough steps to pay for its start and its end.
+    constexpr int least_steps_of_a_wave = 8;
+    const std::int64_t resident = at.resident_blocks();
+    const auto waves = clamp<std::int64_t>(shape.rows * steps / (least_steps_of_a_wave * resident), 1, p.waves);
+    const int most_totals = (p.second_launch ? join::own_threads : p.threads) * join::fan_in;
+    const auto room = clamp<std::int64_t>(waves * resident / greater<std::int64_t>(shape.rows, 1), 1, most_totals);
+    // A block gets half a step while that leaves at most two blocks an SM. More cost more to start than they gain.
+    const auto spread = greater<std::int64_t>(steps, clamp_count(2 * steps, 2 * at.sm_count));
+    const int most = steps <= p.max_steps ? 1 : clamp_count(spread, static_cast<int>(room));
+
+    schedule s{};
+    s.parts = reducer::divide(shape.length, most * warps, p.vectors);
+    s.blocks = clamp(ceil_div(s.parts.shares, warps), 1, most);
+    if (s.blocks == 1) return s;
+    s.done = s.scratch.template add<unsigned>(p.second_launch ? 0 : shape.rows);
+    s.totals = s.scratch.template add<partial>(shape.rows * s.blocks);
+    return s;
+  }
+
+  template <class Plan, class Call>
+  static status launch(const Plan& plan, const schedule& s, const batch& shape, const reducer& job, const Call& how) {
+    unsigned char* const memory = how.memory.data();
+    partial* const totals = s.totals.in(memory);
+    grid all(shape.rows);
+    all.y = s.blocks;
+    if (s.done.bytes > 0) {
+      if (status cleared = clear_by_memset(memory, s.done.end(), how.stream); !cleared.ok()) return cleared;
+    }
+    if (totals == nullptr || !plan.policy().second_launch) {
+      return plan.launch(all, how.stream, job, shape, s.parts, totals, s.done.in(memory));
+    }
+    const auto second = archpolicy::prepare<join_totals<reducer>>();
+    if (!second) return second.status();
+    const status first = plan.launch(all, how.stream, job, shape, s.parts, totals, nullptr);
+    const status joined = first.ok() ? second.launch(shape.rows, how.stream, job, shape, totals, s.blocks) : first;
+    return joined.ok() ? first : joined;
+  }
+};
+
+}  // namespace detail::reduce
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,109 @@
+// Any shape on any target, in one pass through a ring of tiles in shared memory.
+#pragma once
+
+#include <archpolicy/common/device/tile_ring.cuh>
+#include <archpolicy/common/host/clear.cuh>
+#include <archpolicy/scan/staged_tile.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::scan {
+
+// `Result` matters only if `Out` declares no item type.
+template <class In, class Out, class Op = plus, class Result = result_of<In, Out>>
+struct scan_grid : scan_family<In, Out, Op, Result> {
+  using scanner = typename scan_grid::scan_family::scanner;
+  using partial = typename scanner::partial;
+
+  struct policy {
+    int threads;
+    int vectors;            // The most shared memory that a thread has in each stage, in vectors.
+    int stages;             // The tiles in the ring: one on its way in, one on its way out, and those that wait.
+    int load;               // The `copy_method` of the loads.
+    int store;              // The `copy_method` of the stores.
+    bool dependent_launch;  // The kernel starts while its scratch is being cleared.
+    ARCHPOLICY_FIELDS(threads, vectors, stages, load, store, dependent_launch);
+  };
+  static constexpr const char* name = "scan_grid";
+
+  // No path comes after this one, so a tuned ring too must fit any GPU that can load the plain target's code.
+  __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
+    constexpr int static_bytes = 2048;
+    const int best = static_cast<int>(best_copy_method(t));
+    const int ring = tile_sizes<scanner>::shared_bytes(p.threads, packs_of(p), p.stages);
+    return p.load <= best && p.store <= best &&
+           ring + static_bytes <= target{t.sm}.portable_limits().smem_per_block_optin;
+  }
+
+  // The ring is the largest that fits twice in an SM, so that one block computes while the other waits, and that fits
+  // any GPU that can load the target's code. The block shrinks first, and then a thread's part of the tile.
+  __host__ __device__ static constexpr policy select(target t) {
+    constexpr int stages = 4;
+    const limits sm = t.limits();
+    const int room =
+        lesser(sm.smem_per_sm / 2 - sm.reserved_smem_per_block, target{t.sm}.portable_limits().smem_per_block_optin);
+    const auto fits = [room](int threads, int vectors) {
+      return stages * (threads * vectors * vector_bytes + tile_sizes<scanner>::slack) <= room;
+    };
+    const int threads = fits(256, 5) ? 256 : 128;
+    // The loads of an iterator do not run ahead, so it needs smaller rings and more blocks to overlap them.
+    const int vectors = fits(threads, 5) && std::is_pointer_v<In> ? 5 : 3;
+    const int method = static_cast<int>(best_copy_method(t));
+    return {tile_sizes<scanner>::threads_for(threads, vectors),
+            vectors,
+            stages,
+            method,
+            method,
+            t.has(feature::griddepcontrol)};
+  }
+
+  __host__ __device__ static constexpr int packs_of(policy p) {
+    return tile_sizes<scanner>::packs_in(p.stages * p.vectors * vector_bytes, p.stages);
+  }
+
+  template <class Arch>
+  __device__ static void run(Arch arch, const scanner& job, batch shape, unsigned row_tiles,
+                             ring_scratch<partial> memory) {
+    constexpr policy p = Arch::policy;
+    using ring_tiles = staged_tiles<Arch, scanner, p.stages, packs_of(p)>;
+    __shared__ typename ring_tiles::storage storage;
+    ring_tiles tiles(storage, job, shape);
+    detail::run_tile_ring<p.threads, p.stages>(arch, tiles, job.append, job.init, static_cast<unsigned>(shape.rows),
+                                               row_tiles, memory);
+  }
+
+  struct schedule : basic_schedule {
+    int shared_bytes;
+    int resident_blocks;
+    scratch_array<unsigned> tickets_taken;
+    scratch_array<tile_status<partial>> statuses;
+  };
+
+  static schedule schedule_for(const resources<policy>& at, const batch& shape) {
+    const policy& p = at.policy;
+    const std::int64_t tiles = shape.rows * ceil_div<std::int64_t>(scanner::most_packs(shape), p.threads * packs_of(p));
+    if (tiles > 0x7fffffff) return refuse<schedule>("the input needs over 2^31 - 1 tiles");
+    schedule s{};
+    s.shared_bytes = tile_sizes<scanner>::shared_bytes(p.threads, packs_of(p), p.stages);
+    if (s.shared_bytes > at.max_shared_bytes) return refuse<schedule>("the ring of tiles does not fit shared memory");
+    s.resident_blocks = at.sm_count * clamp(at.smem_per_sm / s.shared_bytes, 1, at.blocks_per_sm);
+    s.tickets_taken = s.scratch.template add<unsigned>(1);
+    s.statuses = s.scratch.template add<tile_status<partial>>(tiles);
+    return s;
+  }
+
+  template <class Plan, class Call>
+  static status launch(const Plan& plan, const schedule& s, const batch& shape, const scanner& job, const Call& how) {
+    const policy& p = plan.policy();
+    unsigned char* const memory = how.memory.data();
+    const bool overlaps = p.dependent_launch && plan.target().has(feature::griddepcontrol);
+    if (status cleared = detail::clear_quickly(memory, s.scratch.bytes(), overlaps, how); !cleared.ok()) return cleared;
+    const auto row_tiles = ceil_div<std::int64_t>(job.packs(shape), p.threads * packs_of(p));
+    // A block too many finds no ticket left, and ends.
+    return plan.launch(grid(clamp_count(shape.rows * row_tiles, s.resident_blocks)).with_shared_bytes(s.shared_bytes),
+                       how.stream, job, shape, static_cast<unsigned>(row_tiles),
+                       {s.tickets_taken.in(memory), s.statuses.in(memory)});
+  }
+};
+
+}  // namespace detail::scan
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,183 @@
+// A block's work on one tile, which waits in shared memory between giving its total and getting its prefix.
+#pragma once
+
+#include <archpolicy/primitives/block_load.cuh>
+#include <archpolicy/primitives/block_store.cuh>
+#include <archpolicy/scan/scanner.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::scan {
+
+// The dynamic shared memory of a block: the items of `stages` tiles, then the results of one unless they can replace
+// its items. Each thread scans `packs` consecutive packs. That number is odd, which spreads a warp over all the banks.
+template <class Scanner>
+struct tile_sizes {
+  using item = typename Scanner::item;
+  using result = typename Scanner::result;
+
+  static constexpr bool results_replace_items = sizeof(item) == sizeof(result) && alignof(item) == alignof(result);
+  static constexpr int slack = 128;  // It holds the input's offset from a vector, and keeps every stage aligned.
+
+  __host__ __device__ static constexpr int pack_bytes(int stages) {
+    return Scanner::pack_size * (stages * sizeof(item) + (results_replace_items ? 0 : sizeof(result)));
+  }
+
+  __host__ __device__ static constexpr int shared_bytes(int threads, int packs, int stages) {
+    return threads * packs * pack_bytes(stages) + stages * slack;
+  }
+
+  // The most packs that fit a thread's `bytes`, and at least one.
+  __host__ __device__ static constexpr int packs_in(int bytes, int stages) {
+    return bytes < pack_bytes(stages) ? 1 : (bytes / pack_bytes(stages) - 1) | 1;
+  }
+
+  // `threads`, or fewer if the types are so large that one pack each is more than `vectors`.
+  __host__ __device__ static constexpr int threads_for(int threads, int vectors) {
+    const int budget = threads * vectors * vector_bytes;
+    while (threads > warp_size && threads * pack_bytes(1) > budget) threads /= 2;
+    return threads;
+  }
+};
+
+// These are the `Tiles` of `run_tile_ring`.
+template <class Arch, class Scanner, int Stages, int Packs>
+class staged_tiles {
+  using item = typename Scanner::item;
+  using result = typename Scanner::result;
+  using partial = typename Scanner::partial;
+  using sizes = tile_sizes<Scanner>;
+  static constexpr int threads = Arch::policy.threads;
+  static constexpr int pack_size = Scanner::pack_size;
+  static constexpr bool reads_pointer = std::is_pointer_v<decltype(Scanner::in)>;
+  static constexpr auto method = reads_pointer ? static_cast<copy_method>(Arch::policy.load) : copy_method::vectors;
+  using loader = block_load<Arch, threads, method>;
+
+ public:
+  struct tile {
+    std::int64_t first;  // The index of its first item.
+    int lead;            // The empty places before that item.
+    int count;           // The last tile of a row may have no items.
+  };
+
+  static constexpr bool loads_ahead = method != copy_method::vectors;
+
+  struct storage {
+    typename loader::storage load;
+    block_storage<partial, threads> scan;
+  };
+
+  __device__ staged_tiles(storage& shared, const Scanner& job, const batch& shape)
+      : shared_(shared), job_(job), shape_(shape), load_(shared.load) {}
+
+  __device__ tile locate(unsigned row, unsigned index) const {
+    const unsigned size = threads * own_size;
+    const std::int64_t row_start = row * shape_.stride;
+    const int row_lead = job_.lead(row_start);
+    const int lead = index == 0 ? row_lead : 0;
+    const std::int64_t start = std::int64_t{index} * size - (row_lead - lead);
+    return {row_start + start, lead, clamp_count(shape_.length - start, size - lead)};
+  }
+
+  __device__ void start_load(const tile& at, int stage) {
+    if constexpr (reads_pointer) {
+      load_.start(buffer(stage), job_.in + at.first, at.count);
+    } else {
+      auto in = job_.in + at.first;
+#pragma unroll 8
+      for (int i = static_cast<int>(threadIdx.x); i < at.count; i += threads) items(at, stage)[i] = in[i];
+    }
+  }
+
+  __device__ void wait_for_load() { load_.wait(); }
+
+  __device__ scanned<partial> scan_threads(const tile& at, int stage) const {
+    const item* own = items(at, stage) + place();
+    const int begin = at.lead - place();
+    const int end = own_end(at);
+    running<partial> sum = Scanner::nothing();
+    if (begin <= 0 && end == own_size) {
+      sum = {job_.total(Arch{}, archpolicy::load_pack<pack_size>(own)), true};
+#pragma unroll unrolled
+      for (int i = pack_size; i < own_size; i += pack_size)
+        job_.append(sum, job_.total(Arch{}, archpolicy::load_pack<pack_size>(own + i)));
+    } else {
+#pragma unroll 1
+      for (int i = 0; i < end; i += pack_size)
+        job_.add(Arch{}, sum, archpolicy::load_pack<pack_size>(own + i), begin - i, end - i);
+    }
+    int busy = threads;
+    if (at.lead + at.count < threads * own_size)
+      busy = at.count == 0 ? 0 : ceil_div<unsigned>(at.lead + at.count, own_size);
+    return archpolicy::block_scan(Arch{}, shared_.scan, sum.value, job_.append.combine, busy);
+  }
+
+  __device__ void finish(const tile& at, running<partial> sum, const partial& exclusive, int stage) const {
+    item* all = items(at, stage);
+    auto* results = reinterpret_cast<result*>(all);
+    if constexpr (!sizes::results_replace_items) results = reinterpret_cast<result*>(buffer(Stages));
+
+    const item* from = all + place();
+    result* to = results + place();
+    const int begin = at.lead - place();
+    const int end = own_end(at);
+    if (threadIdx.x > 0 && end > 0) job_.append(sum, exclusive);
+    if (begin <= 0 && end == own_size && sum.exists) {
+      // Each load is ahead of the store before it, which the compiler must assume to overlap it.
+      using words = packed<item, pack_size>;
+      auto next = detail::bits_as<words>(archpolicy::load_pack<pack_size>(from));
+#pragma unroll unrolled
+      for (int i = 0; i < own_size; i += pack_size) {
+        const auto own = detail::bits_as<typename Scanner::items>(next);
+        if (i + pack_size < own_size)
+          next = detail::bits_as<words>(archpolicy::load_pack<pack_size>(from + i + pack_size));
+        archpolicy::store_pack(to + i, job_.scan_whole(Arch{}, sum.value, own));
+      }
+    } else {
+#pragma unroll 1
+      for (int i = 0; i < end; i += pack_size) {
+        archpolicy::store_pack(to + i,
+                               job_.scan(Arch{}, sum, archpolicy::load_pack<pack_size>(from + i), begin - i, end - i));
+      }
+    }
+
+    auto out = job_.out;
+    if constexpr (std::is_pointer_v<decltype(out)>) {
+      archpolicy::block_store<threads, static_cast<copy_method>(Arch::policy.store)>(Arch{}, out + at.first,
+                                                                                     results + at.lead, at.count);
+    } else {
+      __syncthreads();
+#pragma unroll 2
+      for (int i = static_cast<int>(threadIdx.x); i < at.count; i += threads) out[at.first + i] = results[at.lead + i];
+    }
+  }
+
+ private:
+  __device__ unsigned char* buffer(int stage) const {
+    return dynamic_shared() + stage * (threads * own_size * int{sizeof(item)} + sizes::slack);
+  }
+
+  // The tile's first place. `block_load` keeps the input's offset from a vector.
+  __device__ item* items([[maybe_unused]] const tile& at, int stage) const {
+    unsigned offset = 0;
+    if constexpr (reads_pointer) offset = reinterpret_cast<std::uintptr_t>(job_.in + at.first) % vector_bytes;
+    return reinterpret_cast<item*>(buffer(stage) + offset) - at.lead;
+  }
+
+  static constexpr int unrolled = Packs <= 7 ? Packs : 2;
+
+  static constexpr int own_size = Packs * pack_size;
+
+  __device__ int place() const { return static_cast<int>(threadIdx.x) * own_size; }
+
+  __device__ int own_end(const tile& at) const {
+    return at.count == 0 ? 0 : clamp(at.lead + at.count - place(), 0, own_size);
+  }
+
+  storage& shared_;
+  const Scanner& job_;
+  const batch& shape_;
+  loader load_;
+};
+
+}  // namespace detail::scan
+ARCHPOLICY_DETAIL_END_NAMESPACE

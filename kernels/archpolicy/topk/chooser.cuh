@@ -1,0 +1,153 @@
+// Which path takes a top-k. The map of this folder:
+//
+//   enqueue.cuh, arguments.cuh    check the arguments
+//   chooser.cuh                   this file
+//   options.cuh, problem.cuh      a call as the user gives it, and as the chooser sees it
+//   params.cuh                    a call as the kernels see it, and the writing of results
+//   keys.cuh, filter.cuh          the order, and the threshold filter that stands in for it
+//   warp_path.cuh                 a warp for each row
+//   block_path.cuh                a block for each row
+//   cluster_path.cuh              a cluster for each row, with cluster_team.cuh
+//   grid_path.cuh                 any number of blocks for each row
+//   sorted_output.cuh             the sort that may follow those three
+//
+// The three paths for long rows share long_row_policy.cuh, and one search:
+//
+//   sample.cuh                    guesses a threshold
+//   reader.cuh                    reads the row through the filter, into a buffer of candidates
+//   key_range.cuh, histogram.cuh  count the candidates into bins
+//   radix_select.cuh              one pass of that, and the ranking of the boundary bin
+//   team_search.cuh               the loop of passes for a block or a cluster
+//   ticket_search.cuh             the loop of passes for the grid path
+#pragma once
+
+#include <archpolicy/common/host/chooser.cuh>
+#include <archpolicy/topk/block_path.cuh>
+#include <archpolicy/topk/cluster_path.cuh>
+#include <archpolicy/topk/grid_path.cuh>
+#include <archpolicy/topk/warp_path.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
+
+struct thresholds {
+  // A warp's work on a row is counted in steps: for each tile of 256 items, k and `warp_tile_steps` more.
+  int warp_tile_steps;
+  int warp_rank_percent;    // The steps for each 100 candidates past the first 32, which the warp ranks in pairs.
+  int warp_steps;           // A warp takes rows of this many steps, however few they are.
+  int warp_steps_per_row;   // It also takes rows of this many times rows / SMs,
+  int warp_max_steps;       // but none of more than this.
+  int warp_sorted_percent;  // Those three grow to this much for sorted output, which only the warp has for free.
+
+  // With no more rows than SMs, a cluster takes those of more than `cluster_min_items` less `cluster_items_per_k` * k.
+  // With more rows it is one block of the largest size, which pays only from `cluster_min_k` on.
+  int cluster_min_items;
+  int cluster_items_per_k;
+  int cluster_min_k;
+
+  // Small blocks take rows of up to `block_bytes_per_row` * rows / SMs. They are slow to end a row with many
+  // candidates, so k must be below `block_max_k` unless the row has at most `block_any_k_items`.
+  int block_bytes_per_row;
+  int block_max_k;
+  int block_any_k_items;
+
+  // The expected candidates of a block must fit its shared memory. The grid path keeps them in scratch.
+  int block_buffer_bytes;
+  int max_buffer_bytes;
+
+  // The grid path costs some microseconds more, but keeps every SM busy. Another path may leave each SM idle for as
+  // long as it takes to read this much.
+  int cluster_idle_bytes;
+  int wide_idle_bytes;
+  int waves_idle_bytes;  // This one is for more rows than SMs, where two blocks share an SM.
+
+  ARCHPOLICY_FIELDS(warp_tile_steps, warp_rank_percent, warp_steps, warp_steps_per_row, warp_max_steps,
+                    warp_sorted_percent, cluster_min_items, cluster_items_per_k, cluster_min_k, block_bytes_per_row,
+                    block_max_k, block_any_k_items, block_buffer_bytes, max_buffer_bytes, cluster_idle_bytes,
+                    wide_idle_bytes, waves_idle_bytes);
+};
+
+template <class T, class Index = int>
+struct chooser {
+  using policy = thresholds;
+  using paths = path_list<topk_warp<T>, topk_cluster<T>, topk_block<T>, topk_block<T, true>, topk_grid<T, Index>>;
+  static constexpr const char* name = "topk_paths";
+  static constexpr const char* type_class = type_class_of<T>();
+  static constexpr bool ignores_suffix = true;
+
+  __host__ __device__ static constexpr policy select(target t) {
+    // A warp's step is a minimum across its lanes, which is one instruction only with `redux` and a key of 32 bits.
+    const bool has_quick_steps = sizeof(T) <= 4 && t.has(feature::redux_int);
+    // Items of one byte are bound by arithmetic, and a block reads them at half the rate.
+    const int in_flight = streaming_bytes_per_sm(t) / (sizeof(T) == 1 ? 2 : 1);
+    const int widest_block = topk_cluster<T>::select(t).threads;
+    constexpr int buffer_items = default_buffer_bytes / candidate_bytes;
+
+    policy p{};
+    p.warp_tile_steps = 10;
+    p.warp_rank_percent = has_quick_steps ? 20 : 200;
+    p.warp_steps = has_quick_steps ? 40 : 32;
+    p.warp_steps_per_row = has_quick_steps ? 16 : 10;
+    p.warp_max_steps = (has_quick_steps ? 5 : 3) * warps_per_sm(t);
+    p.warp_sorted_percent = 160;
+    // A cluster pays once a row is more than the first tile of one wide block.
+    p.cluster_min_items = (sizeof(T) == 8 ? 6 : 16) * widest_block;
+    p.cluster_items_per_k = sizeof(T) == 8 ? 4 : 16;
+    p.cluster_min_k = 3 * buffer_items / 2;
+    p.block_bytes_per_row = streaming_bytes_per_sm(t) / 4;
+    p.block_max_k = buffer_items / 2;
+    p.block_any_k_items = 2 * buffer_items;
+    p.block_buffer_bytes = default_buffer_bytes * 3 / 4;
+    // The buffer is sized for nearly every row, which is about twice the expected count.
+    p.max_buffer_bytes = t.limits().smem_per_block_optin / 2;
+    p.cluster_idle_bytes = 4 * in_flight;
+    p.wide_idle_bytes = 2 * in_flight;
+    p.waves_idle_bytes = 12 * in_flight;
+    return p;
+  }
+
+  static constexpr path_set suits(const policy& p, const device& gpu, target, const problem& call) {
+    const std::int64_t k = call.largest_k();
+    const std::int64_t bytes = call.length * std::int64_t{sizeof(T)};
+    const bool is_one_wave = call.rows <= gpu.sm_count;
+    const int cluster = cluster_size_to_fill(gpu.sm_count, call.rows, largest_cluster_of(gpu.sm));
+
+    // A sample of 4,096 items lets about one in 256 through beside the k best. When k is a large part of the row, no
+    // path keeps its candidates, and each reads the row again.
+    const std::int64_t candidates = (k + call.length / 256) * candidate_bytes;
+    const auto holds_candidates = [&](int blocks) {
+      return candidates / blocks <= p.max_buffer_bytes || k * items_per_kept_candidate > call.length;
+    };
+    // The last wave leaves some SMs without a block. This is how much the mean SM could have read meanwhile.
+    const auto idle_bytes = [&](int blocks) {
+      const std::int64_t idle_sms = round_up<std::int64_t>(call.rows * blocks, gpu.sm_count) - call.rows * blocks;
+      return bytes / blocks * idle_sms / gpu.sm_count;
+    };
+
+    const bool cluster_pays =
+        is_one_wave ? call.length + p.cluster_items_per_k * lesser<std::int64_t>(k, 1 << 30) > p.cluster_min_items
+                    : k >= p.cluster_min_k;
+    return suiting(suits_warp(p, gpu, call),
+                   cluster_pays && holds_candidates(cluster) && idle_bytes(cluster) <= p.cluster_idle_bytes,
+                   bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, call.rows, gpu) &&
+                       (k < p.block_max_k || call.length <= p.block_any_k_items) && candidates <= p.block_buffer_bytes,
+                   holds_candidates(1) && idle_bytes(1) <= (is_one_wave ? p.wide_idle_bytes : p.waves_idle_bytes));
+  }
+
+ private:
+  static constexpr int candidate_bytes = sizeof(candidate<T, narrow_position>);
+
+  static constexpr bool suits_warp(const policy& p, const device& gpu, const problem& call) {
+    if (call.k > warp_size || call.length > max_narrow_length) return false;
+    // The warp lists the items that reach the k-th best of its 32 lanes' best. About 32 ln(33 / (33 - k)) do, and this
+    // is within 15% of that.
+    const std::int64_t listed = lesser(call.length, call.k + call.k * call.k / (2 * (40 - call.k)));
+    const std::int64_t steps = ceil_div<std::int64_t>(call.length, 256) * (call.k + p.warp_tile_steps) +
+                               greater<std::int64_t>(listed - warp_size, 0) * p.warp_rank_percent / 100;
+    const std::int64_t most = grows_with_rows(p.warp_steps, p.warp_steps_per_row, p.warp_max_steps, call.rows, gpu);
+    return steps <= (call.sorted && call.k > 1 ? most * p.warp_sorted_percent / 100 : most);
+  }
+};
+
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,34 @@
+// Checks the arguments of top-k and hands them to the chooser.
+#pragma once
+
+#include <archpolicy/topk/arguments.cuh>
+#include <archpolicy/topk/chooser.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
+
+// An output that may also be a plain `nullptr`.
+template <class T>
+using or_null = std::common_type_t<T>*;
+
+// The type of the indices, or 64 bits if there are none.
+template <class Indices>
+using index_of = std::conditional_t<std::is_null_pointer_v<Indices>, std::int64_t, std::remove_pointer_t<Indices>>;
+
+// The tests and the tuner give a `Path`, which then runs in place of the chosen one.
+template <class Path = void, class T, class Indices>
+static status enqueue(const call& how, const T* in, or_null<T> values, Indices indices, const batch& shape,
+                      std::int64_t k, const topk_options& options) {
+  using Index = index_of<Indices>;
+  const job<T, position_for<Index>> whole{topk::describe<T, Index>(in, values, indices, shape, k, options)};
+  if (status checked = topk::check_sizes(whole, options); !checked.ok()) return checked;
+  if (shape.rows == 0 || k == 0) return {};
+  if (!how.memory.is_query()) {
+    if (status checked = topk::check_pointers(whole); !checked.ok()) return checked;
+  }
+  using route = std::conditional_t<std::is_void_v<Path>, chooser<T, Index>, Path>;
+  return detail::run_on<route>(problem{shape, k, options.sorted, sizeof(Index)}, whole, how);
+}
+
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,57 @@
+// The policy of the paths for long rows.
+#pragma once
+
+#include <archpolicy/common/host/path.cuh>
+#include <archpolicy/common/host/sizing.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
+
+struct long_row_policy {
+  int threads;
+  int vectors;       // A thread's share of a tile. It is a power of two, and holds at most 32 items.
+  int samples;       // The most items that a thread samples.
+  int min_blocks;    // It bounds the registers.
+  int shared_bytes;  // The least buffer of candidates, on the paths that keep it in shared memory.
+
+  ARCHPOLICY_FIELDS(threads, vectors, samples, min_blocks, shared_bytes);
+};
+
+// It holds the candidates of k = 2,048.
+inline constexpr int default_buffer_bytes = 32 * 1024;
+
+// The histograms and the boundary bin take at most this much.
+inline constexpr int search_static_bytes = 13 * 1024;
+
+__host__ __device__ constexpr int buffers_per_sm(target t) {
+  return blocks_per_sm(t.limits(), warp_size, default_buffer_bytes + search_static_bytes);
+}
+
+// A thread needs 64 registers, for the tile that it filters and the one on its way. So an SM holds about 1,024 threads,
+// which `blocks` share. A block samples at most 4,096 items.
+template <class T>
+__host__ __device__ constexpr long_row_policy long_row_rule(target t, int blocks, int buffer_bytes) {
+  const int threads = lesser(t.limits().regs_per_sm / 64 / blocks, int{max_threads_per_block});
+  const int fitting = blocks_per_sm(t.limits(), threads, buffer_bytes + search_static_bytes);
+  // A tile has at most 32 items a thread, and items of 8 bytes need twice the registers for their keys.
+  const int vectors = sizeof(T) == 1 || sizeof(T) == 8 ? streaming_vectors / 2 : streaming_vectors;
+  return {threads, vectors, lesser(4096 / threads, 8), lesser(blocks, fitting), buffer_bytes};
+}
+
+// Beyond one candidate in this many items, reading them again is cheaper than keeping the candidates in scratch.
+inline constexpr int items_per_kept_candidate = 16;
+
+template <class T>
+struct long_row_family {
+  using policy = long_row_policy;
+  static constexpr const char* type_class = type_class_of<T>();
+  static constexpr bool ignores_suffix = true;
+};
+
+template <class T>
+std::int64_t tiles_of(const long_row_policy& policy, std::int64_t length) {
+  return ceil_div<std::int64_t>(length * sizeof(T), policy.threads * policy.vectors * sizeof(uint4));
+}
+
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,114 @@
+// The search of one row by blocks that are resident together and combine their histograms in shared memory: one block,
+// or a cluster.
+#pragma once
+
+#include <archpolicy/topk/long_row_policy.cuh>
+#include <archpolicy/topk/radix_select.cuh>
+#include <archpolicy/topk/sorted_output.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
+
+// A `Team` has:
+//
+//   part(), parts()                     This block's place in the team, and the team's size.
+//   sync()                              A barrier, after which each block can read the others' shared memory.
+//   find_bin(nth, counts, first_slot)   `find_bin` over all the blocks' counts, by one warp. It adds to lane 0's
+//                                       `first_slot` the items that lower parts hold before that bin, and so will emit.
+//   gather(boundary, then)              Joins the boundary bins in the first block, calls `then` there, and lets all
+//   end.
+template <class Arch, class T, class Team>
+__device__ __forceinline__ void search_as_team(Arch, const Team& team, const params<T>& call, std::int64_t row_index,
+                                               const sample_plan<narrow_position>& sampling, unsigned capacity) {
+  using position = narrow_position;
+  constexpr int threads = Arch::policy.threads;
+  __shared__ search_storage<T, position> shared;
+  __shared__ boundary_bin<T, position> boundary;
+  __shared__ position emitted;
+  const candidate_buffer<T, position> buffer{dynamic_shared<candidate<T, position>>(), capacity};
+
+  const row<T, position> source(call, row_index);
+  source.pad(team.part() * threads + threadIdx.x, team.parts() * threads);
+  if (source.length == 0) return;
+
+  const sample<Arch, T, position> votes(source, sampling);
+  reader<Arch, T, position> input(call.flip_sign, shared.buffer);
+  input.seek(source, team.part(), team.parts(), buffer);
+  if (threadIdx.x == 0) emitted = boundary.count = 0;
+  begin_search(source, votes, input, shared);
+
+  unsigned held = not_held;
+  for (bool last_pass = false;;) {
+    held = radix_pass(source, input, buffer, held, last_pass, shared, emitted, boundary);
+    team.sync();
+
+    if (last_pass) break;
+
+    // Every block works out the same next state for itself, which saves a second trip to the others.
+    if (in_first_warp()) {
+      const search_state<T, position> state = shared.state;
+      position first_slot = emitted;
+      const auto next = advance(Arch{}, source, state, team.find_bin(state.wanted, shared.counts, first_slot));
+      __syncwarp();
+      if (lane_index() == 0) {
+        emitted = first_slot;
+        shared.begin_pass(source, next, next.starts_over || held == not_held);
+      }
+    }
+    __syncthreads();
+
+    last_pass = warp_uniform(shared.state.last_pass);
+    if (shared.state.starts_over) held = not_held;
+    if (held == not_held) {
+      input.seek(source, team.part(), team.parts(), buffer);
+      input.take_unaligned(source);
+    }
+    if (__builtin_expect(!last_pass, 0)) {
+      team.sync();  // Every block has read this one's counts.
+      shared.counts.template clear<threads>();
+      __syncthreads();
+    }
+  }
+  team.gather(boundary,
+              [&] { rank_boundary_bin(Arch{}, source, shared.state.wanted, boundary.items, boundary.count); });
+}
+
+struct team_schedule : sorting_schedule {
+  int parts;
+  int buffer_bytes;
+  sample_plan<narrow_position> sampling;
+};
+
+// The base of the paths whose `run` calls `search_as_team`.
+template <class T>
+struct team_family : long_row_family<T> {
+  using schedule = team_schedule;
+  static constexpr int candidate_bytes = sizeof(candidate<T, narrow_position>);
+
+  static schedule schedule_teams(const resources<long_row_policy>& at, const problem& p, int parts) {
+    if (p.length > max_narrow_length) return refuse<schedule>("the rows are too long for 32-bit positions");
+    if (p.rows * parts > 0x7fffffff) return refuse<schedule>("the rows exceed a grid");
+    const auto length = static_cast<narrow_position>(p.length);
+    schedule s{};
+    s.parts = parts;
+    s.sampling = sample_plan<narrow_position>::make(length, static_cast<narrow_position>(p.largest_k()),
+                                                    at.policy.threads, at.policy.samples);
+    // The buffer grows past the policy's only if that saves a reading of the row, since it costs occupancy.
+    const double wanted_bytes = s.sampling.survivors(length, at.policy.threads) / parts * candidate_bytes;
+    const bool grows = wanted_bytes > at.policy.shared_bytes && wanted_bytes <= at.max_shared_bytes;
+    s.buffer_bytes = grows ? static_cast<int>(wanted_bytes) : at.policy.shared_bytes;
+    s.template add_sort<T>(p);
+    return s;
+  }
+
+  template <class Plan, class Job, class Call>
+  static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
+    return topk::select_then_sort(s, job, how, [&](const params<T>& selection) {
+      return plan.launch(grid(p.rows * s.parts).with_shared_bytes(s.buffer_bytes).with_cluster_size(s.parts),
+                         how.stream, selection, s.sampling, s.buffer_bytes / candidate_bytes);
+    });
+  }
+};
+
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,3 @@
+archpolicy_add_test(choosers described.cu)
+set_target_properties(test_choosers PROPERTIES CUDA_ARCHITECTURES 90-virtual)
+set_tests_properties(choosers PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=-1)

@@ -1,0 +1,1 @@
+archpolicy_add_gpu_test(common ring.cu sort.cu)

@@ -1,0 +1,3 @@
+include(../architectures/python.cmake)
+
+archpolicy_add_python_test(layers test_layers.py)

@@ -1,0 +1,31 @@
+# The program that measures every row that the library ships. `retune` builds and runs it, from a checkout or from the
+# installed package.
+cmake_minimum_required(VERSION 3.25)
+project(archpolicy_retune LANGUAGES CXX CUDA)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/../archpolicy-config.cmake)
+  include(../archpolicy-config.cmake)
+else()
+  add_subdirectory(../.. archpolicy)
+endif()
+
+# The sorts take longest to compile, and go first.
+set(GROUPS cub_sort cub_scan cub_reduce topk scan reduce CACHE STRING "The algorithms to tune")
+set(all_classes i8 i16 i32 i64 f16 bf16 f32 f64)
+set(types std::int8_t std::int16_t std::int32_t std::int64_t __half __nv_bfloat16 float double)
+set(CLASSES ${all_classes} CACHE STRING "The type classes to tune")
+
+add_executable(retune main.cu)
+target_link_libraries(retune PRIVATE archpolicy::archpolicy)
+
+# Each source and type is an object of its own, so that they compile side by side. The threshold search is host code.
+add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-O2>)
+foreach(group IN LISTS GROUPS)
+  foreach(class type IN ZIP_LISTS all_classes types)
+    if(class IN_LIST CLASSES)
+      add_library(${group}_${class} OBJECT ${group}.cu)
+      target_compile_definitions(${group}_${class} PRIVATE TUNING_ITEM=${type})
+      target_link_libraries(${group}_${class} PRIVATE archpolicy::kernels)
+      target_link_libraries(retune PRIVATE ${group}_${class})
+    endif()
+  endforeach()
+endforeach()

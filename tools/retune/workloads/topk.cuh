@@ -1,0 +1,75 @@
+// The top-k of random items of `T`.
+#pragma once
+
+#include <archpolicy/topk.cuh>
+
+#include "paths.cuh"
+#include "topk_check.cuh"
+
+namespace bench {
+namespace {
+
+template <class T>
+class topk_workload {
+ public:
+  using chooser = archpolicy::detail::topk::chooser<T, int>;
+  using problem = archpolicy::detail::topk::problem;
+
+  explicit topk_workload(std::int64_t most_bytes = most_drawn_bytes) : in_(most_bytes / sizeof(T)) {
+    fill(in_.get(), in_.size());
+  }
+
+  // Any k up to 65,536, and sorted output for a quarter.
+  static std::vector<problem> draw(std::uint64_t seed, int count) {
+    shape_source source(seed);
+    std::vector<problem> all;
+    while (static_cast<int>(all.size()) < count) {
+      const archpolicy::batch shape = source.next(sizeof(T));
+      const std::int64_t k =
+          source.log_uniform(1, std::min({shape.length, std::int64_t{1} << 16, most_results / shape.rows}));
+      all.push_back({shape, k, source.one_in(4)});
+    }
+    return all;
+  }
+
+  // The hopeless cases are a block for each of very many tiny rows, one warp or block for a huge row, and the grid
+  // path's tens of kilobytes of scratch for each of many rows.
+  static bool is_hopeless(int path, const problem& p) {
+    if (path == 0) return p.k <= 32 && p.length * sizeof(T) > hopeless_warp_bytes / 4;
+    if (p.rows > 1 << 15 && p.k <= 32 && p.length <= 256) return true;
+    const bool has_one_block = path == 2 || path == 3;
+    return has_one_block ? p.length > 1 << 22 : path == 4 && p.rows > 4096;
+  }
+
+  void reset(const problem& p) {
+    values_.poison(p.rows * p.k);
+    indices_.poison(p.rows * p.k);
+  }
+
+  template <class Route>
+  archpolicy::status run(const problem& p) {
+    std::size_t bytes = scratch_.size();
+    archpolicy::detail::scratch memory(scratch_.get(), bytes);
+    archpolicy::topk_options options;
+    options.sorted = p.sorted;
+    return archpolicy::detail::topk::enqueue<Route>({memory, nullptr}, in_.get(), values_.get(), indices_.get(), p, p.k,
+                                                    options);
+  }
+
+  bool check(const problem& p) const {
+    return is_exact<T>(
+        {in_.get(), values_.get(), indices_.get(), p.rows, static_cast<int>(p.length), static_cast<int>(p.k), p.sorted},
+        true);
+  }
+
+ private:
+  static constexpr std::int64_t most_results = 1 << 22;
+
+  array<T> in_;
+  array<T> values_{most_results};
+  array<int> indices_{most_results};
+  array<char> scratch_{640 << 20};
+};
+
+}  // namespace
+}  // namespace bench
