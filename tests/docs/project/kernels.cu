@@ -4,6 +4,10 @@
 #include <archpolicy/reduce.cuh>
 #include <archpolicy/scan.cuh>
 #include <archpolicy/topk.cuh>
+#include <archpolicy/tune.cuh>
+
+#include <cstdio>
+#include <vector>
 
 ARCHPOLICY_TUNING_V1("histogram", "NVIDIA H200", "driver for CUDA 13.0", "nvcc 13.0.88",
                      {"sm_90a", "", "any", "threads=512 items=4", 1.12},
@@ -77,4 +81,39 @@ bool top(const float* logits, float* values, int* indices, int rows, int vocabul
   options.sorted = true;
   auto status = archpolicy::topk(logits, values, indices, {rows, vocabulary}, 50, options, stream);
   return status.ok();
+}
+
+constexpr auto a100 = archpolicy::described_device({80}, 108, 40 << 20, "A100");
+constexpr auto code = *archpolicy::parse_target("sm_80");
+
+void path_of_sum() {
+  const auto choice = archpolicy::explain_reduce<const float*, float*>(a100, code, {64, 100'000});
+  std::printf("%s\n%s\n%s\n", choice.path, choice.line.c_str(), choice.thresholds.c_str());
+}
+
+const char* path_of_topk(int rows, int vocabulary, const archpolicy::topk_options& options) {
+  const auto choice = archpolicy::explain_topk<float>(a100, code, {rows, vocabulary}, 50, options);
+  return choice.path;
+}
+
+struct shape {
+  long long rows, length;
+  long long items() const { return rows * length; }
+};
+
+struct my_paths {
+  static constexpr const char* name = "my_paths";
+  struct policy {
+    int warp_max_length;
+    ARCHPOLICY_FIELDS(warp_max_length);
+  };
+  __host__ __device__ static constexpr policy select(archpolicy::target) { return {1024}; }
+};
+
+unsigned suits(my_paths::policy p, const shape& s) { return s.length <= p.warp_max_length ? 1 : 0; }
+
+bool crossovers(archpolicy::tuner& tuner, const std::vector<shape>& shapes, void (*reset)(const shape&),
+                archpolicy::status (*run)(int, const shape&), bool (*check)(const shape&)) {
+  const auto tuned = archpolicy::tune_paths<my_paths>(tuner, shapes, 2, suits, reset, run, check);
+  return tuned.ok();
 }
