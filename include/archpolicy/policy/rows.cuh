@@ -32,7 +32,7 @@ struct tuned_row {
   const char* card = nullptr;  // Null if nobody measured this very policy.
   origin from = origin::built_in;
   int precedence = 0;
-  bool is_refused = false;  // By the family's `accepts`. Such a row is only reported.
+  bool is_refused = false;  // The family's `accepts` refuses the row, so it is only reported.
 };
 
 template <class Policy, int Capacity>

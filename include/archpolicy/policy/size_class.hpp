@@ -5,7 +5,8 @@
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
-/// How large a problem is, in items: `small` is below 2^20, `medium` below 2^25. A row for `any` serves the rest.
+/// How large a problem is, in items: `small` is below 2^20, `medium` below 2^25, and `large` the rest. A row for
+/// `any` serves each class that has no row of its own.
 enum class size_class { any, small, medium, large };
 
 /// The fewest items of a class.

@@ -1,4 +1,4 @@
-// A few rows of middle length: a cluster for each. One launch, and no scratch to clear.
+// A few rows of middle length: a cluster for each. It takes one launch and no scratch.
 #pragma once
 
 #include <archpolicy/common/device/cluster_totals.cuh>

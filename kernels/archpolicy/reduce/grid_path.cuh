@@ -53,7 +53,7 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
 
   struct schedule : basic_schedule {
     partition parts;
-    int blocks;  // For each row.
+    int blocks;  // Each row has this many.
     scratch_array<unsigned> done;
     scratch_array<partial> totals;
   };

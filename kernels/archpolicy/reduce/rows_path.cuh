@@ -1,4 +1,4 @@
-// Short rows: a warp, or a few lanes of one, for each. No barrier and no scratch.
+// Short rows: a warp, or a few lanes of one, for each. It needs no barrier and no scratch.
 #pragma once
 
 #include <archpolicy/reduce/family.cuh>

@@ -43,7 +43,7 @@ struct chooser : scan_family<In, Out, Op, Result> {
   __host__ __device__ static constexpr policy select(target t) {
     constexpr int warp = warp_size * scanner::pack_size * scanner::widest;
     const bool reads_twice = std::is_pointer_v<In> && t.has(feature::griddepcontrol);
-    return {warp, warp / 2, warps_per_sm(t) / 4 * warp, reads_twice ? 17 : 0};
+    return {warp, warp, warps_per_sm(t) * warp, reads_twice ? 17 : 0};
   }
 
   // One block beats the other paths on any row that it can hold, and a cluster on any that it can hold.

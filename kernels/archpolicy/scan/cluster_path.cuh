@@ -1,4 +1,4 @@
-// A few rows of middle length: a cluster for each, and a tile for each of its blocks. One launch and no scratch.
+// A few rows of middle length: a cluster for each, and a tile for each of its blocks. It takes one launch and no scratch.
 #pragma once
 
 #include <archpolicy/common/device/cluster_totals.cuh>

@@ -1,4 +1,4 @@
-// Short rows: a warp, or a few lanes of one, for each. No shared memory, no barrier and no scratch.
+// Short rows: a warp, or a few lanes of one, for each. It needs no shared memory, barrier or scratch.
 #pragma once
 
 #include <archpolicy/scan/scanner.cuh>

@@ -68,7 +68,7 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
   }
 
   struct schedule : basic_schedule {
-    int packs;  // For each thread.
+    int packs;  // Each thread holds this many.
     scratch_array<partial> totals;
   };
 

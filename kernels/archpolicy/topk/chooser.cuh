@@ -51,19 +51,17 @@ struct thresholds {
   int block_max_k;
   int block_any_k_items;
 
-  // The expected candidates of a block must fit its shared memory. The grid path keeps them in scratch.
-  int block_buffer_bytes;
-  int max_buffer_bytes;
+  int block_buffer_bytes;  // Their candidates must fit this much, since a larger buffer leaves room for fewer blocks.
 
   // The grid path costs some microseconds more, but keeps every SM busy. Another path may leave each SM idle for as
   // long as it takes to read this much.
   int cluster_idle_bytes;
   int wide_idle_bytes;
-  int waves_idle_bytes;  // This one is for more rows than SMs, where two blocks share an SM.
+  int waves_idle_bytes;  // With more rows than SMs, this takes the place of those two.
 
   ARCHPOLICY_FIELDS(warp_tile_steps, warp_rank_percent, warp_steps, warp_steps_per_row, warp_max_steps,
                     warp_sorted_percent, cluster_min_items, cluster_items_per_k, cluster_min_k, block_bytes_per_row,
-                    block_max_k, block_any_k_items, block_buffer_bytes, max_buffer_bytes, cluster_idle_bytes,
+                    block_max_k, block_any_k_items, block_buffer_bytes, cluster_idle_bytes,
                     wide_idle_bytes, waves_idle_bytes);
 };
 
@@ -85,10 +83,10 @@ struct chooser {
 
     policy p{};
     p.warp_tile_steps = 10;
-    p.warp_rank_percent = has_quick_steps ? 20 : 200;
+    p.warp_rank_percent = has_quick_steps ? 40 : 200;
     p.warp_steps = has_quick_steps ? 40 : 32;
     p.warp_steps_per_row = has_quick_steps ? 16 : 10;
-    p.warp_max_steps = (has_quick_steps ? 5 : 3) * warps_per_sm(t);
+    p.warp_max_steps = (has_quick_steps ? 10 : 5) * warps_per_sm(t) / 2;
     p.warp_sorted_percent = 160;
     // A cluster pays once a row is more than the first tile of one wide block.
     p.cluster_min_items = (sizeof(T) == 8 ? 6 : 16) * widest_block;
@@ -97,51 +95,65 @@ struct chooser {
     p.block_bytes_per_row = streaming_bytes_per_sm(t) / 4;
     p.block_max_k = buffer_items / 2;
     p.block_any_k_items = 2 * buffer_items;
-    p.block_buffer_bytes = default_buffer_bytes * 3 / 4;
-    // The buffer is sized for nearly every row, which is about twice the expected count.
-    p.max_buffer_bytes = t.limits().smem_per_block_optin / 2;
+    p.block_buffer_bytes = 2 * default_buffer_bytes;
     p.cluster_idle_bytes = 4 * in_flight;
     p.wide_idle_bytes = 2 * in_flight;
     p.waves_idle_bytes = 12 * in_flight;
     return p;
   }
 
-  static constexpr path_set suits(const policy& p, const device& gpu, target, const problem& call) {
+  static path_set suits(const policy& p, const device& gpu, target code, const problem& call) {
     const std::int64_t k = call.largest_k();
     const std::int64_t bytes = call.length * std::int64_t{sizeof(T)};
     const bool is_one_wave = call.rows <= gpu.sm_count;
     const int cluster = cluster_size_to_fill(gpu.sm_count, call.rows, largest_cluster_of(gpu.sm));
 
-    // A sample of 4,096 items lets about one in 256 through beside the k best. When k is a large part of the row, no
-    // path keeps its candidates, and each reads the row again.
-    const std::int64_t candidates = (k + call.length / 256) * candidate_bytes;
-    const auto holds_candidates = [&](int blocks) {
-      return candidates / blocks <= p.max_buffer_bytes || k * items_per_kept_candidate > call.length;
-    };
-    // The last wave leaves some SMs without a block. This is how much the mean SM could have read meanwhile.
-    const auto idle_bytes = [&](int blocks) {
-      const std::int64_t idle_sms = round_up<std::int64_t>(call.rows * blocks, gpu.sm_count) - call.rows * blocks;
-      return bytes / blocks * idle_sms / gpu.sm_count;
-    };
+    if (call.length > max_narrow_length) return suiting(false, false, false, false);
 
+    // The last wave leaves some SMs without a block. The mean SM could have read this many bytes meanwhile.
+    const auto is_balanced = [&](int blocks, int idle_bytes) {
+      const std::int64_t idle_sms = round_up<std::int64_t>(call.rows * blocks, gpu.sm_count) - call.rows * blocks;
+      return bytes / blocks * idle_sms / gpu.sm_count <= (is_one_wave ? idle_bytes : p.waves_idle_bytes);
+    };
+    // A block keeps its candidates in shared memory, and reads the row again if they do not fit. When k is a large part
+    // of the row, the grid path does so too.
+    const std::int64_t room = gpu.smem_per_block_optin - search_static_bytes;
+    const bool all_read_again = k * (items_per_kept_candidate + 2) > call.length;
     const bool cluster_pays =
-        is_one_wave ? call.length + p.cluster_items_per_k * lesser<std::int64_t>(k, 1 << 30) > p.cluster_min_items
-                    : k >= p.cluster_min_k;
+        is_one_wave ? call.length + p.cluster_items_per_k * k > p.cluster_min_items : k >= p.cluster_min_k;
     return suiting(suits_warp(p, gpu, call),
-                   cluster_pays && holds_candidates(cluster) && idle_bytes(cluster) <= p.cluster_idle_bytes,
+                   cluster_pays && is_balanced(cluster, p.cluster_idle_bytes) &&
+                       (all_read_again || holds_candidates<topk_cluster<T>>(code, call, cluster * room)),
                    bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, call.rows, gpu) &&
-                       (k < p.block_max_k || call.length <= p.block_any_k_items) && candidates <= p.block_buffer_bytes,
-                   holds_candidates(1) && idle_bytes(1) <= (is_one_wave ? p.wide_idle_bytes : p.waves_idle_bytes));
+                       (k < p.block_max_k || call.length <= p.block_any_k_items) &&
+                       holds_candidates<topk_block<T>>(code, call, p.block_buffer_bytes),
+                   is_balanced(1, p.wide_idle_bytes) &&
+                       (all_read_again || holds_candidates<topk_block<T, true>>(code, call, room)));
   }
 
  private:
   static constexpr int candidate_bytes = sizeof(candidate<T, narrow_position>);
 
+  // Whether the items of a row that pass the sampled filter fit `bytes`. The bound on their number costs the host some
+  // 50 ns, and the first two tests settle most calls without it.
+  template <class Path>
+  static bool holds_candidates(target code, const problem& call, std::int64_t bytes) {
+    const std::int64_t room = bytes / candidate_bytes;
+    if (call.largest_k() > room) return false;
+    if (lesser(call.length, 4 * call.largest_k() + call.length / 16) <= room) return true;
+    const long_row_policy policy =
+        archpolicy::with_size_class<Path>(call.items(), [code](auto path) { return policy_of<decltype(path)>(code); });
+    const auto length = static_cast<narrow_position>(call.length);
+    const auto sampling = sample_plan<narrow_position>::make(length, static_cast<narrow_position>(call.largest_k()),
+                                                             policy.threads, policy.samples);
+    return sampling.survivors(length, policy.threads) <= static_cast<double>(room);
+  }
+
   static constexpr bool suits_warp(const policy& p, const device& gpu, const problem& call) {
     if (call.k > warp_size || call.length > max_narrow_length) return false;
-    // The warp lists the items that reach the k-th best of its 32 lanes' best. About 32 ln(33 / (33 - k)) do, and this
-    // is within 15% of that.
-    const std::int64_t listed = lesser(call.length, call.k + call.k * call.k / (2 * (40 - call.k)));
+    // The warp lists the items that reach the k-th best of its 32 lanes' best. About 32 ln(33 / (33 - k)) do. The
+    // slowest row sets the time, so this is a little more.
+    const std::int64_t listed = lesser(call.length, call.k + call.k * call.k / (2 * (35 - call.k)));
     const std::int64_t steps = ceil_div<std::int64_t>(call.length, 256) * (call.k + p.warp_tile_steps) +
                                greater<std::int64_t>(listed - warp_size, 0) * p.warp_rank_percent / 100;
     const std::int64_t most = grows_with_rows(p.warp_steps, p.warp_steps_per_row, p.warp_max_steps, call.rows, gpu);

@@ -28,7 +28,7 @@ __host__ __device__ constexpr int buffers_per_sm(target t) {
 }
 
 // A thread needs 64 registers, for the tile that it filters and the one on its way. So an SM holds about 1,024 threads,
-// which `blocks` share. A block samples at most 4,096 items.
+// which `blocks` share. Under this rule a block samples at most 4,096 items.
 template <class T>
 __host__ __device__ constexpr long_row_policy long_row_rule(target t, int blocks, int buffer_bytes) {
   const int threads = lesser(t.limits().regs_per_sm / 64 / blocks, int{max_threads_per_block});

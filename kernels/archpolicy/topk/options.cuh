@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <archpolicy/core/compiler.hpp>
+
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// A device array of 32- or 64-bit signed integers, or none. A pointer converts to it.

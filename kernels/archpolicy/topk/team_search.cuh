@@ -15,8 +15,8 @@ namespace detail::topk {
 //   sync()                              A barrier, after which each block can read the others' shared memory.
 //   find_bin(nth, counts, first_slot)   `find_bin` over all the blocks' counts, by one warp. It adds to lane 0's
 //                                       `first_slot` the items that lower parts hold before that bin, and so will emit.
-//   gather(boundary, then)              Joins the boundary bins in the first block, calls `then` there, and lets all
-//   end.
+//   gather(boundary, then)              Joins the boundary bins in the first block, calls `then` there, and lets
+//                                       all end.
 template <class Arch, class T, class Team>
 __device__ __forceinline__ void search_as_team(Arch, const Team& team, const params<T>& call, std::int64_t row_index,
                                                const sample_plan<narrow_position>& sampling, unsigned capacity) {

@@ -23,14 +23,14 @@ struct ring_scratch {
 
 // `Tiles` is the algorithm's work on one tile. All threads make each call but `locate`:
 //
-//   tile                                     A trivial type that says where a tile lies.
-//   loads_ahead                              Whether `start_load` returns before the items have come.
-//   locate(row, index)                       Returns a `tile`.
-//   start_load(tile, stage)                  Starts to fill that stage of the ring.
-//   wait_for_load()                          It includes a `__syncthreads`.
-//   scan_threads(tile, stage)                Returns the block scan of each thread's total. It includes a
-//   `__syncthreads`. finish(tile, prefix, exclusive, stage)   Writes the output. `exclusive` is what `scan_threads`
-//   gave this thread.
+//   tile                        A trivial type that says where a tile lies.
+//   loads_ahead                 Whether `start_load` returns before the items have come.
+//   locate(row, index)          Returns a `tile`.
+//   start_load(tile, stage)     Starts to fill that stage of the ring.
+//   wait_for_load()             It includes a `__syncthreads`.
+//   scan_threads(tile, stage)   Returns the block scan of each thread's total. It includes a `__syncthreads`.
+//   finish(tile, prefix, exclusive, stage)
+//                               Writes the output. `exclusive` is what `scan_threads` gave this thread.
 template <int Threads, int Stages, class Arch, class Tiles, class T, class Append>
 __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& append, const running<T>& init,
                                               unsigned rows, unsigned row_tiles, const ring_scratch<T>& memory) {

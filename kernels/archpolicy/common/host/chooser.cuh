@@ -2,7 +2,7 @@
 //
 //   struct policy                                Its thresholds. They come from `select` or from a stored row, like any
 //                                                policy, and the tuner can move them.
-//   using paths = path_list<...>                 Its paths, in order. The last one takes every problem.
+//   using paths = path_list<...>                 Its paths, in order. The last one suits every problem.
 //   suits(thresholds, device, target, problem)   Which paths suit the problem. It is a pure function.
 //
 // A call takes the first path that suits the problem and does not refuse it.
