@@ -13,6 +13,7 @@ function(archpolicy_add_benchmark name)
 endfunction()
 
 archpolicy_add_benchmark(dispatch dispatch.cu)
+archpolicy_add_benchmark(own_kernels own_kernels/main.cu)
 add_subdirectory(cub)
 add_subdirectory(topk)
 archpolicy_add_benchmark(reduce_scan reduce_scan/main.cu reduce_scan/cub_peer.cu)

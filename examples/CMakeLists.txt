@@ -15,6 +15,9 @@ target_compile_definitions(lines PRIVATE LINES_DEFAULT_FILE="${LINES_DEFAULT_FIL
   LINES_ARCHITECTURES="$<JOIN:$<TARGET_PROPERTY:lines_analyse,_ARCHPOLICY_IMAGES>, >")
 add_subdirectory(tune)
 
+add_executable(head_norm head_norm.cu)
+target_link_libraries(head_norm PRIVATE archpolicy::archpolicy archpolicy_warnings)
+
 add_executable(sampling sampling.cu)
 target_link_libraries(sampling PRIVATE archpolicy::kernels archpolicy_warnings)
 

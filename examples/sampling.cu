@@ -44,7 +44,7 @@ struct draw {
 
 archpolicy::status checked(const archpolicy::status& status) {
   if (status.ok()) return status;
-  std::fprintf(stderr, "sampling: %s\n", status.message());
+  std::fprintf(stderr, "%s\n", status.message());
   std::exit(1);
 }
 

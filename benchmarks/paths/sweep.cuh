@@ -8,7 +8,7 @@
 namespace bench {
 
 // No threshold was fitted to these problems.
-inline constexpr std::uint64_t sweep_seed = 2;
+inline constexpr std::uint64_t sweep_seed = 3;
 inline constexpr int sweep_problems = 1000;
 
 void sweep_reduce(std::FILE* csv);

@@ -1,5 +1,5 @@
 // Warp and block collectives that pick their instructions from the table. Each takes the `Arch` that a family's `run`
-// gets, or `current_arch`. Blocks are one-dimensional and made of whole warps.
+// gets, or `current_arch`. A block may have any shape, and a thread's place is its rank: x first, then y and z.
 //
 // They stand on neither CUB nor libcu++: under nvcc 13.0, <cub/block/block_scan.cuh> takes 3.7 times as long to compile
 // as an empty file and <cuda/ptx> 2.4 times. CUB also fixes a warp collective's width at compile time, and does not

@@ -3,7 +3,7 @@
 #include <string>
 #include <thread>
 
-#include "support/gpu.cuh"
+#include "launches.cuh"
 #include "witness.cuh"
 
 namespace {
@@ -13,10 +13,11 @@ using archpolicy::grid;
 using archpolicy::prepare;
 using archpolicy::status;
 using archpolicy::target;
+using test::capture;
+using test::says;
+using counter = test::device_counter;
 
 constexpr target code = *archpolicy::parse_target(ARCHPOLICY_TEST_TARGET);
-
-bool says(const char* line, const std::string& part) { return std::string(line).find(part) != std::string::npos; }
 
 // Passes `value` through the last word of `bytes` of dynamic shared memory, and through a static word.
 template <int Tag = 0>
@@ -79,23 +80,6 @@ struct slow_increment {
     }
     *count = before + 1;
   }
-};
-
-template <class Work>
-cudaGraph_t capture(Work work) {
-  cudaStream_t stream;
-  cudaGraph_t graph;
-  REQUIRE_OK(cudaStreamCreate(&stream));
-  REQUIRE_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  work(stream);
-  REQUIRE_OK(cudaStreamEndCapture(stream, &graph));
-  REQUIRE_OK(cudaStreamDestroy(stream));
-  return graph;
-}
-
-struct counter : test::buffer<int> {
-  counter() : buffer(std::vector<int>{0}) {}
-  int value() const { return read()[0]; }
 };
 
 }  // namespace

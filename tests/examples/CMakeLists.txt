@@ -12,6 +12,7 @@ target_link_libraries(test_lines PRIVATE lines_analyse archpolicy_gpu_test_main)
 archpolicy_run_on_gpu(lines test_lines)
 
 archpolicy_run_example(hello "image sm_.*success: 2 x 9999 = 19998" hello)
+archpolicy_run_example(head_norm "bf16, head size 256: agrees with the CPU" head_norm)
 archpolicy_run_example(jit_example . jit)
 archpolicy_run_example(lines_of_a_file "202 lines\n.*longest .* image sm_" lines ${PROJECT_SOURCE_DIR}/LICENSE)
 

@@ -10,7 +10,7 @@ foreach(root IN LISTS roots)
   foreach(header IN LISTS headers)
     string(MAKE_C_IDENTIFIER ${header} name)
     string(REPLACE archpolicy_ header_ name ${name})
-    if(header MATCHES "^archpolicy/arch")
+    if(header MATCHES "^archpolicy/(arch|core|version).*hpp$")
       add_test(NAME ${name} COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -I${root} -Wall -Wextra -Wpedantic -Werror
                                     -fsyntax-only -include ${header} -x c++ /dev/null)
     elseif(header MATCHES "^archpolicy/([^/]+|cub/tune.cuh)$" OR ARCHPOLICY_TEST_ALL_HEADERS)

@@ -1,1 +1,1 @@
-archpolicy_add_gpu_test(primitives collectives.cu copies.cu)
+archpolicy_add_gpu_test(primitives collectives.cu copies.cu order.cu shapes.cu)

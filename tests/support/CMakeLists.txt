@@ -116,3 +116,11 @@ function(archpolicy_add_gpu_test name)
     archpolicy_run_on_gpu(${name}_sm${code} ${program})
   endforeach()
 endfunction()
+
+# archpolicy_run_on_parts(NAME): runs that GPU test again in green contexts of 8 and of 64 SMs, as the newest target's code.
+function(archpolicy_run_on_parts name)
+  list(GET ARCHPOLICY_TEST_TARGETS -1 code)
+  foreach(sms 8 64)
+    archpolicy_run_on_gpu(${name}_on_${sms}_sms test_${name}_sm${code} ARCHPOLICY_TEST_SMS=${sms})
+  endforeach()
+endfunction()

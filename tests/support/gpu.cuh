@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <vector>
 
+#include "green_context.hpp"
+
 namespace test {
 
 inline void require_ok(const archpolicy::status& status, const char* file, int line) {

@@ -39,8 +39,8 @@ class hog {
     REQUIRE_OK(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
     REQUIRE_OK(cudaMallocHost(&host_, sizeof(hog_flags)));
     *host_ = {};
-    hold_sm<<<gpu.sm_count - std::max(1, gpu.sm_count / 16), 1, gpu.smem_per_block_optin, stream_>>>(
-        host_, device_.get(), patience);
+    const int sms = sms_of_part != 0 ? sms_of_part : gpu.sm_count;
+    hold_sm<<<sms - std::max(1, sms / 16), 1, gpu.smem_per_block_optin, stream_>>>(host_, device_.get(), patience);
     REQUIRE_OK(cudaGetLastError());
     while (seen().started == 0 && seen().gave_up == 0) {
     }

@@ -150,7 +150,8 @@ class path_runner {
     CHECK(!counts_.empty());
     for (const auto& each : counts_) {
       INFO(each.first);
-      CHECK(2 * each.second.ran >= each.second.given);
+      // A part of the card may have smaller clusters, which hold fewer of the shapes.
+      CHECK((sms_of_part != 0 ? 4 : 2) * each.second.ran >= each.second.given);
     }
   }
 

@@ -1,5 +1,7 @@
 archpolicy_add_gpu_test(topk floats.cu)
+archpolicy_run_on_parts(topk)
 archpolicy_add_gpu_test(topk_types types.cu)
+archpolicy_run_on_parts(topk_types)
 foreach(code IN LISTS ARCHPOLICY_TEST_TARGETS)
   archpolicy_run_on_gpu(topk_first_call_sm${code} "test_topk_sm${code};--test-case=a captured first call*")
   archpolicy_run_on_gpu(topk_huge_row_sm${code} "test_topk_types_sm${code};--no-skip;--test-case=a row of more than*")

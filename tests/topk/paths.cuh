@@ -73,7 +73,7 @@ static std::vector<path<T, Index>> paths_for(std::int64_t k) {
     all.push_back({"grid of " + std::to_string(parts), topk_with<paths::topk_grid<T, Index>, T, Index*>, {{}, parts}});
   }
   for (const int parts : {0, 2, 8}) {
-    if (!has_clusters) break;
+    if (!has_clusters || (sms_of_part != 0 && parts > prepare<paths::topk_cluster<T>>().max_cluster_size())) break;
     all.push_back({"cluster of " + std::to_string(parts), topk_with<paths::topk_cluster<T>, T, Index*>, {{}, parts}});
   }
   return all;

@@ -57,7 +57,6 @@ constexpr auto make_sm_table() {
   constexpr auto cvt_rs = set_of(f::cvt_stochastic);
   constexpr auto sparse = set_of(f::mma_sparse_mxf4);
 
-  // 10.7 rests on the programming guide alone. Its features are those of the 10.3 family code that it runs.
   // clang-format off
   constexpr sm_row rows[] = {
   //             threads blocks  shared memory         registers           granularity
@@ -80,7 +79,7 @@ constexpr auto make_sm_table() {
     {100, 100,    {2048, 32, 233472, 232448, 1024, 65536, 65536, 255,      128, 4},    isa100, fam100, mma_i8 | cvt_rs},
     {101, 110,    {1536, 24, 233472, 232448, 1024, 65536, 65536, 255,      128, 4},    isa100, fam110, mma_i8},
     {103, 100,    {2048, 32, 233472, 232448, 1024, 65536, 65536, 255,      128, 4},    isa100, fam100, cvt_rs},
-    {107, 100,    {1024, 16, 335872, 334848, 1024, 65536, 65536, 255,      128, 4},    isa100, fam100, 0},
+    {107, 100,    {1024, 16, 233472, 232448, 1024, 65536, 65536, 255,      128, 4},    isa100, fam100, cvt_rs},
     {110, 110,    {1536, 24, 233472, 232448, 1024, 65536, 65536, 255,      128, 4},    isa100, fam110, mma_i8},
     {120, 120,    {1536, 24, 102400, 101376, 1024, 65536, 65536, 255,      128, 4},    isa100, fam120, sparse},
     {121, 120,    {1536, 24, 102400, 101376, 1024, 65536, 65536, 255,      128, 4},    isa100, fam120, sparse},

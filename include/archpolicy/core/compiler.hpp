@@ -13,13 +13,16 @@
 // OWN_RUNTIME: by default each shared library links a CUDA runtime of its own, with its own kernels and last error. So
 // an inline function that calls the runtime must not be replaced by another library's copy.
 // COLD keeps the making of a message out of the code that a launch runs through.
+// NOINLINE keeps code that all families share from being compiled again for each.
 // RELEASE_TAG marks a type that libraries hand each other. The mangled name of a function holds its parameters' types
 // but not its result's, unless that type has a tag. MSVC mangles the result's type in any case.
 #if defined(_MSC_VER)
 #define ARCHPOLICY_DETAIL_COLD
+#define ARCHPOLICY_DETAIL_NOINLINE __declspec(noinline)
 #define ARCHPOLICY_DETAIL_RELEASE_TAG
 #else
-#define ARCHPOLICY_DETAIL_COLD __attribute__((cold))
+#define ARCHPOLICY_DETAIL_COLD __attribute__((cold, noinline))
+#define ARCHPOLICY_DETAIL_NOINLINE __attribute__((noinline))
 #define ARCHPOLICY_DETAIL_RELEASE_TAG __attribute__((abi_tag(ARCHPOLICY_DETAIL_RELEASE)))
 #endif
 #if defined(_WIN32)
@@ -74,4 +77,36 @@
 #define ARCHPOLICY_DETAIL_GRID_CONSTANT __grid_constant__
 #else
 #define ARCHPOLICY_DETAIL_GRID_CONSTANT
+#endif
+
+// The flags of this file that a launch depends on. Under -rdc and -G, nvlink and ptxas ignore the alignment of dynamic
+// shared memory.
+#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
+#define ARCHPOLICY_DETAIL_PER_THREAD_STREAMS true
+#else
+#define ARCHPOLICY_DETAIL_PER_THREAD_STREAMS false
+#endif
+#if defined(__CUDACC_RDC__) || defined(__CUDACC_DEBUG__)
+#define ARCHPOLICY_DETAIL_ALIGNS_SHARED false
+#else
+#define ARCHPOLICY_DETAIL_ALIGNS_SHARED true
+#endif
+
+// A bound on a kernel's registers beside its launch bounds. PTX allows both. CUDA C++ does not, but nvcc passes both
+// on when they depend on a template's arguments. So this is only for the versions of nvcc that the matrix tries it on.
+#if defined(ARCHPOLICY_DETAIL_CUDA_VERSION) && ARCHPOLICY_DETAIL_CUDA_VERSION >= 1206 && \
+    ARCHPOLICY_DETAIL_CUDA_VERSION <= 1305
+#define ARCHPOLICY_DETAIL_BOUNDS_REGISTERS true
+#define ARCHPOLICY_DETAIL_MAX_REGISTERS(COUNT) __maxnreg__(COUNT)
+#else
+#define ARCHPOLICY_DETAIL_BOUNDS_REGISTERS false
+#define ARCHPOLICY_DETAIL_MAX_REGISTERS(COUNT)
+#endif
+
+// The state space of a bulk copy into the block's own shared memory. For sm_120, `shared::cluster` becomes a call into
+// the driver, but older toolkits know no other.
+#if defined(ARCHPOLICY_DETAIL_CUDA_VERSION) && ARCHPOLICY_DETAIL_CUDA_VERSION >= 1208
+#define ARCHPOLICY_DETAIL_OWN_SHARED "shared::cta"
+#else
+#define ARCHPOLICY_DETAIL_OWN_SHARED "shared::cluster"
 #endif

@@ -37,10 +37,15 @@ inline text& append_provenance(text& line, const provenance& from, const char* c
   return from.passed_over_row ? line.append(" (the family's accepts refuses a stored row)") : line;
 }
 
+inline text& append_choice(text& line, const char* path, const text& policy, const provenance& from, const char* card) {
+  return append_provenance(line.append(", path %s, policy %s", path, policy.c_str()), from, card);
+}
+
 template <class Policy>
 text& append_choice(text& line, const char* path, const choice<Policy>& chosen, const char* card) {
-  policy_printer<text>::print(line.append(", path %s, policy ", path), chosen.policy);
-  return append_provenance(line, chosen.from, card);
+  text policy;
+  policy_printer<text>::print(policy, chosen.policy);
+  return append_choice(line, path, policy, chosen.from, card);
 }
 
 }  // namespace detail

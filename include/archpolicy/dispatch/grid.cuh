@@ -3,9 +3,15 @@
 
 #include <cuda_runtime.h>
 
+#include <archpolicy/core/compiler.hpp>
+
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
-/// A number of blocks or a `dim3`, and optionally shared memory or a cluster size in place of the policy's.
+namespace detail {
+struct launcher;
+}
+
+/// A number of blocks or a `dim3`, and whatever else one launch does not take from the policy.
 struct grid {
   long long x = 1;
   long long y = 1;
@@ -39,6 +45,38 @@ struct grid {
     result.may_overlap = false;
     return result;
   }
+
+  /// The same grid with blocks of this size and shape, and at most the policy's `threads`. Unless that is a row of
+  /// exactly `threads`, the family must declare `block_at_launch`.
+  constexpr grid with_block(dim3 threads) const {
+    grid result = *this;
+    result.block_ = threads;
+    result.has_block_ = true;
+    return result;
+  }
+
+  /// The same grid with a hint of how much of the SM's largest shared memory to take from its L1 cache, from 0 to 100.
+  constexpr grid with_carveout(int percent) const {
+    grid result = *this;
+    result.carveout_ = percent;
+    return result;
+  }
+
+  /// The same grid as a cooperative launch, in which all blocks are resident at once. It never overlaps the kernel
+  /// ahead.
+  constexpr grid with_cooperation() const {
+    grid result = without_overlap();
+    result.is_cooperative_ = true;
+    return result;
+  }
+
+ private:
+  friend struct detail::launcher;
+
+  dim3 block_;
+  int carveout_ = cudaSharedmemCarveoutDefault;
+  bool has_block_ = false;
+  bool is_cooperative_ = false;
 };
 
 /// The blocks that cover `count` items, for a policy with `threads` and `items` for each thread.

@@ -5,14 +5,6 @@
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
-/// The block's dynamic shared memory, aligned to 128 bytes.
-template <class T = unsigned char>
-__device__ __forceinline__ T* dynamic_shared() {
-  static_assert(alignof(T) <= 128, "archpolicy: dynamic shared memory is aligned to 128 bytes only");
-  extern __shared__ __align__(128) unsigned char archpolicy_dynamic_shared[];
-  return reinterpret_cast<T*>(archpolicy_dynamic_shared);
-}
-
 // Both of these are inline PTX because CUDA's wrappers are not declared below sm_90 on every toolkit.
 
 /// Under a dependent launch, waits until the kernel ahead in the stream has ended and its writes are visible.

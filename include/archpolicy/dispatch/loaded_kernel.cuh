@@ -1,45 +1,74 @@
-// One kernel on one device: what it can take, and its launch. Nothing here depends on the family.
+// One kernel on one device, and what it can take. Nothing here depends on the family.
 #pragma once
 
-#include <archpolicy/dispatch/grid.cuh>
-#include <archpolicy/policy/contract.cuh>
-#include <archpolicy/runtime/device.hpp>
+#include <archpolicy/dispatch/dynamic_shared.cuh>
+#include <archpolicy/dispatch/explain.cuh>
+#include <archpolicy/runtime/null_stream.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
-struct loaded_kernel {
+// What a family, and the file that prepares it, say of a kernel on one target.
+struct kernel_facts {
   const void* entry = nullptr;
   const char* path = "";
+  const void* policy = nullptr;  // It is null if the family does not support the target, and is never freed.
+  text printed_policy;
+  provenance from;
+  launch_needs needs;
+  bool block_at_launch = false;
+  int shared_alignment = 0;
+};
+
+// What depends on the flags of the file that prepares a kernel.
+struct file_facts {
+  status (*loaded_target)(target&);
+  bool per_thread_streams;
+  bool aligns_shared;
+};
+
+struct launcher;
+
+struct loaded_kernel : kernel_facts {
   device gpu;
   target code{};
-  launch_needs needs;
+  cudaStream_t null_stream = nullptr;
   int static_shared_bytes = 0;
+  int shared_padding = 0;      // A launch adds it to any dynamic shared memory, which can then be aligned.
+  bool marks_padding = false;  // See `padded_size_remainder`.
   int blocks_per_sm = 0;
-  int max_cluster_size = 1;
-  status usable;  // Declined if the image or the device rules this path out.
+  int cluster_size_at_load = 1;  // The largest cluster in the context that loaded the kernel.
+  status usable;                 // It is declined if the image or the device rules this path out.
   text explanation;
-  // Only the runtime of the library that holds `entry` knows it, and a plan may be launched from another library.
-  status (loaded_kernel::*launch)(const grid&, cudaStream_t, void**, int) const = nullptr;
+  const launcher* runtime = nullptr;
 
   // `cap` is the shared memory that a block may have in all.
-  status check_shared(long long dynamic_bytes, int cap) const {
-    if (dynamic_bytes <= cap - static_shared_bytes) return {};
+  int max_shared_bytes(int cap) const { return greater(cap - static_shared_bytes - shared_padding, 0); }
+  bool fits_shared(long long dynamic_bytes, int cap) const {
+    return dynamic_bytes <= cap - static_shared_bytes - (dynamic_bytes > 0 ? shared_padding : 0);
+  }
+
+  std::size_t padded(long long dynamic_bytes) const {
+    if (dynamic_bytes == 0) return 0;
+    const auto bytes = static_cast<std::size_t>(dynamic_bytes + shared_padding);
+    return marks_padding ? bytes - (bytes - padded_size_remainder) % natural_shared_alignment : bytes;
+  }
+
+  ARCHPOLICY_DETAIL_COLD status too_much_shared(long long dynamic_bytes, int cap) const {
     return status::decline(
         "path %s of %s code needs %d static and %lld dynamic bytes of shared memory, "
         "but smem_per_block_optin of %s (sm_%d) is %s%d",
-        path, code.name().c_str(), static_shared_bytes, dynamic_bytes, gpu.name, gpu.sm.number,
+        path, code.name().c_str(), static_shared_bytes + shared_padding, dynamic_bytes, gpu.name, gpu.sm.number,
         cap < gpu.smem_per_block_optin ? "capped at " : "", cap);
   }
 
-  status check_cluster(long long size) const {
-    if (size <= max_cluster_size) return {};
+  ARCHPOLICY_DETAIL_COLD status cluster_too_large(long long size, int most) const {
     if (!code.has(feature::cluster_mapa)) {
       return status::decline("path %s asks for clusters of %lld blocks, but %s loaded %s code, which has no clusters",
                              path, size, gpu.name, code.name().c_str());
     }
-    return status::decline("path %s asks for clusters of %lld blocks, but %s fits at most %d", path, size, gpu.name,
-                           max_cluster_size);
+    return status::decline("path %s asks for clusters of %lld blocks, but this stream of %s fits at most %d", path,
+                           size, gpu.name, most);
   }
 
   // Opts in to all that the device has, whatever one launch needs. These attributes belong to the kernel, so setting
@@ -51,102 +80,68 @@ struct loaded_kernel {
     return cudaFuncSetAttribute(entry, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
   }
 
-  // Loads the kernel and fills in the rest, given `entry`, `path`, `gpu`, `code` and `needs`.
-  ARCHPOLICY_DETAIL_OWN_RUNTIME status load() {
-    launch = &loaded_kernel::launch_here;
+  // The stream decides, since it may belong to a green context that has only a part of the card.
+  ARCHPOLICY_DETAIL_OWN_RUNTIME int largest_cluster(cudaStream_t stream, dim3 block, std::size_t shared_bytes) const {
+    if (!code.has(feature::cluster_mapa)) return 1;
+    cudaLaunchConfig_t config{};
+    config.gridDim = dim3(1);
+    config.blockDim = block;
+    config.dynamicSmemBytes = shared_bytes;
+    config.stream = stream;
+    int size = 0;
+    const auto ask = [&] { return cudaOccupancyMaxPotentialClusterSize(&size, entry, &config) == cudaSuccess; };
+    // A new context, as after cudaDeviceReset, starts without the opt-in.
+    constexpr int portable_size = 8;
+    if (ask() && size > 0 && (size != portable_size || cluster_size_at_load == portable_size)) return size;
+    static_cast<void>(cudaGetLastError());
+    if (opt_in() == cudaSuccess && ask()) return greater(size, 1);
+    static_cast<void>(cudaGetLastError());
+    return 1;
+  }
+
+  // Loads the kernel and fills in the rest, given the facts, `gpu` and `code`.
+  ARCHPOLICY_DETAIL_OWN_RUNTIME status load(const file_facts& file) {
+    if (policy == nullptr) {
+      usable =
+          status::decline("path %s does not support %s, the image that %s loaded", path, code.name().c_str(), gpu.name);
+      return {};
+    }
+    append_choice(append_image(explanation, gpu, code), path, printed_policy, from, gpu.name);
+    null_stream = named_stream(nullptr, file.per_thread_streams);
+
     cudaFuncAttributes attributes{};
     if (status read = status::from_cuda(cudaFuncGetAttributes(&attributes, entry), path); !read.ok()) return read;
     if (attributes.maxThreadsPerBlock != needs.threads) {
       return status::error(cudaErrorInvalidConfiguration,
-                           "path %s was compiled for %d threads, but the host selects %d for %s: "
-                           "`select` must depend on its argument alone",
+                           "path %s was compiled for %d threads, but the host selects %d for %s: `select` must depend "
+                           "on its argument alone, and a kernel of your own must be static and have "
+                           "__launch_bounds__(current_policy<Family>.threads)",
                            path, attributes.maxThreadsPerBlock, needs.threads, code.name().c_str());
     }
     static_shared_bytes = static_cast<int>(attributes.sharedSizeBytes);
-    usable = check_shared(needs.shared_bytes, gpu.smem_per_block_optin);
-    if (!usable.ok()) return {};
+    plan_padding(file.aligns_shared);
+    if (!fits_shared(needs.shared_bytes, gpu.smem_per_block_optin)) {
+      usable = too_much_shared(needs.shared_bytes, gpu.smem_per_block_optin);
+      return {};
+    }
 
-    cudaLaunchConfig_t config{};
-    config.blockDim = dim3(needs.threads);
-    config.gridDim = dim3(1);
-    config.dynamicSmemBytes = static_cast<std::size_t>(needs.shared_bytes);
+    const std::size_t shared_bytes = padded(needs.shared_bytes);
     cudaError_t result = opt_in();
     if (result == cudaSuccess) {
-      result =
-          cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_sm, entry, needs.threads, config.dynamicSmemBytes);
+      result = cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_per_sm, entry, needs.threads, shared_bytes);
     }
-    if (result == cudaSuccess && code.has(feature::cluster_mapa)) {
-      result = cudaOccupancyMaxPotentialClusterSize(&max_cluster_size, entry, &config);
-      if (max_cluster_size < 1) max_cluster_size = 1;
-    }
-    usable = check_cluster(needs.cluster_size);
+    if (result == cudaSuccess) cluster_size_at_load = largest_cluster(null_stream, dim3(needs.threads), shared_bytes);
     return status::from_cuda(result, path);
   }
 
-  static bool is_launchable(const grid& blocks) {
-    return blocks.x >= 0 && blocks.x <= 0x7fffffff && blocks.y >= 0 && blocks.y <= 0xffff && blocks.z >= 0 &&
-           blocks.z <= 0xffff;
-  }
-
-  // Apart from `launch_here`, so that a launch that succeeds builds no status but its last and runs through little
-  // code.
-  ARCHPOLICY_DETAIL_COLD status why_refused(const grid& blocks, long long shared, long long cluster, int cap) const {
-    if (!is_launchable(blocks)) {
-      return status::error(cudaErrorInvalidConfiguration,
-                           "path %s: a grid of %lld x %lld x %lld blocks is outside 2147483647 x 65535 x 65535", path,
-                           blocks.x, blocks.y, blocks.z);
-    }
-    if (shared < 0) return status::error(cudaErrorInvalidValue, "path %s: shared_bytes is %lld", path, shared);
-    if (cluster < 1 || blocks.x % cluster != 0) {
-      return status::error(cudaErrorInvalidClusterSize, "path %s: %lld blocks do not make clusters of %lld", path,
-                           blocks.x, cluster);
-    }
-    return cluster > max_cluster_size ? check_cluster(cluster) : check_shared(shared, cap);
-  }
-
-  ARCHPOLICY_DETAIL_OWN_RUNTIME status launch_here(const grid& blocks, cudaStream_t stream, void** args,
-                                                   int shared_cap) const {
-    const long long shared = blocks.shared_bytes == grid::from_policy ? needs.shared_bytes : blocks.shared_bytes;
-    const long long cluster = blocks.cluster_size == grid::from_policy ? needs.cluster_size : blocks.cluster_size;
-    const bool shared_fits = shared >= 0 && shared <= shared_cap - static_shared_bytes;
-    const bool cluster_fits = cluster == 1 || (cluster > 1 && cluster <= max_cluster_size && blocks.x % cluster == 0);
-    if (!is_launchable(blocks) || !shared_fits || !cluster_fits)
-      return why_refused(blocks, shared, cluster, shared_cap);
-
-    // Another device may have loaded another image, and this policy would be wrong there.
-    int current = 0;
-    if (status found = current_device_id(current); !found.ok()) return found;
-    if (current != gpu.id) {
-      return status::error(cudaErrorInvalidDevice, "path %s was prepared for device %d, but device %d is current", path,
-                           gpu.id, current);
-    }
-    if (blocks.x == 0 || blocks.y == 0 || blocks.z == 0) return status::success(explanation.c_str());
-
-    cudaLaunchAttribute attributes[2];
-    cudaLaunchConfig_t config{};
-    config.gridDim =
-        dim3(static_cast<unsigned>(blocks.x), static_cast<unsigned>(blocks.y), static_cast<unsigned>(blocks.z));
-    config.blockDim = dim3(needs.threads);
-    config.dynamicSmemBytes = static_cast<std::size_t>(shared);
-    config.stream = stream;
-    if (cluster > 1) {
-      attributes[config.numAttrs].id = cudaLaunchAttributeClusterDimension;
-      attributes[config.numAttrs++].val.clusterDim = {static_cast<unsigned>(cluster), 1, 1};
-    }
-    if (needs.dependent_launch && blocks.may_overlap) {
-      attributes[config.numAttrs].id = cudaLaunchAttributeProgrammaticStreamSerialization;
-      attributes[config.numAttrs++].val.programmaticStreamSerializationAllowed = 1;
-    }
-    if (config.numAttrs > 0) config.attrs = attributes;
-
-    cudaError_t result = cudaLaunchKernelExC(&config, entry, args);
-    if (result == cudaErrorInvalidValue || result == cudaErrorInvalidClusterSize) {
-      // A new context, as after cudaDeviceReset, starts without the opt-in.
-      static_cast<void>(cudaGetLastError());
-      result = opt_in();
-      if (result == cudaSuccess) result = cudaLaunchKernelExC(&config, entry, args);
-    }
-    return result == cudaSuccess ? status::success(explanation.c_str()) : status::from_cuda(result, path);
+ private:
+  // The part of shared memory that the system reserves is a multiple of every alignment.
+  void plan_padding(bool is_aligned_by_toolchain) {
+    const auto gap = [&](int alignment) { return round_up(static_shared_bytes, alignment) - static_shared_bytes; };
+    const int natural = gap(natural_shared_alignment);
+    marks_padding = !is_aligned_by_toolchain && gap(default_shared_alignment) > natural;
+    shared_padding = gap(greater<int>(shared_alignment, marks_padding ? default_shared_alignment : 1));
+    if (marks_padding) shared_padding += natural_shared_alignment;
   }
 };
 

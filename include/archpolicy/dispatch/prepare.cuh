@@ -2,10 +2,10 @@
 #pragma once
 
 #include <archpolicy/dispatch/entry.cuh>
-#include <archpolicy/dispatch/explain.cuh>
 #include <archpolicy/dispatch/plan.cuh>
 #include <archpolicy/dispatch/probe.cuh>
 #include <archpolicy/policy/sized.cuh>
+#include <archpolicy/runtime/null_stream.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
@@ -17,24 +17,31 @@ struct shared_cap {
 namespace detail {
 namespace {
 
-template <class Family>
-status load_family(loaded_family<typename Family::policy>& loaded) {
-  loaded_kernel& kernel = loaded.kernel;
-  kernel.entry = entry_of<Family>(arguments_of<Family>{});
-  kernel.path = path_name<Family>;
-  if (status found = current_device(kernel.gpu); !found.ok()) return found;
-  if (status probed = loaded_target(kernel.code); !probed.ok()) return probed;
-  if (!supports<Family>(kernel.code)) {
-    kernel.usable = status::decline("path %s does not support %s, the image that %s loaded", kernel.path,
-                                    kernel.code.name().c_str(), kernel.gpu.name);
-    return {};
-  }
+// It is a template so that a file that prepares nothing holds no probe.
+template <class Unused>
+constexpr file_facts this_file = {loaded_target<Unused>, per_thread_streams, ARCHPOLICY_DETAIL_ALIGNS_SHARED};
 
-  const auto chosen = choose<Family>(kernel.code);
-  loaded.policy = chosen.policy;
-  kernel.needs = needs_of(chosen.policy, kernel.code);
-  append_choice(append_image(kernel.explanation, kernel.gpu, kernel.code), kernel.path, chosen, kernel.gpu.name);
-  return kernel.load();
+template <class Family>
+using unused_for = std::enable_if_t<sizeof(Family) != 0>;
+
+// Fills in all but the entry.
+template <class Family>
+ARCHPOLICY_DETAIL_COLD void describe_family(target code, kernel_facts& facts) {
+  facts.path = path_name<Family>;
+  facts.block_at_launch = block_at_launch_or_default<Family>;
+  facts.shared_alignment = shared_alignment_or_default<Family>;
+  if (!supports<Family>(code)) return;
+  const auto chosen = choose<Family>(code);
+  facts.policy = new typename Family::policy(chosen.policy);
+  facts.from = chosen.from;
+  facts.needs = detail::needs_of(chosen.policy, code);
+  policy_printer<text>::print(facts.printed_policy, chosen.policy);
+}
+
+template <class Family>
+ARCHPOLICY_DETAIL_COLD void describe_entry(target code, kernel_facts& facts) {
+  facts.entry = entry_of<Family>(arguments_of<Family>{});
+  describe_family<Family>(code, facts);
 }
 
 }  // namespace
@@ -46,19 +53,8 @@ status load_family(loaded_family<typename Family::policy>& loaded) {
 template <class Family>
 static auto prepare(shared_cap cap = {}) {
   if constexpr (detail::is_well_formed<Family>()) {
-    using loaded_family = detail::loaded_family<typename Family::policy>;
-    static detail::device_cache<loaded_family> cache;
-
-    int id = 0;
-    const loaded_family* loaded = nullptr;
-    status outcome = detail::current_device_id(id);
-    if (outcome.ok()) outcome = cache.find(id, loaded, detail::load_family<Family>);
-    if (!outcome.ok()) return detail::plan_maker::make<plan<Family>>(outcome, loaded, 0);
-
-    const detail::loaded_kernel& kernel = loaded->kernel;
-    const int most = cap.bytes < kernel.gpu.smem_per_block_optin ? cap.bytes : kernel.gpu.smem_per_block_optin;
-    return detail::plan_maker::make<plan<Family>>(
-        kernel.usable.ok() ? kernel.check_shared(kernel.needs.shared_bytes, most) : kernel.usable, loaded, most);
+    static detail::kernel_slot slot{detail::describe_entry<Family>, &detail::this_file<detail::unused_for<Family>>};
+    return plan<Family>(slot, cap.bytes);
   }
 }
 

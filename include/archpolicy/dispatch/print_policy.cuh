@@ -16,7 +16,7 @@ class policy_printer {
  public:
   template <class Policy>
   static void print(Line& line, const Policy& policy, policy_style style = policy_style::explanation) {
-    if (style == policy_style::explanation) line.append("{");
+    add_brace(line, "{", style);
     if constexpr (member_count<Policy> != 0) {
       detail::with_members(policy, policy_printer(line, field_names<Policy>(), style));
     } else if constexpr (has_threads<Policy>) {
@@ -24,7 +24,7 @@ class policy_printer {
     } else {
       line.append("?");
     }
-    if (style == policy_style::explanation) line.append("}");
+    add_brace(line, "}", style);
   }
 
   template <class... Members>
@@ -34,6 +34,10 @@ class policy_printer {
 
  private:
   policy_printer(Line& line, const char* names, policy_style style) : line_(line), names_(names), style_(style) {}
+
+  ARCHPOLICY_DETAIL_COLD static void add_brace(Line& line, const char* brace, policy_style style) {
+    if (style == policy_style::explanation) line.append(brace);
+  }
 
   template <class Member>
   void add(const Member& member) {

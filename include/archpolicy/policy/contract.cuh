@@ -19,7 +19,12 @@
 //     static constexpr const char* name = "...";        // It names the path in explanations, and files its rows.
 //     static constexpr const char* type_class = "f32";  // The rows of that name that are its own. Null takes none.
 //     static constexpr bool ignores_suffix = true;      // Its sm_90a code is its sm_90 code, so one row serves both.
+//     static constexpr bool restrict_pointers = true;   // The pointer arguments of `run` never alias.
+//     static constexpr bool block_at_launch = true;     // A launch may give any block of up to `threads`.
+//     static constexpr int shared_alignment = 1024;     // The alignment of `dynamic_shared_of<family>()`.
 //   };
+//
+// A family whose kernel is the user's own `__global__` function has no `run`.
 //
 // Any other field of the policy, and any other member of the family, is the family's own.
 #pragma once
@@ -29,6 +34,8 @@
 #include <archpolicy/arch/current_arch.cuh>
 #include <archpolicy/policy/fields.hpp>
 #include <archpolicy/policy/size_class.hpp>
+
+struct CUtensorMap_st;
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
@@ -67,6 +74,9 @@ ARCHPOLICY_DETAIL_DETECT(is_forced, decltype(T::is_forced));
 ARCHPOLICY_DETAIL_OPTIONAL(const char*, name, nullptr);
 ARCHPOLICY_DETAIL_OPTIONAL(const char*, type_class, "");
 ARCHPOLICY_DETAIL_OPTIONAL(bool, ignores_suffix, false);
+ARCHPOLICY_DETAIL_OPTIONAL(bool, restrict_pointers, false);
+ARCHPOLICY_DETAIL_OPTIONAL(bool, block_at_launch, false);
+ARCHPOLICY_DETAIL_OPTIONAL(int, shared_alignment, 0);
 ARCHPOLICY_DETAIL_OPTIONAL(size_class, tuned_size, size_class::any);  // `with_size_class` adds this one.
 
 ARCHPOLICY_DETAIL_DETECT(threads, decltype(T::threads));
@@ -234,12 +244,16 @@ struct checked_fields {
                 "archpolicy: 'fields' must name the policy's members once each, in the order of their declaration");
 };
 
-// `select` need not make sense on a target that the family does not support.
 template <class Family, class Arch, class = void>
-inline constexpr bool selects_at_compile_time = !detail::supports<Family>(Arch::target);
+inline constexpr bool has_constant_select = false;
 template <class Family, class Arch>
-inline constexpr bool
-    selects_at_compile_time<Family, Arch, std::enable_if_t<(void(Family::select(Arch::target)), true)>> = true;
+inline constexpr bool has_constant_select<Family, Arch, std::enable_if_t<(void(Family::select(Arch::target)), true)>> =
+    true;
+
+// `select` need not make sense on a target that the family does not support.
+template <class Family, class Arch>
+inline constexpr bool selects_at_compile_time =
+    has_constant_select<Family, Arch> || !detail::supports<Family>(Arch::target);
 
 template <class... Args>
 struct arguments {};
@@ -255,6 +269,8 @@ struct run_signature<void (*)(Arch, Args...)> {
   static constexpr bool valid = std::is_same_v<std::decay_t<Arch>, arch<0>>;
   static constexpr bool by_value =
       ((!std::is_reference_v<Args> || std::is_const_v<std::remove_reference_t<Args>>)&&...);
+  static constexpr bool copies_tensor_map = (std::is_same_v<Args, CUtensorMap_st> || ...);
+  static constexpr bool has_tensor_map = (std::is_same_v<std::decay_t<Args>, CUtensorMap_st> || ...);
   using type = arguments<std::decay_t<Args>...>;
 };
 
@@ -266,7 +282,7 @@ using arguments_of = typename run_signature<decltype(&Family::template run<arch<
 
 // Checks all but `run`.
 template <class Family, class Arch = current_arch>
-constexpr bool has_launch_policy() {
+__host__ __device__ constexpr bool has_launch_policy() {
   if constexpr (!has_policy<Family>) {
     static_assert(has_policy<Family>, "archpolicy: a family needs a member 'struct policy { int threads; ... }'");
     return false;
@@ -280,6 +296,9 @@ constexpr bool has_launch_policy() {
   } else {
     static_assert(selects_at_compile_time<Family, Arch>,
                   "archpolicy: 'select' must be constexpr, and give a constant for every target that it supports");
+    constexpr int alignment = shared_alignment_or_default<Family>;
+    static_assert(alignment >= 0 && alignment <= 1024 && (alignment & (alignment - 1)) == 0,
+                  "archpolicy: 'shared_alignment' must be a power of two, up to 1024");
     return selects_at_compile_time<Family, Arch>;
   }
 }
@@ -291,13 +310,19 @@ constexpr bool is_well_formed() {
   } else if constexpr (!has_run<Family>) {
     static_assert(has_run<Family>,
                   "archpolicy: a family needs one 'template <class Arch> __device__ static void run(Arch, ...)'. "
-                  "Make any other template parameter a parameter of the family");
+                  "Make any other template parameter a parameter of the family. For a __global__ function of your "
+                  "own, call prepare<Family, kernel>()");
     return false;
   } else {
     using signature = run_signature<decltype(&Family::template run<arch<0>>)>;
     static_assert(signature::valid, "archpolicy: 'run' must be static, return void and take 'Arch' first");
     if constexpr (signature::valid) {
       static_assert(signature::by_value, "archpolicy: 'run' must take its arguments by value or by const reference");
+      // The copy engine cannot read a tensor map in local memory, which is where a copy of it goes.
+      static_assert(!signature::copies_tensor_map, "archpolicy: 'run' must take a CUtensorMap by const&");
+      static_assert(!signature::has_tensor_map || !restrict_pointers_or_default<Family>,
+                    "archpolicy: 'restrict_pointers' copies every argument, and a CUtensorMap cannot be copied. Write "
+                    "your own __global__ function, with __restrict__ on the pointers and __grid_constant__ on the map");
       return signature::by_value;
     } else {
       return false;

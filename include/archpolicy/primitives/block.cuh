@@ -6,7 +6,8 @@
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
-/// The `__shared__` memory of one collective in a block of `Threads`. Call `__syncthreads` before it is used again.
+/// The `__shared__` memory of one collective in a block of up to `Threads`. Call `__syncthreads` before it is used
+/// again.
 template <class T, int Threads>
 class block_storage {
  public:
@@ -30,7 +31,7 @@ __device__ __forceinline__ T join_warps(Arch arch, block_storage<T, Threads>& st
   constexpr int warps = Threads / warp_size;
   constexpr bool by_redux = suits_redux<T, Op> && Arch::target.has(feature::redux_int);
   constexpr int width = by_redux ? warp_size : lanes_for(warps);
-  const unsigned nth = threadIdx.x % width;
+  const unsigned nth = static_cast<unsigned>(thread_rank<Arch>()) % width;
   return warp_reduce(arch, storage[nth < warps ? nth : 0], op, count < warps ? count : warps, width);
 }
 
@@ -40,7 +41,10 @@ __device__ __forceinline__ T join_warps(Arch arch, block_storage<T, Threads>& st
 template <class Arch, class T, int Threads, class Op>
 __device__ __forceinline__ T block_reduce_warps(Arch arch, block_storage<T, Threads>& storage, T value, Op op,
                                                 int count = Threads / warp_size) {
-  const unsigned thread = threadIdx.x;
+  const unsigned thread = detail::thread_rank<Arch>();
+  if constexpr (!detail::has_flat_block<Arch>) {
+    count = detail::lesser(count, detail::ceil_div(detail::block_threads<Arch>(), warp_size));
+  }
   if (thread % warp_size == 0) storage[thread / warp_size] = value;
   __syncthreads();
   if (shuffle(thread, 0) != 0) return value;  // The shuffle tells the compiler that a warp branches as one.
@@ -51,7 +55,7 @@ __device__ __forceinline__ T block_reduce_warps(Arch arch, block_storage<T, Thre
 template <class Arch, class T, int Threads, class Op>
 __device__ __forceinline__ T block_reduce(Arch arch, block_storage<T, Threads>& storage, T value, Op op,
                                           int count = Threads) {
-  value = warp_reduce(arch, value, op, count - static_cast<int>(threadIdx.x) / warp_size * warp_size);
+  value = warp_reduce(arch, value, op, count - detail::thread_rank<Arch>() / warp_size * warp_size);
   return block_reduce_warps(arch, storage, value, op, (count + warp_size - 1) / warp_size);
 }
 
@@ -59,11 +63,19 @@ __device__ __forceinline__ T block_reduce(Arch arch, block_storage<T, Threads>& 
 template <class Arch, class T, int Threads, class Op>
 __device__ __forceinline__ T block_all_reduce(Arch arch, block_storage<T, Threads>& storage, T value, Op op,
                                               int count = Threads) {
-  const int thread = static_cast<int>(threadIdx.x);
+  const int thread = detail::thread_rank<Arch>();
+  count = detail::existing_threads<Arch>(count);
   value = warp_reduce(arch, value, op, count - thread / warp_size * warp_size);
   if (thread % warp_size == 0) storage[thread / warp_size] = value;
   __syncthreads();
-  return shuffle(detail::join_warps(arch, storage, op, (count + warp_size - 1) / warp_size), 0);
+  const T total = shuffle(detail::join_warps(arch, storage, op, (count + warp_size - 1) / warp_size), 0);
+  if (!detail::has_short_warp<Arch>()) return total;
+
+  // A short warp may have too few lanes for the warps' totals, so it takes the first warp's result.
+  __syncthreads();
+  if (thread == 0) storage[0] = total;
+  __syncthreads();
+  return storage[0];
 }
 
 /// Scans the threads' values.
@@ -72,9 +84,9 @@ __device__ __forceinline__ scanned<T> block_scan(Arch arch, block_storage<T, Thr
                                                  int count = Threads) {
   constexpr int warps = Threads / warp_size;
   constexpr int width = detail::lanes_for(warps);
-  const int thread = static_cast<int>(threadIdx.x);
+  const int thread = detail::thread_rank<Arch>();
   const int warp = thread / warp_size;
-  const int end = count < Threads ? count : Threads;
+  const int end = detail::lesser(count, detail::block_threads<Arch, Threads>());
 
   scanned<T> own = warp_scan(arch, value, op, end - warp * warp_size);
   if (thread % warp_size == 0) storage[warp] = own.total;
@@ -83,12 +95,19 @@ __device__ __forceinline__ scanned<T> block_scan(Arch arch, block_storage<T, Thr
   // Every warp scans the warps' totals for itself, which saves a second barrier.
   const scanned<T> all = warp_scan(arch, storage[thread % width < warps ? thread % width : 0], op,
                                    (end + warp_size - 1) / warp_size, width);
-  const T before = shuffle(all.inclusive, warp - 1, width);
+  T before = shuffle(all.inclusive, warp - 1, width);
+  own.total = all.total;
+  if (detail::has_short_warp<Arch>()) {
+    __syncthreads();
+    if (thread < warps) storage[thread] = all.inclusive;
+    __syncthreads();
+    before = storage[detail::greater(warp - 1, 0)];
+    own.total = storage[detail::greater(end - 1, 0) / warp_size];
+  }
   if (warp > 0 && thread < end) {
     own.exclusive = thread % warp_size == 0 ? before : op(before, own.exclusive);
     own.inclusive = op(before, own.inclusive);
   }
-  own.total = all.total;
   return own;
 }
 

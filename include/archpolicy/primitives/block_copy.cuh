@@ -2,6 +2,7 @@
 #pragma once
 
 #include <archpolicy/primitives/aligned_split.cuh>
+#include <archpolicy/primitives/block_shape.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
@@ -34,11 +35,28 @@ __device__ __forceinline__ unsigned shared_address(const void* pointer) {
 
 using byte_split = aligned_split<unsigned char, int>;
 
-// The unaligned byte that falls to this thread, or -1. Those go to the last warp, since thread 0 has other work.
-template <int Threads>
-__device__ __forceinline__ int own_unaligned_byte(const byte_split& range) {
-  const int nth = Threads - 1 - static_cast<int>(threadIdx.x);
-  return nth < range.head ? nth : nth + range.body < range.length ? nth + range.body : -1;
+// Copies the bytes before and after the aligned vectors. They go to the last threads, since thread 0 has other work.
+template <class Arch, int Threads>
+__device__ __forceinline__ void copy_unaligned(unsigned char* to, const unsigned char* from, const byte_split& range) {
+  const int threads = block_threads<Arch, Threads>();
+  for (int nth = threads - 1 - thread_rank<Arch>(); nth < range.unaligned(); nth += threads) {
+    const int at = range.index_of_unaligned(nth);
+    to[at] = from[at];
+    if constexpr (has_flat_block<Arch>) break;  // One warp has a thread for each.
+  }
+}
+
+// The bulk copy engine reaches memory through a proxy of its own, and only a fence orders that with a thread's
+// accesses. A kernel that touches its tiles in global memory by bulk copies alone can do with a lighter fence and wait.
+enum class bulk_order { all_memory, shared_memory };
+
+template <bulk_order Order>
+__device__ __forceinline__ void fence_bulk_copies() {
+  if constexpr (Order == bulk_order::all_memory) {
+    asm volatile("fence.proxy.async;" ::: "memory");
+  } else {
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  }
 }
 
 }  // namespace detail

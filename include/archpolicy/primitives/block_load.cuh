@@ -5,35 +5,30 @@
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
-/// One tile in flight: `start` it, do other work, then `wait`. Keep two or more to load ahead.
-/// All `Threads` threads of the block must construct it and make each call, with the same arguments.
-template <class Arch, int Threads, copy_method Method = best_copy_method(Arch::target)>
-class block_load {
+namespace detail {
+
+template <class Arch, int Threads, copy_method Method, bulk_order Order>
+class tile_loader {
   static_assert(detail::check_copy<Arch, Threads, Method>());
 
  public:
-  /// Must be `__shared__`, and serves this one object.
+  /// Must be `__shared__`. It serves one loader from `start` until `wait` returns, and then any other.
   struct storage {
     std::uint64_t barrier;
   };
 
-  __device__ explicit block_load(storage& shared) : barrier_(detail::shared_address(&shared.barrier)) {
-    if constexpr (Method == copy_method::bulk) {
-      if (threadIdx.x == 0) asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier_) : "memory");
-      __syncthreads();  // ptxas makes that the whole warp's write, which racecheck then reports.
-    }
-  }
+  __device__ explicit tile_loader(storage& shared) : barrier_(detail::shared_address(&shared.barrier)) {}
 
   /// Starts to copy `count` items, and returns where they will be: as far past a multiple of `vector_bytes` as `from`
   /// is. So `buffer` must be such a multiple, with room for `vector_bytes` more than the items. If the block has used
-  /// the buffer before, a `__syncthreads` must come between.
+  /// the buffer before, or written the items, a `__syncthreads` must come between.
   template <class T>
   __device__ T* start(void* buffer, const T* from, int count) {
     const auto* source = reinterpret_cast<const unsigned char*>(from);
     const detail::byte_split range(source, count * int{sizeof(T)});
     auto* to = static_cast<unsigned char*>(buffer) + detail::past_vector(from);
     copy_vectors(to + range.head, source + range.head, range.body);
-    if (const int at = detail::own_unaligned_byte<Threads>(range); at >= 0) to[at] = source[at];
+    detail::copy_unaligned<Arch, Threads>(to, source, range);
     return reinterpret_cast<T*>(to);
   }
 
@@ -42,30 +37,34 @@ class block_load {
   __device__ void wait() {
     if constexpr (Method == copy_method::async) asm volatile("cp.async.wait_all;" ::: "memory");
     if constexpr (Method == copy_method::bulk) {
-      // Thread 0 alone watches the barrier. Any other could fall a whole phase behind its next `start`, and hang.
-      for (unsigned done = threadIdx.x; done == 0;) {
-        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.b32 %0, 1, 0, p; }"
-                     : "=r"(done)
-                     : "r"(barrier_), "r"(phase_)
-                     : "memory");
+      // Thread 0 alone uses the barrier, which lives for one tile. To initialise a live one is undefined.
+      if (thread_rank<Arch>() == 0) {
+        for (unsigned done = 0; done == 0;) {
+          asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], 0; selp.b32 %0, 1, 0, p; }"
+                       : "=r"(done)
+                       : "r"(barrier_)
+                       : "memory");
+        }
+        asm volatile("mbarrier.inval.shared::cta.b64 [%0];" ::"r"(barrier_) : "memory");
       }
-      phase_ ^= 1;
     }
     __syncthreads();
   }
 
  private:
   __device__ void copy_vectors(unsigned char* to, const unsigned char* from, int bytes) {
-    constexpr int step = Threads * vector_bytes;
-    [[maybe_unused]] const int first = static_cast<int>(threadIdx.x) * vector_bytes;
+    [[maybe_unused]] const int step = block_threads<Arch, Threads>() * vector_bytes;
+    const int first = thread_rank<Arch>() * vector_bytes;
     if constexpr (Method == copy_method::bulk) {
-      if (threadIdx.x != 0) return;
-      // The copy engine must see the barrier's initial state, and come after earlier accesses to the buffer.
-      asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+      if (first == 0) asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier_) : "memory");
+      __syncwarp();  // ptxas makes that the whole warp's write, which racecheck would report.
+      if (first != 0) return;
+      // The copy engine must see the barrier's initial state, and come after earlier accesses to both ends.
+      fence_bulk_copies<Order>();
       asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(barrier_), "r"(bytes) : "memory");
       if (bytes == 0) return;
-      asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
-                       detail::shared_address(to)),
+      asm volatile("cp.async.bulk." ARCHPOLICY_DETAIL_OWN_SHARED
+                   ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(detail::shared_address(to)),
                    "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"(barrier_)
                    : "memory");
     } else if constexpr (Method == copy_method::async) {
@@ -93,7 +92,16 @@ class block_load {
   }
 
   unsigned barrier_;
-  unsigned phase_ = 0;
+};
+
+}  // namespace detail
+
+/// One tile in flight: `start` it, do other work, then `wait`. Keep two or more to load ahead. All the block's threads,
+/// which are at most `Threads`, must construct it and make each call, with the same arguments.
+template <class Arch, int Threads, copy_method Method = best_copy_method(Arch::target)>
+class block_load : public detail::tile_loader<Arch, Threads, Method, detail::bulk_order::all_memory> {
+ public:
+  using block_load::tile_loader::tile_loader;
 };
 
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,8 +1,9 @@
 // Reduce and scan across a warp, or across each group of `width` lanes in it, where `width` is a power of two.
-// All 32 lanes must make the call. Only a group's first `count` lanes have a value: `op` never sees the others'.
+// All its lanes must make the call. Only a group's first `count` lanes have a value: `op` never sees the others'.
 // `op` must be associative. Its left operand always comes from the lower lanes, so it need not be commutative.
 #pragma once
 
+#include <archpolicy/primitives/block_shape.cuh>
 #include <archpolicy/primitives/operators.cuh>
 #include <archpolicy/primitives/pack.cuh>
 
@@ -71,7 +72,8 @@ __device__ __forceinline__ T shuffle(const T& value, int from, int width = warp_
 template <class Arch, class T, class Op>
 __device__ __forceinline__ T warp_reduce([[maybe_unused]] Arch arch, T value, Op op, int count = warp_size,
                                          int width = warp_size) {
-  const int lane = static_cast<int>(threadIdx.x) & (width - 1);
+  const int lane = detail::thread_rank<Arch>() & (width - 1);
+  count = detail::existing_threads<Arch>(count, detail::thread_rank<Arch>() - lane);
   if constexpr (detail::suits_redux<T, Op> && Arch::target.has(feature::redux_int)) {
     if (width == warp_size) return detail::redux(arch, value, op, lane < count);
   }
@@ -97,7 +99,8 @@ struct scanned {
 /// Scans each group's values.
 template <class Arch, class T, class Op>
 __device__ __forceinline__ scanned<T> warp_scan(Arch, T value, Op op, int count = warp_size, int width = warp_size) {
-  const int lane = static_cast<int>(threadIdx.x) & (width - 1);
+  const int lane = detail::thread_rank<Arch>() & (width - 1);
+  count = detail::existing_threads<Arch>(count, detail::thread_rank<Arch>() - lane);
   const auto below = [](const T& own, int step) {
     return detail::shuffle_words(own, [=](unsigned word) { return __shfl_up_sync(detail::all_lanes, word, step); });
   };

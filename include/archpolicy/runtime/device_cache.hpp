@@ -13,13 +13,19 @@ namespace detail {
 template <class Value>
 class device_cache {
  public:
+  // Returns null if the value has not been computed.
+  const Value* peek(int device_id) const {
+    for (const entry* at = head_.load(std::memory_order_acquire); at != nullptr; at = at->next) {
+      if (at->device_id == device_id) return &at->value;
+    }
+    return nullptr;
+  }
+
   template <class Compute>
   status find(int device_id, const Value*& found, Compute compute) {
-    for (const entry* at = head_.load(std::memory_order_acquire); at != nullptr; at = at->next) {
-      if (at->device_id == device_id) {
-        found = &at->value;
-        return {};
-      }
+    if (const Value* known = peek(device_id)) {
+      found = known;
+      return {};
     }
     Value value{};
     if (status computed = compute(value); !computed.ok()) return computed;

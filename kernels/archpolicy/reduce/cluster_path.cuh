@@ -19,6 +19,8 @@ struct reduce_cluster : reduce_family<In, Out, Op, Transform, Result> {
     ARCHPOLICY_FIELDS(threads, vectors, min_blocks, max_steps);
   };
   static constexpr const char* name = "reduce_cluster";
+  static constexpr bool uses_clusters = true;
+  static constexpr bool refuses_by_cluster_size = true;
 
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::cluster_mapa); }
   __host__ __device__ static constexpr policy select(target t) {

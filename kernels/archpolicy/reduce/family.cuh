@@ -59,7 +59,7 @@ inline constexpr joined_class class_of{type_class_of<Result>(), kind_of<Reducer>
 
 // A reducer is the job of every reduce path.
 template <class In, class Out, class Op, class Transform, class Result>
-struct reduce_family {
+struct reduce_family : path_family {
   using reducer = typename choose_reducer<input_of<In>, Out, Op, Transform, Result>::type;
   using partial = typename reducer::partial;
   static_assert(sizeof(partial) <= 128, "archpolicy: reduce takes results of at most 128 bytes");
@@ -67,7 +67,6 @@ struct reduce_family {
                 "archpolicy: give the type that is reduced a default constructor");
 
   static constexpr const char* type_class = class_of<reducer, Result>.only_if(is_tuned_call<In, Out, Result>);
-  static constexpr bool ignores_suffix = true;
 
   // This gives a policy's `min_blocks`. Without one, ptxas saves registers by keeping fewer loads in flight.
   __host__ __device__ static constexpr int resident_blocks(target t, int threads, int least_registers = 0) {

@@ -1,4 +1,5 @@
-// A few rows of middle length: a cluster for each, and a tile for each of its blocks. It takes one launch and no scratch.
+// A few rows of middle length: a cluster for each, and a tile for each of its blocks. It takes one launch and no
+// scratch.
 #pragma once
 
 #include <archpolicy/common/device/cluster_totals.cuh>
@@ -18,6 +19,8 @@ struct scan_cluster : scan_family<In, Out, Op, Result> {
     ARCHPOLICY_FIELDS(threads, vectors);
   };
   static constexpr const char* name = "scan_cluster";
+  static constexpr bool uses_clusters = true;
+  static constexpr bool refuses_by_cluster_size = true;
 
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::cluster_mapa); }
   __host__ __device__ static constexpr policy select(target t) { return {threads_to_fill(t, 8), register_vectors}; }

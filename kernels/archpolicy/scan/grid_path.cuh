@@ -24,6 +24,7 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
     ARCHPOLICY_FIELDS(threads, vectors, stages, load, store, dependent_launch);
   };
   static constexpr const char* name = "scan_grid";
+  static constexpr int shared_alignment = tile_sizes<scanner>::shared_alignment;
 
   // No path comes after this one, so a tuned ring too must fit any GPU that can load the plain target's code.
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {

@@ -166,12 +166,11 @@ struct scanner {
 
 // The base of the scan paths.
 template <class In, class Out, class Op, class Result>
-struct scan_family {
+struct scan_family : path_family {
   using scanner = scan::scanner<input_of<In>, Out, Op, Result>;
 
   static constexpr const char* type_class =
       is_tuned_call<In, Out, Result> && scanner::is_sum ? type_class_of<Result>() : nullptr;
-  static constexpr bool ignores_suffix = true;
 };
 
 }  // namespace detail::scan

@@ -16,6 +16,7 @@ struct tile_sizes {
   using result = typename Scanner::result;
 
   static constexpr bool results_replace_items = sizeof(item) == sizeof(result) && alignof(item) == alignof(result);
+  static constexpr int shared_alignment = 128;  // Bulk copies are fastest between whole cache lines.
   static constexpr int slack = 128;  // It holds the input's offset from a vector, and keeps every stage aligned.
 
   __host__ __device__ static constexpr int pack_bytes(int stages) {
@@ -50,7 +51,8 @@ class staged_tiles {
   static constexpr int pack_size = Scanner::pack_size;
   static constexpr bool reads_pointer = std::is_pointer_v<decltype(Scanner::in)>;
   static constexpr auto method = reads_pointer ? static_cast<copy_method>(Arch::policy.load) : copy_method::vectors;
-  using loader = block_load<Arch, threads, method>;
+  // No thread touches a tile's vectors in global memory after a bulk copy of them has started.
+  using loader = tile_loader<Arch, threads, method, bulk_order::shared_memory>;
 
  public:
   struct tile {
@@ -142,8 +144,8 @@ class staged_tiles {
 
     auto out = job_.out;
     if constexpr (std::is_pointer_v<decltype(out)>) {
-      archpolicy::block_store<threads, static_cast<copy_method>(Arch::policy.store)>(Arch{}, out + at.first,
-                                                                                     results + at.lead, at.count);
+      detail::store_tile<threads, static_cast<copy_method>(Arch::policy.store), bulk_order::shared_memory>(
+          Arch{}, out + at.first, results + at.lead, at.count);
     } else {
       __syncthreads();
 #pragma unroll 2
@@ -153,7 +155,7 @@ class staged_tiles {
 
  private:
   __device__ unsigned char* buffer(int stage) const {
-    return dynamic_shared() + stage * (threads * own_size * int{sizeof(item)} + sizes::slack);
+    return dynamic_shared_of<tile_sizes<Scanner>>() + stage * (threads * own_size * int{sizeof(item)} + sizes::slack);
   }
 
   // The tile's first place. `block_load` keeps the input's offset from a vector.

@@ -29,7 +29,9 @@ struct topk_block : team_family<T> {
   static constexpr const char* name = Wide ? "topk_wide_block" : "topk_block";
 
   // Where an SM has no room for three buffers, small blocks would leave it idle.
-  __host__ __device__ static constexpr bool supports(target t) { return Wide || buffers_per_sm(t) >= 3; }
+  __host__ __device__ static constexpr bool supports(target t) {
+    return path_family::supports(t) && (Wide || buffers_per_sm(t) >= 3);
+  }
 
   __host__ __device__ static constexpr long_row_policy select(target t) {
     return long_row_rule<T>(t, Wide ? lesser(buffers_per_sm(t), 2) : 4, default_buffer_bytes);

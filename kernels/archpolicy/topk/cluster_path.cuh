@@ -20,6 +20,7 @@ constexpr int cluster_size_to_fill(std::int64_t places, std::int64_t rows, std::
 template <class T>
 struct topk_cluster : team_family<T> {
   static constexpr const char* name = "topk_cluster";
+  static constexpr bool uses_clusters = true;
 
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::cluster_mapa); }
 

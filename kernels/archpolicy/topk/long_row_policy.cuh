@@ -3,6 +3,7 @@
 
 #include <archpolicy/common/host/path.cuh>
 #include <archpolicy/common/host/sizing.cuh>
+#include <archpolicy/primitives/pack.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
@@ -42,10 +43,10 @@ __host__ __device__ constexpr long_row_policy long_row_rule(target t, int blocks
 inline constexpr int items_per_kept_candidate = 16;
 
 template <class T>
-struct long_row_family {
+struct long_row_family : path_family {
   using policy = long_row_policy;
+  static constexpr int shared_alignment = vector_bytes;
   static constexpr const char* type_class = type_class_of<T>();
-  static constexpr bool ignores_suffix = true;
 };
 
 template <class T>

@@ -23,7 +23,7 @@ struct sort_step {
 };
 
 template <class T, class Position>
-struct sort_selection {
+struct sort_selection : path_family {
   using unique_key = unique_key_of<T, Position>;
   static constexpr const char* name = "topk_sort";
   static constexpr unsigned tile = sort_tile;

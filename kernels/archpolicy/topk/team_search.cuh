@@ -25,7 +25,7 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
   __shared__ search_storage<T, position> shared;
   __shared__ boundary_bin<T, position> boundary;
   __shared__ position emitted;
-  const candidate_buffer<T, position> buffer{dynamic_shared<candidate<T, position>>(), capacity};
+  const candidate_buffer<T, position> buffer{dynamic_shared_of<long_row_family<T>, candidate<T, position>>(), capacity};
 
   const row<T, position> source(call, row_index);
   source.pad(team.part() * threads + threadIdx.x, team.parts() * threads);
@@ -104,8 +104,13 @@ struct team_family : long_row_family<T> {
   template <class Plan, class Job, class Call>
   static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
     return topk::select_then_sort(s, job, how, [&](const params<T>& selection) {
-      return plan.launch(grid(p.rows * s.parts).with_shared_bytes(s.buffer_bytes).with_cluster_size(s.parts),
-                         how.stream, selection, s.sampling, s.buffer_bytes / candidate_bytes);
+      // With a buffer that has grown, a part of a card may fit only a smaller cluster. Any size gives the same result.
+      for (int parts = s.parts;; parts /= 2) {
+        const status launched =
+            plan.launch(grid(p.rows * parts).with_shared_bytes(s.buffer_bytes).with_cluster_size(parts), how.stream,
+                        selection, s.sampling, s.buffer_bytes / candidate_bytes);
+        if (!launched.declined() || parts == 1 || parts > plan.max_cluster_size(how.stream)) return launched;
+      }
     });
   }
 };

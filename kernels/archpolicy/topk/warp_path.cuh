@@ -163,10 +163,9 @@ __device__ __forceinline__ void search_as_warp(Arch, const params<T>& call) {
 
 // Top-k with a warp for each row, for k up to 32.
 template <class T>
-struct topk_warp {
+struct topk_warp : path_family {
   static constexpr const char* name = "topk_warp";
   static constexpr const char* type_class = type_class_of<T>();
-  static constexpr bool ignores_suffix = true;
 
   struct policy {
     int threads;

@@ -25,3 +25,11 @@ add_images_test(all "${flags}" "${expected}")
 
 # No toolkit has an SM that the table lacks, so the source pretends that its pass is for 13.0.
 add_images_test(unknown_sm "-gencode=arch=compute_90,code=compute_90;-DTEST_FUTURE_ARCH=1300" future)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+foreach(case Ptx Sass Toolchain)
+  string(TOLOWER ${case} name)
+  add_test(NAME dispatch_code_${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_code.py ${case})
+  set_tests_properties(dispatch_code_${name} PROPERTIES
+    ENVIRONMENT CUDACXX=${CMAKE_CUDA_COMPILER} SKIP_REGULAR_EXPRESSION "OK \\(skipped")
+endforeach()

@@ -1,5 +1,6 @@
 // Each family here makes one mistake, and the comment above it has the start of the one error that sm_80 must give.
 // clang-format off
+#include <cuda.h>
 #include <archpolicy/dispatch.cuh>
 
 using archpolicy::target;
@@ -93,6 +94,43 @@ struct supports_private : sound {
   __host__ __device__ static constexpr bool supports(target) { return false; }
 };
 
+// error: archpolicy: 'run' must take a CUtensorMap by const&
+struct copies_map : sound {
+  template <class Arch>
+  __device__ static void run(Arch, CUtensorMap) {}
+};
+
+// error: archpolicy: 'restrict_pointers' copies every argument
+struct restricts_with_map : sound {
+  static constexpr bool restrict_pointers = true;
+  template <class Arch>
+  __device__ static void run(Arch, const CUtensorMap&) {}
+};
+
+// error: archpolicy: 'shared_alignment' must be a power of two, up to 1024
+struct overaligned : sound {
+  static constexpr int shared_alignment = 2048;
+};
+
+// error: archpolicy: give the family 'static constexpr int shared_alignment'
+__global__ void has_no_alignment() { archpolicy::dynamic_shared_of<sound>(); }
+
+// error: archpolicy: a kernel of your own has no entry to wait for it
+struct never_waits {
+  struct policy { int threads; bool dependent_launch; };
+  __host__ __device__ static constexpr policy select(target) { return {32, true}; }
+};
+__global__ void __launch_bounds__(32) own() {}
+auto without_a_wait() { return archpolicy::prepare<never_waits, own>(); }
+
+// error: archpolicy: in prepare<Family, kernel>(), 'kernel' must be a __global__ function
+auto of_no_kernel() { return archpolicy::prepare<sound, 7>(); }
+
+// error: archpolicy: 'configure' needs room for four attributes
+auto with_little_room(cudaLaunchConfig_t& config, cudaLaunchAttribute (&two)[2]) {
+  return archpolicy::prepare<sound>().configure(1, nullptr, config, two);
+}
+
 // error: the_text_names_no_target
 constexpr target misspelt = *archpolicy::parse_target("sm_90f");
 
@@ -105,5 +143,5 @@ void prepare_all() {
   prepare_each<sound, archpolicy::forced<sound, 1024, 166912, 1>, no_policy, no_threads, no_select, select_at_run_time,
                second_template_parameter, run_not_static, writes_to_argument, too_many_threads, too_much_shared,
                too_many_blocks, cluster_too_early, reordered, lost_a_member, own_fields_reordered, supports_not_static,
-               supports_private>();
+               supports_private, copies_map, restricts_with_map, overaligned>();
 }

@@ -19,7 +19,7 @@ inline constexpr std::int64_t hopeless_warp_bytes = 1 << 20;
 
 // The problems on which `retune` moves the thresholds.
 inline constexpr std::uint64_t tuning_seed = 1;
-inline constexpr int tuning_problems = 1500;
+inline constexpr int tuning_problems = 3000;
 
 template <class Workload, class... Paths>
 static archpolicy::status run_nth(archpolicy::detail::path_list<Paths...>, Workload& work, int path,

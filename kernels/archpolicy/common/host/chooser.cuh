@@ -57,6 +57,19 @@ static status try_in_order(path_list<First, Rest...>, path_set set, const Attemp
   }
 }
 
+template <class Path, class = void>
+inline constexpr bool may_need_larger_cluster = false;
+template <class Path>
+inline constexpr bool may_need_larger_cluster<Path, std::enable_if_t<Path::refuses_by_cluster_size>> = true;
+
+template <class Chooser>
+static constexpr bool has_usable_target() {
+  for (const int compiled : compiled_archs) {
+    if (path_family::supports(target{{compiled / 10}})) return true;
+  }
+  return false;
+}
+
 template <class Thresholds>
 struct loaded_thresholds {
   device gpu;
@@ -67,6 +80,10 @@ struct loaded_thresholds {
 // Runs a problem on the path that the chooser picks for the current device and the loaded image.
 template <class Chooser, class Problem, class Job>
 static status run_chosen(const Problem& problem, const Job& job, const call& how) {
+  static_assert(
+      has_usable_target<Chooser>(),
+      "archpolicy: the algorithms need sm_70 or later. Add such a target: on the older ones a call then gives "
+      "a status");
   using loaded = loaded_thresholds<typename Chooser::policy>;
   static device_cache<loaded> cache;
   int id = 0;
@@ -79,8 +96,13 @@ static status run_chosen(const Problem& problem, const Job& job, const call& how
     return status();
   });
   if (!found.ok()) return found;
-  return detail::try_in_order(typename Chooser::paths{}, Chooser::suits(at->thresholds, at->gpu, at->code, problem),
-                              [&](auto path) { return detail::run_path<decltype(path)>(problem, job, how); });
+  return detail::try_in_order(
+      typename Chooser::paths{}, Chooser::suits(at->thresholds, at->gpu, at->code, problem), [&](auto path) {
+        using Path = decltype(path);
+        const status outcome = detail::run_path<Path>(problem, job, how);
+        // The scratch must also do for a stream whose smaller clusters pass the problem on.
+        return outcome.ok() && how.memory.is_query() && may_need_larger_cluster<Path> ? status::decline("") : outcome;
+      });
 }
 
 // Runs a problem on `Route`, which is a chooser or one of its paths.

@@ -4,6 +4,9 @@
 //   schedule_for(resources, problem)            Works that out, or refuses the problem. It is a pure function.
 //   launch(plan, schedule, problem, job, call)  Enqueues the work.
 //
+// A path that launches clusters says so by `uses_clusters`. It is then told the largest that the call's stream fits.
+// If it may refuse a problem for that, it also sets `refuses_by_cluster_size`.
+//
 // A `problem` is a `batch`, or derives from one, and holds all that the choice of path and the size of scratch depend
 // on. A `job` holds the rest: pointers, operators and initial values.
 #pragma once
@@ -15,7 +18,17 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
-// What one path can use of the GPU.
+// The base of every path. They use the scoped loads and stores, and the scheduling of single threads, that came with
+// Volta, as `match.sync` did.
+struct path_family {
+  static constexpr bool ignores_suffix = true;
+  static constexpr bool uses_clusters = false;
+
+  __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::match_sync); }
+};
+
+// What one path can use of the GPU. All but the cluster size are the whole card's, also in a green context, so that the
+// order of a sum does not depend on the stream.
 template <class Policy>
 struct resources {
   Policy policy;
@@ -64,12 +77,13 @@ struct call {
 // path. `Path` may be `forced` to a policy.
 template <class Path, class Problem, class Job>
 static status run_path(const Problem& problem, const Job& job, const call& how) {
-  const auto plan = archpolicy::prepare_for<Path>(problem.items(), how.overrides.cap);
+  auto plan = archpolicy::prepare_for<Path>(problem.items(), how.overrides.cap);
   if (!plan) return plan.status();
   const device& gpu = plan.device();
+  const int largest_cluster = Path::uses_clusters ? plan_access::learn_cluster_size(plan, how.stream) : 1;
   const auto schedule =
       Path::schedule_for({plan.policy(), plan.target(), gpu.sm_count, gpu.smem_per_sm, plan.blocks_per_sm(),
-                          plan.max_cluster_size(), plan.max_shared_bytes(), how.overrides.blocks_per_row},
+                          largest_cluster, plan.max_shared_bytes(), how.overrides.blocks_per_row},
                          problem);
   if (schedule.refusal != nullptr) return status::decline("path %s: %s", Path::name, schedule.refusal);
   if (status got = how.memory.acquire(schedule.scratch.bytes()); !got.ok() || how.memory.is_query()) return got;

@@ -6,6 +6,7 @@
 
 #include <archpolicy/common/host/arguments.cuh>
 #include <archpolicy/core/math.hpp>
+#include <archpolicy/runtime/null_stream.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
@@ -49,7 +50,8 @@ class scratch {
   }
 
   // This form takes what the path needs from the pool, and gives it back after the work that is in `stream` by then.
-  explicit scratch(cudaStream_t stream) : stream_(stream) {}
+  template <bool PerThread = per_thread_streams>
+  explicit scratch(cudaStream_t stream) : stream_(named_stream(stream, PerThread)) {}
 
   scratch(const scratch&) = delete;
   scratch& operator=(const scratch&) = delete;

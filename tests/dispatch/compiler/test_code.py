@@ -1,0 +1,122 @@
+"""What nvcc and ptxas make of kernels under a policy."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+NVCC = os.environ.get("CUDACXX", "nvcc")
+KNOWN = subprocess.run([NVCC, "--list-gpu-code"], capture_output=True, text=True, check=True).stdout.split()
+TARGETS = [code for code in ("80", "90a", "120") if "sm_" + code.rstrip("a") in KNOWN]
+
+ROUTES = """
+#include "own_kernels/kernels.cuh"
+template <class Op, class T> bool use() {
+  bare<Op, T><<<1, 1>>>(nullptr, nullptr, nullptr, 0);
+  return archpolicy::prepare<by_rows, own<Op, T>>() && archpolicy::prepare<family<Op, T>>();
+}
+bool use_all() { return use<silu, __half>() && use<silu, __nv_bfloat16>() && use<rms_norm, __half>() && use<rms_norm, __nv_bfloat16>(); }
+"""
+FAMILY = """
+#include <archpolicy/primitives.cuh>
+using namespace archpolicy;
+struct family {
+  struct policy { int threads; int min_blocks; bool dependent_launch; };
+  __host__ __device__ static constexpr policy select(target t) { return {512, blocks_per_sm(t.limits(), 512), OVERLAPS}; }
+  static constexpr bool restrict_pointers = true;
+  static constexpr int shared_alignment = 1024;
+  template <class Arch> __device__ static void run(Arch arch, float* y, const float* x) { BODY }
+};
+bool use() { return bool(prepare<family>()); }
+"""
+
+
+class Compiling(unittest.TestCase):
+    def compile(self, source, *flags):
+        """Returns the output file and what nvcc said."""
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        path = Path(folder.name) / "source.cu"
+        path.write_text(source)
+        includes = [f"-I{ROOT / each}" for each in ("include", "kernels", "benchmarks")]
+        done = subprocess.run([NVCC, "-std=c++17", *includes, *flags, path, "-o", path.with_suffix(".out")], capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return path.with_suffix(".out"), done.stdout + done.stderr
+
+    def assert_routes_agree(self, listing, start, access, read_only):
+        kernels = {}
+        for body in re.split(start, listing)[1:]:
+            name = body.split()[0]
+            if operation := re.search("silu|rms_norm", name):
+                kernels.setdefault((operation[0], "bfloat" in name), []).append(re.findall(access, body))
+        self.assertEqual(len(kernels), 4)
+        for key, routes in kernels.items():
+            self.assertEqual(routes, [routes[0]] * 3, key)
+            self.assertIn(read_only, " ".join(routes[0]))
+
+
+class Ptx(Compiling):
+    def test_both_routes_have_the_bare_kernels_loads_and_stores(self):
+        for code in TARGETS:
+            with self.subTest(code):
+                ptx, _ = self.compile(ROUTES, f"-arch=compute_{code}", "-ptx")
+                self.assert_routes_agree(ptx.read_text(), r"\.entry ", r"\b(?:ld|st)\.global\S*", ".nc")
+
+
+@unittest.skipUnless(shutil.which("nvdisasm"), "nvdisasm is not on PATH")
+class Sass(Compiling):
+    def test_both_routes_have_the_bare_kernels_loads_and_stores(self):
+        for code in TARGETS:
+            with self.subTest(code):
+                cubin, _ = self.compile(ROUTES, f"-arch=sm_{code}", "-cubin")
+                sass = subprocess.run(["nvdisasm", "-c", cubin], capture_output=True, text=True, check=True).stdout
+                self.assert_routes_agree(sass, r"\n\.text\.", r"\b(?:LDG|STG)\S*", "CONSTANT")
+
+
+class Toolchain(Compiling):
+    def family(self, body, *flags, overlaps="false", beside=""):
+        return self.compile(FAMILY.replace("BODY", body).replace("OVERLAPS", overlaps) + beside, *flags)
+
+    def test_a_dependent_launch_has_no_load_that_is_not_coherent(self):
+        for code, is_restricted in (("80", True), ("90", False)):
+            ptx, _ = self.family("y[threadIdx.x] = x[threadIdx.x];", f"-arch=compute_{code}", "-ptx", overlaps="true")
+            self.assertEqual("ld.global.nc" in ptx.read_text(), is_restricted)
+
+    def test_code_for_a_larger_sm_keeps_its_registers_on_a_smaller(self):
+        hungry = "float a[40]; for (int i = 0; i < 40; ++i) a[i] = x[i * 999 + threadIdx.x]; __syncthreads(); for (int i = 0; i < 40; ++i) y[i] = a[i] * y[i + 50];"
+        for virtual, real in (("80", "80"), ("80", "86"), ("90", "120")):
+            if "sm_" + real in KNOWN:
+                _, said = self.family(hungry, f"-gencode=arch=compute_{virtual},code=sm_{real}", "-cubin", "-Xptxas=-v")
+                self.assertNotIn("warning", said)
+                self.assertEqual(max(map(int, re.findall(r"Used (\d+) registers", said))), 32)
+
+    def test_aligned_shared_memory_pads_no_other_kernel(self):
+        other = "__global__ void other(char* out) { __shared__ volatile char odd[5]; odd[threadIdx.x] = 1; *out = odd[0]; }"
+        _, said = self.family("*y = *dynamic_shared_of<family, float>();", "-arch=sm_80", "-cubin", "-Xptxas=-v", beside=other)
+        self.assertEqual(re.findall(r"(\d+) bytes smem", said), ["16"])
+
+    def test_a_block_load_calls_no_driver_function(self):
+        body = "__shared__ typename block_load<Arch, 512>::storage s; block_load<Arch, 512> load(s); auto* t = load.start(dynamic_shared_of<family>(), x, 99); load.wait(); *y = *t;"
+        cubin, _ = self.family(body, f"-arch=sm_{TARGETS[-1]}", "-cubin")
+        self.assertNotIn(b"__cuda_syscall", cubin.read_bytes())
+
+    def test_a_users_convert_is_not_found(self):
+        source = """
+        #include <archpolicy/reduce.cuh>
+        #include <archpolicy/scan.cuh>
+        namespace user {
+        template <class To, class From> __host__ __device__ To convert(const From&);
+        struct number { int value; };
+        __host__ __device__ number operator+(number a, number b) { return {a.value + b.value}; }
+        }
+        bool use(user::number* x) { return archpolicy::inclusive_sum(x, x, 9).ok() && archpolicy::sum(x, x + 9, 9).ok(); }
+        """
+        self.compile(source, "-arch=compute_90", "-ptx")
+
+
+if __name__ == "__main__":
+    unittest.main()
