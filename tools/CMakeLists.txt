@@ -15,18 +15,22 @@ foreach(name IN ITEMS releases sm_toolkits first_driver_with_zstd retired_sms la
   list(TRANSFORM rows REPLACE ":" ", ")
   list(JOIN rows ", " ${name})
 endforeach()
+list(TRANSFORM archpolicy_generations REPLACE "^(.+)=([^+]+).*$" "{\"\\1\", {\\2}}" OUTPUT_VARIABLE generations)
+list(TRANSFORM generations REPLACE "([0-9]+)\\.([0-9]+)" "{\\1, \\2}")
+list(JOIN generations ", " generations)
 configure_file(archpolicy/release_table.hpp.in generated/release_table.hpp @ONLY)
 
 add_library(archpolicy_inspector STATIC
-  archpolicy/code.cpp archpolicy/elf.cpp archpolicy/fatbin.cpp archpolicy/file.cpp archpolicy/judge.cpp
-  archpolicy/library.cpp archpolicy/releases.cpp archpolicy/walk.cpp)
+  archpolicy/code.cpp archpolicy/coff.cpp archpolicy/elf.cpp archpolicy/fatbin.cpp archpolicy/file.cpp
+  archpolicy/format.cpp archpolicy/gpu_list.cpp archpolicy/inspection.cpp archpolicy/judge.cpp archpolicy/library.cpp
+  archpolicy/package.cpp archpolicy/releases.cpp archpolicy/selection.cpp archpolicy/walk.cpp)
 target_include_directories(archpolicy_inspector PUBLIC archpolicy PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(archpolicy_inspector PUBLIC archpolicy::archpolicy PkgConfig::ARCHPOLICY_FORMATS)
 target_compile_options(archpolicy_inspector PUBLIC -Wall -Wextra -Wpedantic)
 
 add_executable(archpolicy_command
-  archpolicy/device.cpp archpolicy/main.cpp archpolicy/print_json.cpp archpolicy/print_text.cpp archpolicy/table.cpp
-  archpolicy/terminal.cpp)
+  archpolicy/device.cpp archpolicy/main.cpp archpolicy/print_check.cpp archpolicy/print_json.cpp
+  archpolicy/print_text.cpp archpolicy/table.cpp archpolicy/terminal.cpp)
 set_target_properties(archpolicy_command PROPERTIES OUTPUT_NAME archpolicy RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_compile_definitions(archpolicy_command PRIVATE ARCHPOLICY_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(archpolicy_command PRIVATE archpolicy_inspector cxxopts::cxxopts nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

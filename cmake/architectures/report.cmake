@@ -1,8 +1,25 @@
 # What the user is told. Standard output belongs to the flags in script mode.
 
-function(_archpolicy_fail)
-  string(CONCAT text ${ARGV})
-  message(FATAL_ERROR "${subject}: ${text}")
+# A refusal of one entry of a list quotes the list too, since the entry may have been rewritten. CMake does not wrap a
+# message that starts with a space.
+function(_archpolicy_fail text)
+  if(DEFINED typed_list)
+    string(REGEX REPLACE "[\r\n]+" " " list "${typed_list}")
+    string(APPEND text ". The list is '${list}'")
+  endif()
+  message(FATAL_ERROR " ${subject}: ${text}")
+endfunction()
+
+# A word of the options in the letter case that the user gave it.
+function(_archpolicy_as_typed result word)
+  set(typed "${arg_ARCHITECTURES} ${arg_FEATURE} ${arg_FAMILY}")
+  string(TOLOWER "${typed}" lower)
+  string(FIND "${lower}" "${word}" at)
+  if(at GREATER_EQUAL 0)
+    string(LENGTH "${word}" length)
+    string(SUBSTRING "${typed}" ${at} ${length} word)
+  endif()
+  set(${result} "${word}" PARENT_SCOPE)
 endfunction()
 
 function(_archpolicy_notice)

@@ -1,5 +1,6 @@
 """What cmake/gencode.cmake makes of a list. Images are written 86 for a cubin, p86 for PTX and 80>90 for a cross."""
 
+import json
 import os
 import re
 import subprocess
@@ -19,6 +20,7 @@ class Result:
         done = subprocess.run([CMAKE, *words, "-P", SCRIPT], capture_output=True, text=True, env=env, check=False)
         self.failed = done.returncode != 0
         self.stdout = done.stdout
+        self.stderr = done.stderr
         self.report = " ".join(done.stderr.split())
         images = []
         self.other_flags = []
@@ -67,6 +69,69 @@ class Lists(unittest.TestCase):
         self.gives("Blackwell", "100 103 120 121 p121")
         self.gives("['sm_80', 'compute_90']", "80 p90", DIALECT="pytorch")
 
+    def test_pytorchs_words(self):
+        self.gives("Common", "80 86 89 90 90a 100 100a 110a 120 120a")
+        self.gives("Common", "50 80 86 89 90 90a 100 100a 101a 120 120a", CUDA_VERSION="12.8")
+        self.gives("common", "80 86 89 90 90a 100 100a 107 107a 110a 120 120a", CUDA_VERSION="13.4")
+        self.gives("Common", "50 80 86 p86", CUDA_VERSION="11.7", DIALECT="tensorflow")
+        self.gives("All", "80 86 89 90 100 120", notice="All is PyTorch's list", DIALECT="pytorch")
+        self.gives("All", "50 52 80 86 89 90", notice="All is PyTorch's", DIALECT="pytorch", CUDA_VERSION="12.6")
+        self.gives("All", Result("all").images)
+        self.gives("-arch=all", Result("all").images, DIALECT="pytorch")
+        self.gives("8.6(8.0) 9.0(8.0)+PTX", "p80 80>86 80>90")
+
+    def test_a_generation_takes_a_numbers_suffixes(self):
+        self.gives("Hopper+PTX", "90 p90")
+        self.gives("Ampere + ptx", "80 p80 86 p86")
+        self.gives("Ampere+Tegra+PTX;Ada-real;Turing-virtual", "p75 87 p87 89")
+
+    def test_bazel(self):
+        self.gives("compute_80:sm_80,sm_86;compute_90:compute_90", "80 80>86 p90")
+        self.gives("compute_80 : sm_80, sm_86, compute_90:sm_90,compute_90", "80 80>86 90 p90")
+        self.gives("compute_80:sm_86;sm_90", "80>86 90")
+        self.gives('["compute_80:sm_86", "sm_90"]', "80>86 90")
+        self.refuses("compute_90:sm_80", "does not run on sm_80")
+
+    def test_flags_as_other_languages_print_them(self):
+        first, second = "arch=compute_80,code=sm_80", "arch=compute_90,code=sm_90"
+        apart = ["-gencode", first, "-gencode", second]
+        joined = [f"-gencode={first}", f"-gencode={second}"]
+        for words in (apart, joined):
+            lists = [str(words), str(tuple(words)), json.dumps(words), json.dumps(words, indent=2)]
+            lists += [f"[{' '.join(words)}]", f"[{', '.join(words)}]", ",".join(words), " \\\r\n  ".join(words)]
+            lists += ["{" + json.dumps(words)[1:-1] + "}", "".join(f"- {word}\n" for word in words)]
+            for text in lists:
+                self.gives(text, "80 90")
+        self.gives(f"-gencode {first}, -gencode {second}", "80 90")
+        self.gives(str([f"-gencode={first}", "sm_90"]), "80 90")
+        self.gives(str(["-arch", "compute_80", "-code", "sm_86"]), "80>86")
+        self.gives('-gencode arch=compute_80,code=["sm_80","sm_86"]', "80 80>86")
+
+    def test_several_arch_flags(self):
+        for text in ("-arch=sm_80 -arch=sm_90", "['--gpu-architecture=sm_80','-arch', 'sm_90']"):
+            self.gives(text, "80 p80 90 p90", notice="nvcc keeps only the last")
+        self.gives("-arch=sm_80 -gencode arch=compute_90,code=sm_90", "80 p80 90")
+
+    def test_new_drivers(self):
+        for toolkit, driver in (("13.3", "610.43.02"), ("13.4", "615"), ("13.9", "700"), ("14.0", "R700.1")):
+            self.gives("80", "80 p80", CUDA_VERSION=toolkit, MIN_DRIVER=driver, COMPRESS="size")
+        self.gives("80", "80 p80", notice="CUDA 13.4 (615)", CUDA_VERSION="13.4", MIN_DRIVER="610")
+
+    def test_a_refusal_comes_last_and_quotes_the_list(self):
+        for text, entry in (
+            ("7.0;8.0 Hoper", "'Hoper'"),
+            ("8.6 + PTZ", "'8.6+ptz'"),
+            ("-gencode  arch=compute_90,code=SM_80", "'arch=compute_90,code=SM_80'"),
+            ("Compute_90:sm_80", "'arch=compute_90,code=sm_80'"),
+            ('8.0 ${x} "@y@" [9.0', "'${x}'"),
+        ):
+            with self.subTest(text):
+                result = Result(text, DROP_UNSUPPORTED="ON")
+                last = result.stderr.strip().splitlines()[-1]
+                self.assertTrue(result.failed)
+                self.assertIn(entry, last)
+                self.assertTrue(last.endswith(f"The list is '{text}'"), last)
+
     def test_tensorflow(self):
         self.gives("sm_80,compute_90", "80 90 p90")
         self.gives("7.5,8.6", "75 p75 86 p86", DIALECT="TensorFlow")
@@ -114,7 +179,7 @@ class Lists(unittest.TestCase):
         self.refuses("12.0", "needs CUDA 12.8", CUDA_VERSION="12.6.85")
         self.refuses("100f", "needs CUDA 12.9", CUDA_VERSION="12.8")
         self.refuses("9.0a", "needs CUDA 12.0", CUDA_VERSION="11.8")
-        self.refuses("Blackwell", "'10.3 of blackwell'", CUDA_VERSION="12.8")
+        self.refuses("Blackwell", "'10.3 of Blackwell'", CUDA_VERSION="12.8")
         self.gives("7.0 8.0", "80", notice="dropped '7.0'", DROP_UNSUPPORTED="ON")
         self.refuses("7.0", "nothing is left", DROP_UNSUPPORTED="ON")
 
@@ -210,9 +275,11 @@ class Lists(unittest.TestCase):
             program("nvcc", '[ "$1" = --version ] && echo release 14.0, V14.0.1 || echo sm_86 sm_140 sm_90')
             program("__nvcc_device_query", "printf 90,86")
             self.gives("native", "86 90", **options)
+            self.gives("Auto", "86 90", **options)
             self.gives("14.0+PTX", "140 p140", notice="not in archpolicy's table", **options)
             program("__nvcc_device_query", "echo error 0x3; exit 1")
             self.refuses("native", "shows no GPU", **options)
+            self.gives("Auto", "86 90 90a", notice="it is Common", **options)
 
 
 if __name__ == "__main__":

@@ -1,22 +1,15 @@
-// A libFuzzer target for everything that reads a binary: fatbins, ELF files, static libraries, cubins and PTX.
-#include "judge.hpp"
-#include "library.hpp"
+// A libFuzzer target for everything that reads a file: packages, ELF and Windows binaries, fatbins, cubins and PTX.
+#include "inspection.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace inspector;
-  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  if (!is_binary(bytes)) return 0;
-
   file input;
-  input.append(bytes);
+  input.append({reinterpret_cast<const char*>(data), size});
   query asked;
   asked.gpus = {{75}, {90}};
   asked.driver = {12, 4};
   asked.verify = true;
-  try {
-    if (auto containers = read_library(input)) judge("input", input, std::move(*containers), asked);
-  } catch (const bad_input&) {
-    return 0;  // The one way in which reading may fail.
-  }
+  // Whatever cannot be read is part of the result, so any exception is a finding.
+  inspect_paths({"/proc/self/fd/" + std::to_string(input.descriptor())}, {}, asked);
   return 0;
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# fuzz.sh FOLDER [SECONDS]: builds the fuzz target in FOLDER with Clang, seeds it with nvcc's output, and runs it.
+# fuzz.sh FOLDER [SECONDS]: builds the fuzz target in FOLDER with Clang, seeds it with a file of each format, and runs it.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 mkdir -p "$1/corpus"
@@ -17,6 +17,7 @@ nvcc -dc -dlto -arch=sm_80 "$kernel" -o corpus/lto.o
 nvcc -dc -arch=sm_80 "$kernel" -o corpus/relocatable.o
 nvcc -dlink -arch=sm_80 corpus/relocatable.o -o corpus/linked.o
 ar rcs corpus/library.a corpus/relocatable.o corpus/linked.o
+python3 -B "$root/tests/inspect/fuzz_seeds.py" corpus
 
 # An image of up to 1 GiB is within the limits.
-exec tools/fuzz_inspect corpus -max_total_time="${2:-600}" -timeout=10 -malloc_limit_mb=1100 -rss_limit_mb=4096
+exec tools/fuzz_inspect corpus -max_len=16384 -max_total_time="${2:-600}" -timeout=10 -malloc_limit_mb=1100 -rss_limit_mb=4096

@@ -1,6 +1,5 @@
 """Damaged files give exit 2 and a reason."""
 
-import io
 import os
 import random
 import resource
@@ -9,18 +8,11 @@ import tarfile
 import unittest
 import zipfile
 
-from support import AR, CXX, LZ4, ZSTD, Case, container, cubin, image, inspect, ptx, run, zstd
+from support import AR, CXX, LZ4, ZSTD, Case, container, cubin, deb, dll, image, inspect, ptx, run, zipped, zstd
 
 
 def patched(data, at, layout, value):
     return data[:at] + struct.pack(layout, value) + data[at + struct.calcsize(layout) :]
-
-
-def zipped(name, data, method=zipfile.ZIP_DEFLATED):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", method) as package:
-        package.writestr(name, data)
-    return buffer.getvalue()
 
 
 def limit_memory():
@@ -39,7 +31,9 @@ class BadInput(Case):
         cls.build(AR, "rcs", "good.a", "one.o", "two.o")
         cls.fatbin = fatbin.read_bytes()
         cls.good = {name: (cls.folder / name).read_bytes() for name in ("good.fatbin", "one.o", "good.a")}
-        cls.good["good.whl"] = zipped("one.o", cls.good["one.o"])
+        cls.good["good.whl"] = zipped({"one.o": cls.good["one.o"]})
+        cls.good["good.dll"] = dll({".text": b"code", ".nv_fatb": cls.fatbin})
+        cls.good["good.deb"] = deb({"./one.o": cls.good["one.o"]})
 
     def refuses(self, data, reason, *words, name="bad"):
         with self.subTest(reason):
@@ -52,7 +46,9 @@ class BadInput(Case):
             with self.subTest(name):
                 self.assertEqual(inspect(self.write("whole", data), "--gpu", "8.0", "--verify")["exit"], 0)
                 # The first eight bytes of a static library are a whole, empty one.
-                sizes = [size for size in range(len(data)) if data[:size] != b"!<arch>\n"]
+                # The last byte of an ar file may be padding.
+                last = len(data) - data.endswith(b"YZ\n")
+                sizes = [size for size in range(last) if data[:size] != b"!<arch>\n"]
                 report = inspect(*[self.write(f"cut/{size}", data[:size]) for size in sizes])
                 self.assertEqual([each["path"] for each in report["files"]], [])
                 self.assertEqual((report["exit"], len(report["errors"])), (2, len(sizes)))
@@ -93,11 +89,11 @@ class BadInput(Case):
         self.refuses(huge.tobuf(tarfile.GNU_FORMAT) + bytes(1024), "past the limit of 8589934592")
         nested = self.fatbin
         for _ in range(4):
-            nested = zipped("inner.zip", nested)
+            nested = zipped({"inner.zip": nested})
         self.refuses(nested, "depth of packages")
 
     def test_a_wheel_with_a_wrong_checksum(self):
-        stored = zipped("a.fatbin", self.fatbin, zipfile.ZIP_STORED)
+        stored = zipped({"a.fatbin": self.fatbin}, zipfile.ZIP_STORED)
         self.refuses(stored.replace(b"kernel", b"kernal"), "CRC")
 
     def test_files_that_are_not_read(self):
@@ -106,8 +102,8 @@ class BadInput(Case):
         self.refuses(b"!<thin>\n", "thin archive")
         self.refuses(patched(self.good["one.o"], 40, "<Q", 0), "without section headers")
         self.refuses(self.good["one.o"].replace(b".nv_fatbin", b".nv_fatbim"), "not in their usual sections")
-        self.refuses(zipped("a/gpu.pyd", b"MZ\x90\0"), "Windows binaries")
-        self.refuses(zipped("a/libgpu.so.13", bytes(100)), "does not start as its name says")
+        self.refuses(zipped({"a/gpu.pyd": b"MZ\x90\0"}), "does not start as its name says")
+        self.refuses(zipped({"a/libgpu.so.13": bytes(100)}), "does not start as its name says")
         os.mkfifo(self.folder / "pipe")
         for path, reason in ((self.folder / "pipe", "not a regular file"), (self.folder / "absent", "No such file")):
             self.assertIn(reason, inspect(path)["errors"][0]["reason"])

@@ -1,6 +1,7 @@
 #include "code.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "elf.hpp"
 
@@ -72,7 +73,35 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
+// Takes the number that `word` starts with, if it is from `least` to 255.
+bool take_number(std::string_view& word, int least, int& number) {
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+  word.remove_prefix(end - word.data());
+  return error == std::errc() && number >= least && number <= 255;
+}
+
 }  // namespace
+
+std::optional<ptx_header> read_ptx_header(std::string_view text) {
+  ptx_header header{};
+  if (take_word(text) != ".version") return std::nullopt;
+  std::string_view major = take_word(text);
+  std::string_view minor = take_word(text);
+  if (!starts_with(minor, ".")) return std::nullopt;
+  minor.remove_prefix(1);
+  if (!take_number(major, 1, header.isa.major) || !take_number(minor, 0, header.isa.minor)) return std::nullopt;
+  if (take_word(text) != ".target") return std::nullopt;
+
+  // Options such as `debug` may stand beside the target, which may be older than any in the table.
+  for (std::string_view word = take_word(text); !word.empty() && word[0] != '.'; word = take_word(text)) {
+    if (!starts_with(word, "sm_") && !starts_with(word, "compute_")) continue;
+    word.remove_prefix(word.find('_') + 1);
+    if (!take_number(word, 10, header.target.sm.number) || !(word.empty() || word == "a" || word == "f")) break;
+    if (!word.empty()) header.target.suffix = word == "a" ? archpolicy::suffix::a : archpolicy::suffix::f;
+    return header;
+  }
+  return std::nullopt;
+}
 
 code read_cubin(std::string bytes) {
   const elf_handle elf = open_elf(bytes);

@@ -1,22 +1,9 @@
 // What the subcommands print.
 #pragma once
 
-#include "judge.hpp"
+#include "inspection.hpp"
 
 namespace inspector {
-
-enum exit_code { all_well = 0, finding = 1, trouble = 2 };
-
-struct unreadable_file {
-  std::string name;
-  std::string reason;
-};
-
-struct inspection {
-  std::vector<library_report> libraries;
-  std::vector<unreadable_file> unreadable;
-  exit_code status = all_well;
-};
 
 /// The images of a library that share kind and target.
 struct image_total {
@@ -32,6 +19,12 @@ struct image_total {
 
 std::vector<image_total> total_images(const library_report& library);
 
+/// "13.0 (not in the table)"
+std::string gpu_name(archpolicy::sm gpu);
+/// "fails in 1 of 3 binaries"
+std::string describe(const gpu_total& total);
+
+void print_check(const inspection& result, const query& asked);
 void print_text(const inspection& result, const query& asked);
 void print_json(const inspection& result, const query& asked);
 void print_table();

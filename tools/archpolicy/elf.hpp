@@ -11,6 +11,7 @@
 namespace inspector {
 
 inline constexpr std::string_view elf_magic = "\177ELF";
+inline constexpr std::string_view thin_archive_magic = "!<thin>\n";
 
 using elf_handle = std::unique_ptr<Elf, int (*)(Elf*)>;
 

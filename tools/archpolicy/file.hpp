@@ -15,6 +15,11 @@ struct bad_input : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The input may hold device code, in a form that is not read.
+struct not_read : bad_input {
+  using bad_input::bad_input;
+};
+
 /// Throws if a size or count that the input declares is past its limit.
 void check_limit(const char* what, std::uint64_t declared, std::uint64_t limit);
 

@@ -24,13 +24,19 @@ std::vector<sm> known_gpus() {
   return gpus;
 }
 
+// NVIDIA promises that a cubin runs within its major version. The model also lets sm_101's run on 11.0, as nvlink does.
+bool is_unconfirmed(const image& entry, sm gpu) {
+  return entry.kind == image_kind::cubin && entry.marked.sm.number / 10 != gpu.number / 10;
+}
+
 // The model's choice, with `index` among all the container's images.
-archpolicy::load_result pick(const container& from, sm gpu, jit_mode jit) {
+archpolicy::load_result pick(const container& from, sm gpu, jit_mode jit, bool confirmed_only = false) {
   std::vector<archpolicy::image> loadable;
   std::vector<int> indices;
   for (std::size_t i = 0; i < from.images.size(); ++i) {
     const image& entry = from.images[i];
     if (entry.kind != image_kind::cubin && entry.kind != image_kind::ptx) continue;
+    if (confirmed_only && is_unconfirmed(entry, gpu)) continue;
     loadable.push_back(entry.kind == image_kind::ptx ? archpolicy::ptx(entry.marked) : archpolicy::cubin(entry.marked));
     indices.push_back(static_cast<int>(i));
   }
@@ -138,9 +144,12 @@ class library_judge {
 
   verdict judge_container(const judged_container& each, sm gpu) const {
     verdict result;
-    const archpolicy::load_result picked = pick(each, gpu, asked_.jit);
+    const archpolicy::load_result picked = pick(each, gpu, asked_.jit, asked_.is_gate);
     if (picked.outcome == load_outcome::no_image) {
       result.why = asked_.jit == jit_mode::forced ? "no PTX for this GPU" : "no image for this GPU";
+      if (const auto doubtful = pick(each, gpu, asked_.jit)) {
+        result.why = image_name(each.images[doubtful.index]) + " is unconfirmed on this GPU";
+      }
       return result;
     }
     const image& entry = each.images[picked.index];
@@ -153,6 +162,7 @@ class library_judge {
                    driver_name(result.driver);
     } else {
       result.result = picked.outcome == load_outcome::native ? outcome::native : outcome::jit;
+      result.unconfirmed = is_unconfirmed(entry, gpu);
     }
     return result;
   }
@@ -164,6 +174,7 @@ class library_judge {
       next.image = -1;
       if (next.result == outcome::fails) return next;
       result.driver = std::max(result.driver, next.driver);
+      result.unconfirmed = result.unconfirmed || next.unconfirmed;
     }
     if (asked_.jit == jit_mode::disabled) {
       result.why = "needs the driver to link its relocatable code";
@@ -212,6 +223,7 @@ class library_judge {
       } else if (++failures <= asked_.failures_shown) {
         name_kernels(each);
       }
+      report.unconfirmed = report.unconfirmed || next.unconfirmed;
       report.result = std::max(report.result, next.result);
       report.verdicts.push_back(std::move(next));
     }

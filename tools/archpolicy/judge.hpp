@@ -13,6 +13,8 @@ struct query {
   archpolicy::jit_mode jit = archpolicy::jit_mode::allowed;
   bool allow_partial = false;
   bool verify = false;  ///< Unpack every image.
+  /// `check`: whatever is absent, unread or unconfirmed fails.
+  bool is_gate = false;
   /// For each GPU, the failing containers whose kernels are named. That takes unpacking an image of each.
   std::size_t failures_shown = SIZE_MAX;
 };
@@ -26,13 +28,16 @@ struct verdict {
   int image = -1;   ///< The one that the driver picks, if it picks one of this container.
   version driver;   ///< The oldest that does so.
   std::string why;  ///< It fails.
+  /// The image is a cubin of the same chip under its earlier number, and no driver is known to load it.
+  bool unconfirmed = false;
 };
 
 struct gpu_report {
   archpolicy::sm gpu{};
   std::vector<verdict> verdicts;  ///< Of the containers that are judged.
   outcome result = outcome::native;
-  bool accepted = true;  ///< Everything runs, or something does and that is allowed.
+  bool accepted = true;      ///< Everything runs, or something does and that is allowed.
+  bool unconfirmed = false;  ///< Some verdict is.
   version oldest_driver;
 
   std::size_t count(outcome of) const;

@@ -1,16 +1,26 @@
-// The containers of one binary: an executable, a shared or static library, an object, a fatbin or a cubin.
+// The containers of one binary: a program, a shared or static library, an object, a fatbin, a cubin or PTX.
 #pragma once
 
-#include <optional>
-
 #include "fatbin.hpp"
+#include "format.hpp"
 
 namespace inspector {
 
-/// Whether a file that starts with these eight bytes is for `read_library`.
-bool is_binary(std::string_view start);
+inline constexpr std::uint64_t max_member_name = 4096;
+inline constexpr std::uint64_t max_package_members = 1 << 20;
 
-/// Nothing if it is an `ar` file with members but no ELF object.
-std::optional<std::vector<container>> read_library(const file& from);
+struct archive_member {
+  std::string name;
+  extent bytes;
+};
+
+struct library {
+  std::vector<container> containers;
+  std::vector<archive_member> others;  ///< The members of an `ar` file that are not objects.
+  bool is_package = false;             ///< An `ar` file that has only such members, as a .deb has.
+};
+
+/// `is_binary(kind)` must hold.
+library read_library(const file& from, format kind);
 
 }  // namespace inspector

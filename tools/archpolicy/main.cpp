@@ -7,49 +7,51 @@
 #include <cstdio>
 
 #include "commands.hpp"
+#include "gpu_list.hpp"
 #include "terminal.hpp"
-#include "walk.hpp"
 
 namespace inspector {
 
 namespace {
 
 constexpr const char* usage =
-    R"(usage: archpolicy inspect FILE... [options]   what binaries, wheels or folders hold, and where they run
-       archpolicy table                      the features and limits of each architecture
-       archpolicy device                     the cards at hand, checked against the table
+    R"(usage: archpolicy check FILE... --gpu LIST [options]   pass only if each FILE holds device code, and all of it runs
+       archpolicy inspect FILE... [options]            what binaries, packages or folders hold, and where they run
+       archpolicy table                                the features and limits of each architecture
+       archpolicy device                               the cards at hand, checked against the table
 
-options of inspect:
-  --gpu 8.6         a GPU on which everything must run; repeat it or give a list (default: survey all known GPUs)
-  --driver 12.8     the driver, by its CUDA version or its own, such as 570
-  --no-jit          count JIT as failure
-  --force-jit       judge as under CUDA_FORCE_PTX_JIT=1
-  --allow-partial   accept a library of which only some containers run
-  --verify          unpack and check every image
-  --json            print JSON, with every container and every kernel that fails on a named GPU
+options of check and inspect:
+  --gpu LIST          the GPUs on which everything must run: 8.6, H100, "8.0;9.0+PTX" (inspect's default: a survey)
+  --driver 12.8       the driver, by its CUDA version or its own, such as 570
+  --include PATTERN   in folders and packages, read only the binaries that match, such as '*cuda13*'
+  --exclude PATTERN   in folders and packages, leave out whatever matches
+  --no-jit            count JIT as failure
+  --force-jit         judge as under CUDA_FORCE_PTX_JIT=1
+  --allow-partial     accept a library of which only some containers run
+  --verify            unpack and check every image
+  --json              print JSON, with every container and every kernel that fails on a named GPU
 
-exit status: 0 all is well, 1 something does not run or the table is wrong, 2 bad usage or an unreadable file)";
+exit status: 0 all is well
+             1 something does not run, check found no device code, or the table is wrong
+             2 bad usage, an unreadable file, or one that check had to skip)";
 
 void complain(const std::string& text) { std::fprintf(stderr, "archpolicy: %s\n", escaped(text).c_str()); }
 
-void add_gpus(std::string list, std::vector<archpolicy::sm>& gpus) {
-  std::replace_if(
-      list.begin(), list.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
-  std::istringstream words(list);
-  std::string word;
-  words >> word;
-  do {
-    const archpolicy::optional_target named = archpolicy::parse_target(word.c_str());
-    if (!named) throw std::invalid_argument("'" + word + "' is not a GPU's compute capability, such as 8.6");
-    if (std::count(gpus.begin(), gpus.end(), named->sm) == 0) gpus.push_back(named->sm);
-  } while (words >> word);
+std::vector<archpolicy::sm> read_gpus(const cxxopts::ParseResult& given, bool is_gate) {
+  gpu_list list;
+  for (const cxxopts::KeyValue& option : given.arguments()) {
+    if (option.key() == "gpu") add_gpus(option.value(), list);
+  }
+  if (is_gate && list.gpus.empty()) throw std::invalid_argument("check needs --gpu, such as --gpu 8.0,9.0");
+  if (is_gate && !list.mistakes.empty()) throw std::invalid_argument(list.mistakes[0]);
+  for (const std::string& mistake : list.mistakes) complain("warning: " + mistake);
+  return list.gpus;
 }
 
-query read_query(const cxxopts::ParseResult& given) {
+query read_query(const cxxopts::ParseResult& given, bool is_gate) {
   query asked;
-  for (const cxxopts::KeyValue& option : given.arguments()) {
-    if (option.key() == "gpu") add_gpus(option.value(), asked.gpus);
-  }
+  asked.is_gate = is_gate;
+  asked.gpus = read_gpus(given, is_gate);
   if (given.count("driver") > 1) throw std::invalid_argument("give --driver once");
   if (given.count("driver") == 1) asked.driver = parse_driver(given["driver"].as<std::string>());
   const bool no_jit = given["no-jit"].as<bool>();
@@ -59,39 +61,41 @@ query read_query(const cxxopts::ParseResult& given) {
   if (force_jit) asked.jit = archpolicy::jit_mode::forced;
   asked.allow_partial = given["allow-partial"].as<bool>();
   asked.verify = given["verify"].as<bool>();
-  if (!given["json"].as<bool>()) asked.failures_shown = 10;
+  if (!given["json"].as<bool>()) asked.failures_shown = is_gate ? 1 : 10;
   if (asked.gpus.empty()) asked.failures_shown = 3;
   return asked;
 }
 
-inspection inspect_paths(const std::vector<std::string>& paths, const query& asked) {
-  inspection result;
-  visitor visit;
-  visit.library = [&](const std::string& name, const file& from, std::vector<container> containers) {
-    result.libraries.push_back(judge(name, from, std::move(containers), asked));
-    for (const gpu_report& gpu : result.libraries.back().gpus) {
-      if (!gpu.accepted && !asked.gpus.empty()) result.status = std::max(result.status, finding);
-    }
-  };
-  visit.unreadable = [&](const std::string& name, const std::string& reason) {
-    complain(name + ": " + reason);
-    result.unreadable.push_back({name, reason});
-    result.status = trouble;
-  };
-  for (const std::string& path : paths) walk(path, visit);
-  return result;
+selection read_selection(const cxxopts::ParseResult& given) {
+  selection chosen;
+  for (const cxxopts::KeyValue& option : given.arguments()) {
+    if (option.key() == "include") chosen.include(option.value());
+    if (option.key() == "exclude") chosen.exclude(option.value());
+  }
+  return chosen;
 }
 
-exit_code inspect(int argc, char** argv) {
+// Runs `inspect` or `check`, whichever argv starts with.
+exit_code judge_files(int argc, char** argv) {
+  const std::string command = argv[0];
   cxxopts::Options options("archpolicy");
-  for (const char* name : {"gpu", "driver"}) options.add_options()(name, "", cxxopts::value<std::string>());
+  for (const char* name : {"gpu", "driver", "include", "exclude"}) {
+    options.add_options()(name, "", cxxopts::value<std::string>());
+  }
   for (const char* name : {"no-jit", "force-jit", "allow-partial", "verify", "json"}) options.add_options()(name, "");
   const cxxopts::ParseResult given = options.parse(argc, argv);
-  const query asked = read_query(given);
-  if (given.unmatched().empty()) throw std::invalid_argument("inspect needs a file or a folder");
+  const query asked = read_query(given, command == "check");
+  if (given.unmatched().empty()) throw std::invalid_argument(command + " needs a file or a folder");
 
-  const inspection result = inspect_paths(given.unmatched(), asked);
-  given["json"].as<bool>() ? print_json(result, asked) : print_text(result, asked);
+  const inspection result = inspect_paths(given.unmatched(), read_selection(given), asked);
+  const bool as_json = given["json"].as<bool>();
+  if (asked.is_gate && !as_json) {
+    print_check(result, asked);
+    return result.status;
+  }
+  for (const unread_file& each : result.unreadable) complain(each.name + ": " + each.reason);
+  for (const unread_file& each : result.skipped) complain("warning: skipped " + each.name + ": " + each.reason);
+  as_json ? print_json(result, asked) : print_text(result, asked);
   return result.status;
 }
 
@@ -105,10 +109,10 @@ exit_code run(int argc, char** argv) {
   const std::string& command = words[0];
   if (command == "help" || std::any_of(words.begin(), std::find(words.begin(), words.end(), "--"), asks_for_help)) {
     print_line(usage);
-  } else if (command == "inspect") {
-    return inspect(argc - 1, argv + 1);
+  } else if (command == "check" || command == "inspect") {
+    return judge_files(argc - 1, argv + 1);
   } else if (command != "table" && command != "device" && command != "--version") {
-    throw std::invalid_argument("'" + command + "' is not a command: they are inspect, table and device");
+    throw std::invalid_argument("'" + command + "' is not a command: they are check, inspect, table and device");
   } else if (words.size() > 1) {
     throw std::invalid_argument(command + " takes no arguments");
   } else if (command == "device") {

@@ -44,6 +44,7 @@ json gpu_json(const gpu_report& gpu, const query& asked) {
                  {"verdict", name_of(gpu.result)},
                  {"accepted", gpu.accepted},
                  {"oldest_driver", version_or_null(gpu.oldest_driver)}};
+  if (gpu.unconfirmed) result["unconfirmed"] = true;
   for (const outcome each : {outcome::native, outcome::jit, outcome::fails}) result[name_of(each)] = gpu.count(each);
 
   json& containers = result["containers"] = json::array();
@@ -53,6 +54,7 @@ json gpu_json(const gpu_report& gpu, const query& asked) {
     next["container"] = each.container;
     next["verdict"] = name_of(each.result);
     if (each.image >= 0) next["image"] = each.image;
+    if (each.unconfirmed) next["unconfirmed"] = true;
     if (each.result == outcome::fails) next["why"] = each.why;
   }
   return result;
@@ -69,14 +71,20 @@ json library_json(const library_report& library, const query& asked) {
   return result;
 }
 
+json unread_json(const std::vector<unread_file>& files) {
+  json result = json::array();
+  for (const unread_file& each : files) result.push_back({{"path", each.name}, {"reason", each.reason}});
+  return result;
+}
+
 }  // namespace
 
 void print_json(const inspection& result, const query& asked) {
-  json document = {{"exit", static_cast<int>(result.status)}, {"files", json::array()}, {"errors", json::array()}};
+  json document = {{"exit", static_cast<int>(result.status)}, {"files", json::array()}};
   for (const library_report& library : result.libraries) document["files"].push_back(library_json(library, asked));
-  for (const unreadable_file& each : result.unreadable) {
-    document["errors"].push_back({{"path", each.name}, {"reason", each.reason}});
-  }
+  document["errors"] = unread_json(result.unreadable);
+  document["skipped"] = unread_json(result.skipped);
+  document["no_device_code"] = result.without_code;
   const bool ascii_only = true;
   print_line(document.dump(1, ' ', ascii_only, json::error_handler_t::replace));
 }

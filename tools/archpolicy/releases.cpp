@@ -14,14 +14,13 @@ namespace {
 constexpr release newest = all_releases[std::size(all_releases) - 1];
 
 version driver_of_branch(version number) {
-  if (number.major > newest.branch) {
+  if (number.major > newest.driver.major) {
     throw std::invalid_argument("driver " + std::to_string(number.major) +
                                 " is newer than archpolicy's table: give the CUDA version that nvidia-smi shows");
   }
-  const bool beta_of_550 = number.major == 550 && number.minor != 0 && number.minor < 54;  // Before CUDA 12.4.
   version cuda;
   for (const release& row : all_releases) {
-    if (row.branch <= number.major - (beta_of_550 ? 1 : 0)) cuda = row.cuda;
+    if (!(number < row.driver) || (number.major == row.driver.major && number.minor == 0)) cuda = row.cuda;
   }
   return cuda;
 }
@@ -33,7 +32,8 @@ std::string to_string(archpolicy::sm gpu) { return to_string(version{gpu.number 
 
 std::string driver_name(version cuda) {
   for (const release& row : all_releases) {
-    if (!(row.cuda < cuda) && !(cuda < row.cuda)) return to_string(cuda) + " (" + std::to_string(row.branch) + ")";
+    if (!(row.cuda < cuda) && !(cuda < row.cuda))
+      return to_string(cuda) + " (" + std::to_string(row.driver.major) + ")";
   }
   return to_string(cuda);
 }
@@ -53,6 +53,16 @@ version parse_driver(const std::string& text) {
   }
   if (!cuda) throw std::invalid_argument("'" + text + "' is not a driver from CUDA 11.0 (450) on, such as 12.8 or 570");
   return cuda;
+}
+
+std::vector<archpolicy::sm> gpus_of_generation(const std::string& name) {
+  std::vector<archpolicy::sm> gpus;
+  for (const generation& row : all_generations) {
+    for (const version gpu : row.gpus) {
+      if (gpu && name == row.name) gpus.push_back({gpu.major * 10 + gpu.minor});
+    }
+  }
+  return gpus;
 }
 
 version first_driver_for_gpu(archpolicy::sm gpu) {

@@ -4,6 +4,7 @@
 #include <archpolicy/arch.hpp>
 
 #include <string>
+#include <vector>
 
 namespace inspector {
 
@@ -24,6 +25,9 @@ std::string driver_name(version cuda);
 
 /// Reads a CUDA version (12.4) or a driver's own (550, 550.54.14). Throws std::invalid_argument.
 version parse_driver(const std::string& text);
+
+/// The GPUs that PyTorch counts to "ampere" or "ampere+tegra". Empty for any other text.
+std::vector<archpolicy::sm> gpus_of_generation(const std::string& name);
 
 version first_driver_for_gpu(archpolicy::sm gpu);
 version last_driver_for_gpu(archpolicy::sm gpu);

@@ -1,8 +1,12 @@
 #include "terminal.hpp"
 
+#include <cxxabi.h>
+
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <cwchar>
+#include <memory>
 
 namespace inspector {
 
@@ -24,6 +28,20 @@ std::string escaped(std::string_view text) {
     text.remove_prefix(length);
   }
   return result;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  std::string text = std::to_string(count).append(" ").append(noun);
+  if (count == 1) return text;
+  return noun.back() == 'y' ? text.replace(text.size() - 1, 1, "ies") : text + "s";
+}
+
+std::string demangled(const std::string& name) {
+  // Without this test, a kernel that is called "f" would become the type float.
+  if (name.compare(0, 2, "_Z") != 0) return name;
+  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
+                                                    std::free);
+  return text != nullptr ? text.get() : name;
 }
 
 void print_line(const std::string& line) { std::puts(line.c_str()); }

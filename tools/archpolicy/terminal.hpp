@@ -11,6 +11,12 @@ namespace inspector {
 /// UTF-8 or would reorder the line.
 std::string escaped(std::string_view text);
 
+/// "1 kernel", "2 kernels", "2 binaries"
+std::string counted(std::size_t count, std::string_view noun);
+
+/// The name as it is, if it is not mangled.
+std::string demangled(const std::string& name);
+
 void print_line(const std::string& line);
 
 /// Prints the rows indented and in columns. `alignment` has an 'l' or an 'r' for each column.

@@ -1,16 +1,11 @@
 #include "walk.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <fnmatch.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <filesystem>
-#include <memory>
 #include <set>
 
 #include "library.hpp"
+#include "package.hpp"
 
 namespace inspector {
 
@@ -20,92 +15,38 @@ namespace fs = std::filesystem;
 
 constexpr std::uint64_t max_member_bytes = std::uint64_t{8} << 30;
 constexpr std::uint64_t max_package_bytes = std::uint64_t{32} << 30;  // Unpacked, with the packages inside it.
-constexpr std::uint64_t max_package_members = 1 << 20;
 constexpr int max_package_depth = 3;
-constexpr std::size_t magic_bytes = 8;
+constexpr std::size_t block_bytes = 1 << 16;
+constexpr std::size_t empty_zip_bytes = 22;
 
-bool named_like(const std::string& name, std::initializer_list<const char*> patterns) {
-  const std::string base = name.substr(name.rfind('/') + 1);
-  return std::any_of(patterns.begin(), patterns.end(),
-                     [&](const char* pattern) { return fnmatch(pattern, base.c_str(), FNM_CASEFOLD) == 0; });
+// Gives the next bytes of a member: as many as are asked for, until its end.
+using member_reader = std::function<std::string(std::size_t length)>;
+
+// A self-extracting installer ends with its compressed payload, and text has no NUL.
+bool ends_with_payload(const file& script) {
+  const std::uint64_t length = std::min<std::uint64_t>(script.whole().size, start_bytes);
+  return script.read({script.whole().size - length, length}).find('\0') != std::string::npos;
 }
-
-// Found in a folder or a package, a compressed file of any other name is data.
-bool named_like_package(const std::string& name) {
-  return named_like(name, {"*.whl", "*.zip", "*.conda", "*.tar", "*.tgz", "*.tar.[gx]z", "*.tar.bz2", "*.tar.zst"});
-}
-
-// Refuses a file that is none of ours but may have held device code, so that it cannot pass for one that runs.
-void check_other_file(const std::string& name, std::string_view start) {
-  if (starts_with(start, "MZ") && named_like(name, {"*.dll", "*.pyd"}))
-    throw bad_input("Windows binaries are not read");
-  const bool is_text = !start.empty() && std::all_of(start.begin(), start.end(), [](unsigned char c) {
-    return std::isprint(c) != 0 || std::isspace(c) != 0;
-  });
-  // Text under a library's name is a linker script, or a link as a zip file stores it.
-  if (named_like(name, {"*.fatbin", "*.cubin"}) ||
-      (!is_text && named_like(name, {"*.so", "*.so.[0-9]", "*.so.*.*[0-9]", "*.so.[0-9][0-9]"}))) {
-    throw bad_input("truncated or corrupt: it does not start as its name says");
-  }
-}
-
-class package_reader {
- public:
-  explicit package_reader(const file& from) {
-    archive* handle = handle_.get();
-    // Only the directory at its end shows that a zip file is whole.
-    archive_read_support_format_zip_seekable(handle);
-    archive_read_support_format_tar(handle);
-    archive_read_support_filter_gzip(handle);
-    archive_read_support_filter_bzip2(handle);
-    archive_read_support_filter_xz(handle);
-    archive_read_support_filter_zstd(handle);
-    lseek(from.descriptor(), 0, SEEK_SET);
-    opened_ = archive_read_open_fd(handle, from.descriptor(), block_.size()) == ARCHIVE_OK;
-  }
-
-  bool opened() const { return opened_; }
-
-  // Null at the end.
-  archive_entry* next_member() {
-    archive_entry* entry = nullptr;
-    const int result = archive_read_next_header(handle_.get(), &entry);
-    if (result == ARCHIVE_EOF) return nullptr;
-    if (result != ARCHIVE_OK && result != ARCHIVE_WARN) fail();
-    return entry;
-  }
-
-  // Empty at the member's end, where its checksum is tested.
-  std::string_view read(std::size_t at_most = SIZE_MAX) {
-    const la_ssize_t count = archive_read_data(handle_.get(), block_.data(), std::min(at_most, block_.size()));
-    if (count < 0) fail();
-    return {block_.data(), static_cast<std::size_t>(count)};
-  }
-
- private:
-  [[noreturn]] void fail() const {
-    const char* reason = archive_error_string(handle_.get());
-    throw bad_input(std::string("truncated or corrupt package: ") + (reason != nullptr ? reason : "it cannot be read"));
-  }
-
-  std::unique_ptr<archive, int (*)(archive*)> handle_{archive_read_new(), archive_read_free};
-  std::string block_ = std::string(1 << 16, '\0');
-  bool opened_ = false;
-};
 
 class walker {
  public:
-  explicit walker(const visitor& visit) : visit_(visit) {}
+  walker(const std::string& root, selection& chosen, const visitor& visit)
+      : root_(root), chosen_(chosen), visit_(visit) {}
 
-  void visit_path(const std::string& path) {
-    guarded(path, [&] { fs::is_directory(path) ? visit_folder(path) : visit_file(path, file(path), true, 0); });
+  void run() {
+    guarded(root_, [&] { fs::is_directory(root_) ? visit_folder(root_) : visit_file(root_, file(root_), 0); });
   }
 
  private:
+  bool is_excluded(const std::string& name) const { return chosen_.excludes(name.substr(root_.size())); }
+  bool is_included(const std::string& name) { return name == root_ || chosen_.includes(name.substr(root_.size())); }
+
   template <class Action>
   void guarded(const std::string& name, Action action) {
     try {
       action();
+    } catch (const not_read& error) {
+      (name == root_ ? visit_.unreadable : visit_.skipped)(name, error.what());
     } catch (const bad_input& error) {
       visit_.unreadable(name, error.what());
     } catch (const fs::filesystem_error& error) {
@@ -123,61 +64,133 @@ class walker {
     std::sort(paths.begin(), paths.end());
     for (const auto& entry : paths) {
       const std::string& path = entry.second;
-      guarded(path, [&] {
-        if (fs::is_directory(path)) {
-          visit_folder(path);
-        } else if (fs::is_regular_file(path) && seen_.insert(fs::canonical(path)).second) {
-          visit_file(path, file(path), false, 0);
-        }
-      });
+      if (!is_excluded(path)) guarded(path, [&] { visit_entry(path); });
     }
   }
 
-  // `asked_for` is true of a file that the command line names.
-  void visit_file(const std::string& name, const file& from, bool asked_for, int depth) {
-    const std::string start = from.read_start(from.whole(), magic_bytes);
-    if (is_binary(start)) {
-      if (auto containers = read_library(from)) return visit_.library(name, from, std::move(*containers));
-      if (asked_for) throw bad_input("an ar file that holds no ELF object");
-      return;
-    }
-    check_other_file(name, start);
-    if (!asked_for && !named_like_package(name)) return;
+  void visit_entry(const std::string& path) {
+    if (fs::is_directory(path)) return visit_folder(path);
+    if (!fs::exists(path) && named_like_code(path) && is_included(path)) throw not_read("a link to nothing");
+    if (!fs::is_regular_file(path)) return;
 
+    // A binary that is not included under this name may yet be under the name of a link to it.
+    const file from(path);
+    if (needs_reading(path, from.read_start(from.whole(), start_bytes)) && seen_.insert(fs::canonical(path)).second) {
+      visit_file(path, from, 0);
+    }
+  }
+
+  // Decides by a file's start, so that data in a package is never unpacked. A package is opened even if it is not
+  // included, since its members may be.
+  bool needs_reading(const std::string& name, std::string_view start) {
+    const format kind = format_of(start);
+    if (kind == format::archive || named_like_package(name)) return true;
+    if (is_binary(kind) || named_like_ptx(name)) return is_included(name);
+    if (kind != format::other) return true;
+    if (!named_like_binary(name) || is_included(name)) check_other_file(name, start);
+    return false;
+  }
+
+  // `depth` counts the packages around the file.
+  void visit_file(const std::string& name, const file& from, int depth) {
+    if (depth == 0) package_bytes_ = package_members_ = 0;
+    const std::string start = from.read_start(from.whole(), start_bytes);
+    format kind = format_of(start);
+    if (kind == format::other && named_like_ptx(name)) kind = format::ptx;
+    if (is_app_image(start)) visit_.skipped(name, "the file system of an AppImage is not read");
+    if (is_binary(kind)) return visit_binary(name, from, kind, depth);
+    if (kind == format::other && name == root_) check_other_file(name, start);
+
+    if (starts_with(start, "PK\5\6") && start.size() == empty_zip_bytes) return;  // libarchive does not know it.
+
+    const bool is_expected = name == root_ || named_like_package(name);
+    if (kind == format::script && !is_expected && !ends_with_payload(from)) return;
     package_reader package(from);
-    if (package.opened()) return visit_package(name, package, depth);
+    if (package.opened() && !package.is_one_file()) return visit_package(name, package, depth);
+    if (package.opened() && kind == format::compressed) return visit_compressed(name, package, depth);
+    if (kind == format::script && !is_expected) throw not_read("a script with a payload that is not a zip file");
     if (starts_with(start, "PK")) throw bad_input("truncated or corrupt: a zip file without its directory");
+    if (kind == format::package || kind == format::compressed) {
+      throw bad_input("truncated or corrupt package, or one whose compression is not read");
+    }
     throw bad_input(start.empty() ? "an empty file"
-                                  : "not an ELF file, a static library, a fatbin, a zip or a tar file");
+                                  : "not an ELF file, a Windows binary, a static library, a fatbin, PTX or a package");
+  }
+
+  void visit_binary(const std::string& name, const file& from, format kind, int depth) {
+    library contents = read_library(from, kind);
+    if (contents.is_package) {
+      enter_package(name, depth);
+    } else if (is_included(name)) {
+      visit_.library(name, from, std::move(contents.containers));
+    }
+    for (const archive_member& member : contents.others) {
+      extent rest = member.bytes;
+      const member_reader read = [&](std::size_t length) {
+        std::string bytes = from.read_start(rest, length);
+        rest = {rest.offset + bytes.size(), rest.size - bytes.size()};
+        return bytes;
+      };
+      visit_member(name + "/" + member.name, {member.name, member.bytes.size, true}, read, depth);
+    }
   }
 
   void visit_package(const std::string& name, package_reader& package, int depth) {
-    check_limit("the depth of packages within packages", depth + 1, max_package_depth);
-    if (depth == 0) package_bytes_ = package_members_ = 0;
-    while (archive_entry* entry = package.next_member()) {
-      const auto declared = static_cast<std::uint64_t>(archive_entry_size(entry));
-      check_limit("a member's size", declared, max_member_bytes);
-      check_limit("the unpacked size", package_bytes_ += declared, max_package_bytes);
-      check_limit("the number of members", ++package_members_, max_package_members);
-      if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr) continue;
-
-      const char* path = archive_entry_pathname(entry);
-      const std::string member = name + "/" + (path != nullptr ? path : "?");
-      const std::string start(package.read(magic_bytes));
-      if (!is_binary(start) && !named_like_package(member)) {
-        guarded(member, [&] { check_other_file(member, start); });
-        continue;
-      }
-      file copy;
-      for (std::string_view block = start; !block.empty(); block = package.read()) {
-        if (copy.whole().size + block.size() > declared)
-          throw bad_input("corrupt: a member is longer than it declares");
-        copy.append(block);
-      }
-      guarded(member, [&] { visit_file(member, copy, false, depth + 1); });
+    enter_package(name, depth);
+    const member_reader read = [&](std::size_t length) { return package.read(length); };
+    while (const std::optional<package_member> member = package.next_member()) {
+      visit_member(name + "/" + member->name, *member, read, depth);
     }
   }
 
+  // The file in lib.so.gz is lib.so.gz/lib.so.
+  void visit_compressed(const std::string& name, package_reader& package, int depth) {
+    const member_reader read = [&](std::size_t length) { return package.read(length); };
+    const std::optional<package_member> member = package.next_member();
+    if (member && visit_member(name + "/" + fs::path(name).stem().string(), *member, read, depth)) return;
+    if (name == root_ || named_like_package(name)) throw bad_input("it is compressed, and holds no package or binary");
+  }
+
+  void enter_package(const std::string& name, int depth) {
+    check_depth(depth);
+    if (depth == 0) visit_.package(name);
+  }
+
+  static void check_depth(int depth) {
+    check_limit("the depth of packages within packages", depth + 1, max_package_depth);
+  }
+
+  // `depth` is that of the member's package. False if the member is passed over.
+  bool visit_member(const std::string& name, const package_member& member, const member_reader& read, int depth) {
+    check_limit("the length of a member's name", member.name.size(), max_member_name);
+    check_limit("a member's size", member.size.value_or(0), max_member_bytes);
+    check_limit("the unpacked size", package_bytes_ += member.size.value_or(0), max_package_bytes);
+    check_limit("the number of members", ++package_members_, max_package_members);
+    if (!member.has_contents || is_excluded(name)) return false;
+
+    const std::string start = read(start_bytes);
+    bool needed = false;
+    guarded(name, [&] { needed = needs_reading(name, start); });
+    if (!needed) return false;
+    // A compressed file or a static library counts towards the depth only once it holds a binary or a package.
+    if (format_of(start) != format::script) check_depth(depth);
+
+    file copy;
+    for (std::string block = start; !block.empty(); block = read(block_bytes)) {
+      const std::uint64_t size = copy.whole().size + block.size();
+      if (size > member.size.value_or(size)) throw bad_input("corrupt: a member is longer than it declares");
+      if (!member.size) {
+        check_limit("a member's size", size, max_member_bytes);
+        check_limit("the unpacked size", package_bytes_ += block.size(), max_package_bytes);
+      }
+      copy.append(block);
+    }
+    guarded(name, [&] { visit_file(name, copy, depth + 1); });
+    return true;
+  }
+
+  const std::string& root_;
+  selection& chosen_;
   const visitor& visit_;
   std::set<fs::path> seen_;
   std::uint64_t package_bytes_ = 0;
@@ -186,6 +199,6 @@ class walker {
 
 }  // namespace
 
-void walk(const std::string& path, const visitor& visit) { walker(visit).visit_path(path); }
+void walk(const std::string& path, selection& chosen, const visitor& visit) { walker(path, chosen, visit).run(); }
 
 }  // namespace inspector
