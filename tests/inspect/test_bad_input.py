@@ -104,6 +104,7 @@ class BadInput(Case):
         self.refuses(self.good["one.o"].replace(b".nv_fatbin", b".nv_fatbim"), "not in their usual sections")
         self.refuses(zipped({"a/gpu.pyd": b"MZ\x90\0"}), "does not start as its name says")
         self.refuses(zipped({"a/libgpu.so.13": bytes(100)}), "does not start as its name says")
+        self.refuses(zipped({"a/mac.so": b"\xcf\xfa\xed\xfe\7\0"}), "a Mach-O binary")
         os.mkfifo(self.folder / "pipe")
         for path, reason in ((self.folder / "pipe", "not a regular file"), (self.folder / "absent", "No such file")):
             self.assertIn(reason, inspect(path)["errors"][0]["reason"])

@@ -131,13 +131,14 @@ bool is_app_image(std::string_view start) { return starts_with(start, elf_magic)
 void check_other_file(const std::string& name, std::string_view start) {
   // Text under a library's name is a linker script, or a link as a zip file stores it.
   const bool text = is_text(start);
+  const foreign_signature* foreign = text ? nullptr : find_foreign(start);
+  const std::string reason = foreign != nullptr ? std::string(foreign->what) + ", a format that is not read"
+                                                : "truncated or corrupt: it does not start as its name says";
   if (named_like(name, {"*.fatbin", "*.cubin"}) || (!text && named_like_shared_library(name)) ||
       (starts_with(start, "MZ") && named_like(name, {"*.dll", "*.pyd"}))) {
-    throw bad_input("truncated or corrupt: it does not start as its name says");
+    throw bad_input(reason);
   }
-  if (const foreign_signature* foreign = find_foreign(start); foreign != nullptr && !text) {
-    throw not_read(std::string(foreign->what) + ", a format that is not read");
-  }
+  if (foreign != nullptr) throw not_read(reason);
   if (starts_with(start, "version https://git-lfs") && named_like_code(name)) throw not_read("a Git LFS pointer");
   if (start.empty() && named_like(name, {"*.dll", "*.pyd", "*.deb", "*.rpm"})) throw not_read("an empty file");
   if (!text && !start.empty() && named_like_code(name)) {

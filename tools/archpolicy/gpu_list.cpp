@@ -141,8 +141,8 @@ class list_reader {
     if (is_here("all") || is_here("common") || is_here("native") || is_here("auto")) {
       throw std::invalid_argument("'" + here.typed + "' depends on the toolkit or the machine: list the GPUs");
     }
-    throw std::invalid_argument("'" + here.typed + "' is not a GPU that archpolicy knows: give its compute capability" +
-                                ", such as 8.6");
+    throw std::invalid_argument("'" + here.typed + "' is not a GPU that archpolicy knows: give a compute capability " +
+                                "from 5.0 on, such as 8.6");
   }
 
   // The prefix of sm_130 shows that a GPU is meant.
