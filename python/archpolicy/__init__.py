@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -33,8 +34,6 @@ def gencode(
 
     The report and any notices go to standard error. Raises ValueError if the list or an option is refused.
     """
-    from cmake import CMAKE_BIN_DIR  # type: ignore[import-not-found, unused-ignore]
-
     options = {
         "ARCHITECTURES": _joined(architectures),
         "PTX": ptx,
@@ -46,7 +45,7 @@ def gencode(
         "FEATURE": _joined(feature),
         "FAMILY": _joined(family),
     }
-    command = [str(Path(CMAKE_BIN_DIR, "cmake"))]
+    command = [str(Path(importlib.import_module("cmake").CMAKE_BIN_DIR, "cmake"))]
     command += [f"-D{name}={value}" for name, value in options.items() if value]
     command += ["-P", str(_PREFIX / "share" / "archpolicy" / "gencode.cmake")]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
@@ -58,4 +57,4 @@ def gencode(
 
 
 def _joined(words: str | Iterable[str]) -> str:
-    return " ".join(map(str, words)) if isinstance(words, Iterable) and not isinstance(words, str) else str(words)
+    return words if isinstance(words, str) else " ".join(map(str, words))
