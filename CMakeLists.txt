@@ -9,15 +9,15 @@ option(ARCHPOLICY_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 add_library(archpolicy INTERFACE)
 add_library(archpolicy::archpolicy ALIAS archpolicy)
-target_include_directories(archpolicy INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_include_directories(archpolicy INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}/kernels>")
 # A plain cuda_std_17 is an error for a C++ target whose folder has not enabled CUDA while another has.
 target_compile_features(archpolicy INTERFACE cxx_std_17 $<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>)
 # The CCCL that the user's project has chosen, before or after archpolicy. Otherwise nvcc finds the toolkit's.
 target_link_libraries(archpolicy INTERFACE $<TARGET_NAME_IF_EXISTS:CCCL::CCCL>)
 
+# Another name for the same headers.
 add_library(archpolicy_kernels INTERFACE)
 add_library(archpolicy::kernels ALIAS archpolicy_kernels)
-target_include_directories(archpolicy_kernels INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/kernels>)
 target_link_libraries(archpolicy_kernels INTERFACE archpolicy)
 
 include(cmake/architectures.cmake)

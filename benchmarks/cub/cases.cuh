@@ -9,4 +9,8 @@ namespace bench {
 template <class T>
 void run_cub_cases(report& results);
 
+// Times sums and scans through iterators, and of structs.
+void run_iterator_cases(report& results);
+void run_struct_cases(report& results);
+
 }  // namespace bench

@@ -7,6 +7,9 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
+#if CUB_VERSION >= 300600
+#include <cub/device/device_segmented_scan.cuh>
+#endif
 
 namespace bench {
 
@@ -27,9 +30,13 @@ struct row_of {
 int cub_version() { return CUB_VERSION; }
 
 template <class T>
-cudaError_t peer<T>::sum(void* scratch, std::size_t& bytes, const T* in, T* out, int rows, int length) {
+cudaError_t peer<T>::sum(void* scratch, std::size_t& bytes, const T* in, T* out, int rows, int length,
+                         [[maybe_unused]] int form) {
   if (rows == 1) return cub::DeviceReduce::Sum(scratch, bytes, in, out, length);
   if constexpr (std::is_same_v<T, float>) {
+#if CUB_VERSION >= 300600
+    if (form == 1) return cub::DeviceSegmentedReduce::Sum(scratch, bytes, in, out, rows, length);
+#endif
     const auto starts = thrust::make_transform_iterator(thrust::make_counting_iterator(0), row_start{length});
     return cub::DeviceSegmentedReduce::Sum(scratch, bytes, in, out, rows, starts, starts + 1);
   } else {
@@ -43,9 +50,15 @@ cudaError_t peer<T>::argmax(void* scratch, std::size_t& bytes, const T* in, T* v
 }
 
 template <class T>
-cudaError_t peer<T>::scan(void* scratch, std::size_t& bytes, const T* in, T* out, int rows, int length) {
+cudaError_t peer<T>::scan(void* scratch, std::size_t& bytes, const T* in, T* out, int rows, int length,
+                          [[maybe_unused]] int form) {
   if (rows == 1) return cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, length);
-  if constexpr (std::is_same_v<T, float>) {
+  if constexpr (std::is_same_v<T, float> || sizeof(T) == 1) {
+#if CUB_VERSION >= 300600
+    const auto starts = thrust::make_transform_iterator(thrust::make_counting_iterator(0), row_start{length});
+    if (form == 1)
+      return cub::DeviceSegmentedScan::InclusiveSegmentedSum(scratch, bytes, in, out, starts, starts + 1, rows);
+#endif
     const auto keys = thrust::make_transform_iterator(thrust::make_counting_iterator(0), row_of{length});
     return cub::DeviceScan::InclusiveSumByKey(scratch, bytes, keys, in, out, rows * length);
   } else {

@@ -38,12 +38,15 @@ class runner {
     fill(in, most_items);
     for (const problem& p : problems) reductions(p, in + p.offset, out);
     fill(in, most_items, level_step<T>{});
+    if (std::is_same_v<T, float> || sizeof(T) == 1) {
+      for (const int length : {2, 3, 10, 21}) problems.push_back({(1 << 28) / int{sizeof(T)} / length, length, 0});
+    }
     for (const problem& p : problems) scan(p, in + p.offset, out + p.offset);
   }
 
  private:
   // A problem that is one item off a power of two keeps that power's floor.
-  static bool has_own_floor(const problem& p) { return p.length % 2 == 0; }
+  static bool has_own_floor(const problem& p) { return p.length % 2 == 0 || p.rows > 1; }
 
   // A function that times `call(scratch, bytes)`, and ends the program if any of `count` results is wrong.
   template <class Call, class Test>
@@ -58,9 +61,12 @@ class runner {
     };
   }
 
+  // `theirs(form)` is a function like `ours`. Only the peer's fastest form is reported.
   template <class T, class Ours, class Peer>
   void add(const char* algorithm, const problem& p, Ours ours, Peer theirs) {
-    const two_times us = take_turns(p.items(), 5, ours, theirs);
+    two_times us = take_turns(p.items(), 5, ours, theirs(0));
+    // The second form of a scan gives each row a block, and would take seconds for the shortest.
+    if (p.rows > 1 && p.length >= 32 && batch_forms() > 1) us.peer = std::min(us.peer, theirs(1)());
     report_.add({algorithm, type_name<T>(), p.rows, p.length, 0, p.offset == 0 ? "random" : "random+1", us.ours, "cub",
                  us.peer, floor_});
   }
@@ -76,9 +82,11 @@ class runner {
     const auto time_sum = [&](const char* what, double allowed, auto call) {
       return time(what, call, p.rows * sizeof(T), p.rows, wrong_sum<T>{out, sums_.get(), allowed});
     };
-    const auto theirs =
-        time_sum("CUB's sum", sizeof(T) == 2 ? 50 * tolerance : tolerance,
-                 [&](void* s, std::size_t& n) { return peer<T>::sum(s, n, in, out, p.rows, p.length); });
+    const auto theirs = [&](int form) {
+      return time_sum("CUB's sum", sizeof(T) == 2 ? 50 * tolerance : tolerance, [&, form](void* s, std::size_t& n) {
+        return peer<T>::sum(s, n, in, out, p.rows, p.length, form);
+      });
+    };
     add<T>("sum", p,
            time_sum("sum", tolerance, [&](void* s, std::size_t& n) { return archpolicy::sum(s, n, in, out, shape); }),
            theirs);
@@ -93,7 +101,7 @@ class runner {
     const auto ours = [&](void* s, std::size_t& n) { return archpolicy::argmax(s, n, in, out, index, shape); };
     const auto cubs = [&](void* s, std::size_t& n) { return peer<T>::argmax(s, n, in, out, index, p.length); };
     add<T>("argmax", p, time("argmax", ours, sizeof(T), p.length, test),
-           time("CUB's argmax", cubs, sizeof(T), p.length, test));
+           [&](int) { return time("CUB's argmax", cubs, sizeof(T), p.length, test); });
   }
 
   template <class T>
@@ -104,8 +112,12 @@ class runner {
     const auto ours = [&](void* s, std::size_t& n) {
       return archpolicy::inclusive_sum(s, n, in, out, {p.rows, p.length});
     };
-    const auto cubs = [&](void* s, std::size_t& n) { return peer<T>::scan(s, n, in, out, p.rows, p.length); };
-    add<T>("scan", p, time("scan", ours, written, p.items(), test), time("CUB's scan", cubs, written, p.items(), test));
+    add<T>("scan", p, time("scan", ours, written, p.items(), test), [&](int form) {
+      const auto cubs = [&, form](void* s, std::size_t& n) {
+        return peer<T>::scan(s, n, in, out, p.rows, p.length, form);
+      };
+      return time("CUB's scan", cubs, written, p.items(), test);
+    });
   }
 
   timer timer_;

@@ -8,7 +8,7 @@ import tables
 from results import read
 
 ROOT = Path(__file__).resolve().parents[2]
-FILES = ("topk", "topk_sm80", "reduce_scan", "reduce_scan_sm80", "cub")
+FILES = ("topk", "topk_sm80", "reduce_scan", "reduce_scan_sm80", "cub", "thrust")
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 from results import Case, where
-from tables import LARGEST, Results, label, random_topk
+from tables import LARGEST, Results, label, random_topk, through_pointers
 
 OURS = {"label": "archpolicy", "color": "#0072b2", "marker": "o"}
 PEERS = {
@@ -62,8 +62,33 @@ def lengths(results: Results) -> Figure:
     return figure
 
 
+def gain_by_length(axes: Axes, title: str, lines: dict[str, list[Case]]) -> None:
+    axes.axhline(1, color=FLOOR["color"], linestyle="--", linewidth=1)
+    for (name, cases), style in zip(lines.items(), (OURS, *PEERS.values())):
+        points = [case.length for case in cases], [case.gain for case in cases]
+        axes.plot(*points, markersize=3, label=name, color=style["color"], marker=style["marker"])
+    axes.set(title=title, xlabel="items", xscale="log", ylim=(0, None))
+    axes.legend(frameon=False)
+
+
+def drop_in(results: Results) -> Figure:
+    figure = Figure(figsize=(10, 3.2), layout="constrained")
+    scan, total, thrust = figure.subplots(1, 3)
+    for axes, algorithm, title in (
+        (scan, "cub_scan", "DeviceScan::InclusiveSum"),
+        (total, "cub_sum", "DeviceReduce::Sum"),
+    ):
+        cases = where(through_pointers(results), algorithm=algorithm)
+        gain_by_length(axes, title, {item: where(cases, type=item) for item in ("i32", "f64", "f16", "i8")})
+    looped = where(results["thrust"], input="back_to_back")
+    names = "reduce", "count_if", "max_element", "inclusive_scan"
+    gain_by_length(thrust, "Thrust, i32, wall time", {name: where(looped, algorithm=name) for name in names})
+    scan.set_ylabel("speed over stock CCCL")
+    return figure
+
+
 def draw(results: Results, folder: Path) -> None:
     # With no date and a fixed salt, the same results give the same bytes.
     with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "archpolicy", "font.size": 9}):
-        for plot in (overview, lengths):
+        for plot in (overview, lengths, drop_in):
             plot(results).savefig(folder / f"{plot.__name__}.svg", metadata={"Date": None, "Creator": None})

@@ -10,6 +10,7 @@ from results import Case, where
 Results = dict[str, list[Case]]
 MIDDLE = (16, 18, 20, 22)
 LARGEST = 1 << 28
+THRUST_LENGTHS = (1000, 1 << 20, 1 << 27)
 NAMES = {"sum": "sum", "repro_sum": "reproducible sum", "argmax": "argmax", "scan": "scan"}
 PATTERNS = ("ascending", "descending", "all_equal", "few_distinct", "mostly_neg_inf")
 
@@ -126,28 +127,65 @@ def reduce_scan_range(results: Results) -> str:
 
 def batches(results: Results) -> str:
     rows = []
-    for total in where(results["reduce_scan"], algorithm="sum"):
-        if total.rows > 1:
-            scan = where(results["reduce_scan"], algorithm="scan", shape=total.shape)[0]
-            times = total.ours, total.peer(), total.floor, scan.ours, scan.peer(), scan.floor
-            rows.append([label(total)[0], *map(us, times)])
+    for scan in where(results["reduce_scan"], algorithm="scan", type="f32"):
+        if scan.rows > 1:
+            sums = [case for case in where(results["reduce_scan"], shape=scan.shape) if case.algorithm == "sum"]
+            times = [[us(case.ours), us(case.peer()), us(case.floor)] for case in (*sums, scan)]
+            rows.append([label(scan)[0], *(times[0] if sums else [""] * 3), *times[-1]])
     return table(["Rows × length", "Sum", "CUB", "Floor", "Scan", "CUB", "Floor"], rows)
 
 
+def in_middle(cases: list[Case]) -> list[Case]:
+    return [case for case in cases if 1 << MIDDLE[0] <= case.length <= 1 << MIDDLE[-1]]
+
+
+def gains(cases: list[Case]) -> str:
+    """The geometric mean at middle lengths, the gain at the greatest length, and the least gain at any."""
+    if not cases:
+        return ""
+    mean = geometric_mean(case.gain for case in in_middle(cases))
+    return f"{mean:.2f} / {max(cases, key=lambda case: case.length).gain:.2f} ({min(case.gain for case in cases):.2f})"
+
+
+def cub_table(head: str, groups: dict[str, list[Case]], algorithms: list[str]) -> str:
+    rows = [
+        [name, *(gains([case for case in cases if case.algorithm == f"cub_{each}"]) for each in algorithms)]
+        for name, cases in groups.items()
+    ]
+    return table([head, *(each.capitalize() for each in algorithms)], rows)
+
+
+def through_pointers(results: Results) -> list[Case]:
+    return [case for case in results["cub"] if case.input in ("random", "sparse")]
+
+
 def cub(results: Results) -> str:
-    algorithms = {"cub_sum": "Sum", "cub_argmax": "Argmax", "cub_scan": "Scan", "cub_sort": "Sort"}
+    cases = through_pointers(results)
+    groups = {case.type: where(cases, type=case.type) for case in cases}
+    return cub_table("Type", groups, ["sum", "max", "argmax", "scan", "sort"])
+
+
+def cub_iterators(results: Results) -> str:
+    plain = {case.input for case in through_pointers(results)}
+    names = dict.fromkeys(case.input for case in results["cub"] if case.input not in plain)
+    return cub_table("Iterator", {name: where(results["cub"], input=name) for name in names}, ["sum", "scan"])
+
+
+def thrust(results: Results) -> str:
     rows = []
-    for item in dict.fromkeys(case.type for case in results["cub"]):
-        row = [item]
-        for algorithm in algorithms:
-            cases = where(results["cub"], algorithm=algorithm, type=item)
-            row.append(f"{where(cases, length=LARGEST)[0].gain:.2f} ({min(case.gain for case in cases):.2f})")
-        rows.append(row)
-    return table(["Type", *algorithms.values()], rows)
+    for algorithm in dict.fromkeys(case.algorithm for case in results["thrust"] if "thrust" in case.peers):
+        cases = where(results["thrust"], algorithm=algorithm)
+        looped = where(cases, input="back_to_back")
+        shown = [where(looped, length=length)[0] for length in THRUST_LENGTHS]
+        short = min(case.gain for case in cases if case.length <= 1 << 20)
+        pairs = [f"{us(case.ours)} / {us(case.peer())}" for case in shown]
+        rows.append([algorithm, *pairs, f"{short:.2f}", f"{min(case.gain for case in cases):.2f}"])
+    return table(["", *map(count, THRUST_LENGTHS), "Least gain to 2^20", "Least gain"], rows)
 
 
 TABLES = {
-    make.__name__: make for make in (topk, topk_variants, topk_logits, reduce_scan, reduce_scan_range, batches, cub)
+    make.__name__: make
+    for make in (topk, topk_variants, topk_logits, reduce_scan, reduce_scan_range, batches, cub, cub_iterators, thrust)
 }
 
 

@@ -1,4 +1,4 @@
-// CUB's device-wide algorithms under the policy of the loaded image: write `archpolicy::tuned::` for `cub::`.
+// CUB's device-wide algorithms by the fastest kernel for the loaded image: write `archpolicy::tuned::` for `cub::`.
 #pragma once
 
 #include <archpolicy/cub/reduce.cuh>
@@ -6,6 +6,7 @@
 #include <archpolicy/cub/scan.cuh>
 #include <archpolicy/cub/sort.cuh>
 #include <archpolicy/dispatch.cuh>
+#include <archpolicy/runtime/scratch_pool.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace tuned {
@@ -17,6 +18,7 @@ namespace tuned {
 ///   template <class T> scan_policy scan(target);          // T is the accumulator
 ///   template <class Key, class Value> sort_policy sort(target);  // Value is cub::NullType for keys alone
 ///
+/// A policy other than `{}` runs CUB's kernel. `Policies` may be, or derive from, `own_kernels` or `cub_kernels`.
 /// A function decides alone, unless `Policies::fills_gaps` is true: then a measured row comes before it.
 template <class Policies>
 struct with {
@@ -25,7 +27,8 @@ struct with {
   using DeviceRadixSort = cub_detail::device_radix_sort<Policies>;
 };
 
-/// CUB's signatures and results, for host code. The policy is a measured row if there is one, and else CUB's own.
+/// CUB's signatures and results, for host code. A call takes our kernel where that is the faster, and else CUB's, under
+/// a measured row or its own tuning.
 using DeviceReduce = cub_detail::device_reduce<cub_detail::no_policies>;
 using DeviceScan = cub_detail::device_scan<cub_detail::no_policies>;
 using DeviceRadixSort = cub_detail::device_radix_sort<cub_detail::no_policies>;

@@ -123,15 +123,15 @@ template <class In, class Out>
 /// for `t`, and the thresholds that chose the path. A call's own line is its status's `explain()`.
 template <class In, class Out, class Op = plus, class Transform = detail::unchanged>
 static path_choice explain_reduce(const device& gpu, target t, batch shape) {
-  return detail::explain_choice<detail::reduce::chooser<detail::input_of<In>, Out, Op, Transform>>("reduce", gpu, t,
-                                                                                                   shape);
+  return detail::explain_choice<detail::reduce::chooser<detail::input_of<In>, detail::unwrapped<Out>, Op, Transform>>(
+      "reduce", gpu, t, shape);
 }
 
 /// The path and policy that a target gets for one very long row.
 template <class In, class Out, class Op = plus, class Transform = detail::unchanged>
 static text explain_reduce(target t) {
-  return detail::explain_typical_choice<detail::reduce::chooser<detail::input_of<In>, Out, Op, Transform>>(
-      t, batch(1 << 30));
+  return detail::explain_typical_choice<
+      detail::reduce::chooser<detail::input_of<In>, detail::unwrapped<Out>, Op, Transform>>(t, batch(1 << 30));
 }
 
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -75,13 +75,15 @@ template <class In, class Out>
 /// the thresholds that chose the path.
 template <class In, class Out, class Op = plus>
 static path_choice explain_scan(const device& gpu, target t, batch shape) {
-  return detail::explain_choice<detail::scan::chooser<detail::input_of<In>, Out, Op>>("scan", gpu, t, shape);
+  return detail::explain_choice<detail::scan::chooser<detail::input_of<In>, detail::unwrapped<Out>, Op>>("scan", gpu, t,
+                                                                                                         shape);
 }
 
 /// The path and policy that a target gets for one very long row.
 template <class In, class Out, class Op = plus>
 static text explain_scan(target t) {
-  return detail::explain_typical_choice<detail::scan::chooser<detail::input_of<In>, Out, Op>>(t, batch(1 << 30));
+  return detail::explain_typical_choice<detail::scan::chooser<detail::input_of<In>, detail::unwrapped<Out>, Op>>(
+      t, batch(1 << 30));
 }
 
 ARCHPOLICY_DETAIL_END_NAMESPACE

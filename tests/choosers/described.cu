@@ -106,7 +106,7 @@ TEST_CASE("every problem has a path that the target can run, and every such path
                    scan_path<double>(on, shape), topk_path(on, shape, k), topk_path<__half>(on, shape, k),
                    topk_path<std::int64_t>(on, shape, k)});
     }
-    std::set<std::string> expected{"reduce_rows", "reduce_grid", "scan_rows",       "scan_tiles",
+    std::set<std::string> expected{"reduce_rows", "reduce_grid", "scan_lanes",      "scan_rows", "scan_tiles",
                                    "scan_grid",   "topk_warp",   "topk_wide_block", "topk_grid"};
     if (on.has_clusters()) expected.insert({"reduce_cluster", "scan_cluster", "topk_cluster"});
     if (on.gpu.smem_per_sm > 128 * 1024) expected.insert("topk_block");

@@ -38,7 +38,7 @@ struct odd_tiles {
     const std::int64_t i = at.first + threadIdx.x;
     shared.items[stage][threadIdx.x] = i < shape.length ? job.in[at.row_start + i] : 0;
   }
-  __device__ void wait_for_load() { __syncthreads(); }
+  __device__ void wait_for_load(int) { __syncthreads(); }
   __device__ scanned<int> scan_threads(const tile&, int stage) {
     return block_scan(Arch{}, shared.scan, shared.items[stage][threadIdx.x] & 1, plus{});
   }
@@ -49,7 +49,7 @@ struct odd_tiles {
   }
 };
 
-struct keep_odd {
+struct keep_odd : detail::path_family {
   static constexpr const char* name = "keep_odd";
   struct policy {
     int threads;

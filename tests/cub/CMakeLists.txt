@@ -1,4 +1,6 @@
-archpolicy_add_gpu_test(cub_drop_in drop_in_test.cu)
+archpolicy_add_gpu_test(cub_drop_in drop_in_test.cu routes_test.cu)
+archpolicy_add_test(cub_route_rule route_rule_test.cu)
+set_target_properties(test_cub_route_rule PROPERTIES CUDA_ARCHITECTURES 90-virtual)
 
 set(codes 80 90a 120)
 set(block_sizes 224 352 160)
@@ -20,3 +22,5 @@ if(CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^90")
 else()
   archpolicy_add_skipped_test(cub_links "it needs a Hopper card")
 endif()
+
+add_test(NAME cub_builds COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/builds.sh ${PROJECT_SOURCE_DIR} ${CMAKE_CUDA_COMPILER})

@@ -41,10 +41,11 @@ TEST_CASE("reductions") {
 
     RUN(tuned::DeviceReduce::Sum, first, out.get(), n);
     CHECK(out.read()[0] == std::accumulate(items.begin(), items.end(), 0));
-    CHECK(explains("image " ARCHPOLICY_TEST_TARGET ", path cub_reduce"));
+    CHECK(explains("image " ARCHPOLICY_TEST_TARGET ", path reduce_"));
+    CHECK(explains("; route archpolicy: {own_below_kib=0, own_from_kib=0}, derived"));
     RUN(witnessed::DeviceReduce::Min, first, out.get(), n, 0);
     CHECK(out.read()[0] == (n > 0 ? *std::min_element(items.begin(), items.end()) : INT_MAX));
-    CHECK(explains("items=6, vector=2}, derived"));
+    CHECK(explains("items=6, vector=2}, derived; route CUB: with<> gives a policy"));
     RUN(witnessed::DeviceReduce::Max, first, out.get(), n, nullptr);
     CHECK(out.read()[0] == (n > 0 ? *std::max_element(items.begin(), items.end()) : INT_MIN));
     RUN(witnessed::DeviceReduce::TransformReduce, first, wide.get(), n, cuda::std::plus<>{}, square{}, 7LL);
@@ -67,15 +68,18 @@ TEST_CASE("the arg forms agree with CUB, on ties and on empty input too") {
     buffer<std::int64_t> index(2);
     RUN(cub::DeviceReduce::ArgMax, in.get(), value.get(), index.get(), n);
     RUN(tuned::DeviceReduce::ArgMax, in.get(), value.get() + 1, index.get() + 1, n, 0);
-    CHECK(explains("path cub_arg_reduce"));
+    CHECK(explains("route archpolicy"));
     CHECK(value.read()[1] == value.read()[0]);
     CHECK(index.read()[1] == index.read()[0]);
 
-    buffer<cub::KeyValuePair<int, float>> pair(1);
+    buffer<cub::KeyValuePair<int, float>> pair(2);
     RUN(witnessed::DeviceReduce::ArgMin, in.get(), pair.get(), n);
+    RUN(tuned::DeviceReduce::ArgMin, in.get(), pair.get() + 1, n);
     const auto least = std::min_element(items.begin(), items.end());
-    CHECK(pair.read()[0].key == (n > 0 ? least - items.begin() : 1));
-    CHECK(pair.read()[0].value == (n > 0 ? *least : std::numeric_limits<float>::max()));
+    for (const auto& found : pair.read()) {
+      CHECK(found.key == (n > 0 ? least - items.begin() : 1));
+      CHECK(found.value == (n > 0 ? *least : std::numeric_limits<float>::max()));
+    }
   }
 }
 
@@ -121,6 +125,8 @@ TEST_CASE("64-bit lengths") {
   const auto in = thrust::make_transform_iterator(thrust::counting_iterator<long long>(0), peaks{5, n - 1});
   RUN(witnessed::DeviceScan::InclusiveSum, in, last_output{out.get(), n}, n);
   CHECK(out.read()[0] == 2);
+  RUN(tuned::DeviceScan::ExclusiveSum, in, last_output{out.get(), n}, n);
+  CHECK(out.read()[0] == 1);
 }
 
 TEST_CASE("prefix sums of a narrow type, apart and in place") {
@@ -177,10 +183,11 @@ TEST_CASE("scratch for a long input serves every shorter one") {
 }
 
 TEST_CASE("too little scratch is an error") {
-  buffer<float> in(100000), value(1);
+  constexpr int count = 1 << 22;  // A short input needs none on our route.
+  buffer<float> in(count), value(1);
   buffer<std::int64_t> index(1);
   for (std::size_t bytes : {1, 100}) {
-    CHECK(tuned::DeviceReduce::ArgMax(in.get(), bytes, in.get(), value.get(), index.get(), 100000) ==
+    CHECK(tuned::DeviceReduce::ArgMax(in.get(), bytes, in.get(), value.get(), index.get(), count) ==
           cudaErrorInvalidValue);
   }
 }

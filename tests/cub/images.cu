@@ -50,12 +50,13 @@ void thrust_arities(int* x, int* end) {
 
 // Where nothing is measured, each of these pairs must get one policy. No row is for a maximum, or for these pairs.
 void defaults(void* t, std::size_t& b, double* x, char* c, int n) {
+  using cubs = archpolicy::tuned::with<archpolicy::tuned::cub_kernels>;
   cub::DeviceReduce::Max(t, b, x, x, n);
-  archpolicy::tuned::DeviceReduce::Max(t, b, x, x, n);
+  cubs::DeviceReduce::Max(t, b, x, x, n);
   cub::DeviceScan::InclusiveScan(t, b, x, x, cuda::maximum<>{}, n);
-  archpolicy::tuned::DeviceScan::InclusiveScan(t, b, x, x, cuda::maximum<>{}, n);
+  cubs::DeviceScan::InclusiveScan(t, b, x, x, cuda::maximum<>{}, n);
   cub::DeviceRadixSort::SortPairs(t, b, x, x, c, c, n);
-  archpolicy::tuned::DeviceRadixSort::SortPairs(t, b, x, x, c, c, n);
+  cubs::DeviceRadixSort::SortPairs(t, b, x, x, c, c, n);
 }
 
 // The rest of each class is still there.

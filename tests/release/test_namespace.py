@@ -47,7 +47,9 @@ class Releases(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_the_version_is_the_projects(self):
-        major, minor, patch = map(int, re.search(r"archpolicy VERSION (\d+)\.(\d+)\.(\d+)", (ROOT / "CMakeLists.txt").read_text()).groups())
+        major, minor, patch = map(
+            int, re.search(r"archpolicy VERSION (\d+)\.(\d+)\.(\d+)", (ROOT / "CMakeLists.txt").read_text()).groups()
+        )
         header = (ROOT / "include/archpolicy/version.hpp").read_text()
         self.assertIn(f"#define ARCHPOLICY_VERSION {major * 10000 + minor * 100 + patch}\n", header)
         self.assertEqual(re.findall(r"\bv\d+_\d+\b", header), [f"v{major}_{minor}"] * 2)

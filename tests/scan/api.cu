@@ -6,6 +6,29 @@
 
 #include "support/replays.cuh"
 
+// These are not local to the file, where nvcc would warn of the members that only a trait looks at.
+struct anything {
+  template <class T>
+  __host__ __device__ anything(const T&) {}
+};
+template <class First, class Second>
+struct both {
+  First first;
+  Second second;
+};
+// It has the shape of Thrust's `zip(discard_iterator, out)`.
+struct keeps_second {
+  using value_type = both<anything, int>;
+  struct slot {
+    int* to;
+    __device__ void operator=(const both<int, int>& result) const { *to = result.second; }
+    __device__ operator value_type() const { return {0, *to}; }
+  };
+
+  int* out;
+  __host__ __device__ slot operator[](std::int64_t i) const { return {out + i}; }
+};
+
 namespace {
 
 using namespace test;
@@ -52,6 +75,7 @@ TEST_CASE("each shape takes its path, and says so") {
     CHECK(out.read()[shape.rows * shape.length - 1] == shape.length);
     return contains(ran.explain(), path);
   };
+  CHECK(takes({1 << 20, 3}, "scan_lanes"));
   CHECK(takes({1 << 15, 64}, "scan_rows"));
   if (sms_of_part == 0) CHECK(takes(1 << 16, has_clusters ? "scan_cluster" : "scan_grid"));
   CHECK(takes(1 << 13, has_clusters ? "scan_cluster" : "scan_grid"));
@@ -68,6 +92,20 @@ TEST_CASE("iterators") {
     const auto expected = generate<std::int64_t>(n, [&](std::int64_t i) { return 7 + (n - 1 - i) * (n - i) / 2; });
     CHECK(first_difference(out.read(), expected) == -1);
   }
+}
+
+struct add_both {
+  __device__ both<int, int> operator()(both<int, int> a, both<int, int> b) const {
+    return {a.first + b.first, a.second + b.second};
+  }
+};
+
+TEST_CASE("an output that discards a part of each result accumulates in the input's type") {
+  const buffer<both<int, int>> in(std::vector<both<int, int>>(100000, {1, 2}));
+  const buffer<int> out(100000);
+  REQUIRE_OK(archpolicy::inclusive_scan(in.get(), keeps_second{out.get()}, 100000, add_both{}));
+  CHECK(first_difference(out.read(),
+                         generate<int>(100000, [](std::size_t i) { return 2 * static_cast<int>(i) + 2; })) == -1);
 }
 
 TEST_CASE("bad arguments are named, and nothing is written") {

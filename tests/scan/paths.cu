@@ -101,6 +101,18 @@ TEST_CASE("an operator that is not commutative gives the sequential result under
       all, function_item, 0x30007);
 }
 
+TEST_CASE("sanitize: rows of a few items, a lane for each") {
+  std::vector<layout> all;
+  for (const int length : {0, 1, 2, 3, 7, 10, 16, 17, 31}) {
+    for (const int rows : {1, 33, 20011}) all.push_back({{rows, length}, (rows + length) % 16});
+  }
+  const auto exact = [](const layout&, std::size_t i) { return exact_item<std::int8_t>(i); };
+  using T = std::uint32_t;
+  check_families<std::int8_t, std::int8_t, plus, paths::scan_lanes<const std::int8_t*, std::int8_t*>>(all, exact, 5);
+  check_families<std::int8_t, double, plus, paths::scan_lanes<const std::int8_t*, double*>>(all, exact, 5.0);
+  check_families<T, T, compose, paths::scan_lanes<const T*, T*, compose>>(all, function_item, 0x30007);
+}
+
 TEST_CASE("sanitize: an operator on a struct sees only real neighbours") {
   const auto item = [](const layout& at, std::size_t i) {
     return interval::item((i - at.offset) % std::max<std::int64_t>(at.shape.stride, 1));
@@ -110,7 +122,8 @@ TEST_CASE("sanitize: an operator on a struct sees only real neighbours") {
 
 TEST_CASE("sanitize: copies stay inside the rows") {
   const std::vector<layout> all = {
-      {{5, 77, 78}, 3}, {{2, 70001, 70002}, 1}, {300001, 15}, {65536, 0}, {{3, 9000}, 5}, {200000, 7}, {200001, 0}};
+      {{5, 77, 78}, 3}, {{2, 70001, 70002}, 1}, {300001, 15}, {65536, 0}, {{3, 9000}, 5}, {200000, 7}, {200001, 0},
+      {20001, 9},       {{2, 30000, 30001}, 3}, {33000, 1}};
   check_sums<std::int8_t, std::int8_t>(all);
   check_sums<std::uint8_t, std::uint64_t>(all);
 }

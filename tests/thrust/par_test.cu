@@ -101,10 +101,9 @@ struct by_magnitude {
 };
 
 std::uint64_t pool_attribute(cudaMemPoolAttr attribute) {
-  cudaMemPool_t pool = nullptr;
+  const cudaMemPool_t pool = archpolicy::detail::keeping_pools[0];
   std::uint64_t value = 0;
   REQUIRE_OK(cudaDeviceSynchronize());
-  REQUIRE_OK(cudaDeviceGetDefaultMemPool(&pool, 0));
   REQUIRE_OK(cudaMemPoolGetAttribute(pool, attribute, &value));
   if (attribute == cudaMemPoolAttrUsedMemHigh) {
     std::uint64_t zero = 0;
@@ -126,6 +125,7 @@ TEST_CASE("ours and Thrust's own algorithms run on the stream, with scratch from
   REQUIRE_OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   buffer<int> ours(n), theirs(n);
 
+  thrust::reduce(par, ours.get(), ours.get() + n);  // This makes the pool.
   pool_attribute(cudaMemPoolAttrUsedMemHigh);
   late_fill<<<1, 256, 0, stream>>>(ours.get(), n);
   CHECK(thrust::reduce(par.on(stream), ours.get(), ours.get() + n) == n / 2);
@@ -162,12 +162,12 @@ struct counting_allocator {
 
 TEST_CASE("an allocator serves in place of the pool, and gets everything back even after a throw") {
   buffer<int> in(std::vector<int>(100000, 2));
-  counting_allocator roomy{1 << 30}, tight{sizeof(int)};
+  counting_allocator roomy{1 << 30}, tight{100000 * sizeof(int)};
   CHECK(thrust::reduce(par(roomy).on(nullptr), in.get(), in.get() + 100000) == 200000);
   const int calls = roomy.calls;
   CHECK(thrust::count(par(roomy), in.get(), in.get() + 100000, 2) == 100000);
   CHECK((calls > 0 && roomy.calls > calls && roomy.held == 0));
-  CHECK_THROWS_AS(thrust::reduce(par(tight), in.get(), in.get() + 100000), std::bad_alloc);
+  CHECK_THROWS_AS(thrust::sort(par(tight), in.get(), in.get() + 100000), std::bad_alloc);
   CHECK((tight.calls == 1 && tight.held == 0));
 }
 

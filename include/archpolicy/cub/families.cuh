@@ -50,6 +50,7 @@ inline constexpr bool fills_gaps<Policies, std::void_t<decltype(Policies::fills_
   inline constexpr bool gives_##NAME<Policies, std::void_t<decltype(&NAME##_lookup<Policies>::NAME)>> = false; \
   template <class Policies, class... Types>                                                                    \
   struct NAME##_from {                                                                                         \
+    using policies = Policies;                                                                                 \
     using policy = tuned::POLICY;                                                                              \
     static constexpr bool ignores_suffix = true;                                                               \
     static constexpr bool takes_rows = !gives_##NAME<Policies> || fills_gaps<Policies>;                        \
@@ -88,6 +89,7 @@ __host__ __device__ constexpr bool is_reduce_tile(const tuned::reduce_policy& p)
 template <class Policies, class Item, class Accum, bool Plain>
 struct reduce_family : reduce_from<Policies, Accum> {
   static constexpr const char* name = "cub_reduce";
+  static constexpr const char* route_name = "reduce_route";
   static constexpr const char* type_class =
       accumulated<Item, Accum>.only_if(Plain && reduce_from<Policies, Accum>::takes_rows);
 
@@ -97,6 +99,7 @@ struct reduce_family : reduce_from<Policies, Accum> {
 template <class Policies, class Item, bool Plain>
 struct arg_reduce_family : arg_reduce_from<Policies, Item> {
   static constexpr const char* name = "cub_arg_reduce";
+  static constexpr const char* route_name = "arg_reduce_route";
   static constexpr const char* type_class =
       accumulated<Item, Item>.only_if(Plain && arg_reduce_from<Policies, Item>::takes_rows);
 
@@ -106,13 +109,14 @@ struct arg_reduce_family : arg_reduce_from<Policies, Item> {
 template <class Policies, class Item, class Accum, bool Plain>
 struct scan_family : scan_from<Policies, Accum> {
   static constexpr const char* name = "cub_scan";
+  static constexpr const char* route_name = "scan_route";
   static constexpr const char* type_class =
       accumulated<Item, Accum>.only_if(Plain && scan_from<Policies, Accum>::takes_rows);
 
   // CUB sums 8- and 16-bit integers as ints, and then drops the high bits. Under a policy they are summed as they are,
   // which gives the same bits and lets the tile be larger.
-  static constexpr bool narrows = Plain && std::is_integral_v<Accum> && std::is_integral_v<Item> && has_class<Item> &&
-                                  sizeof(Item) < sizeof(int) && sizeof(Item) < sizeof(Accum);
+  static constexpr bool narrows = knows_cccl && Plain && std::is_integral_v<Accum> && std::is_integral_v<Item> &&
+                                  has_class<Item> && sizeof(Item) < sizeof(int) && sizeof(Item) < sizeof(Accum);
   using tile_accum = std::conditional_t<narrows, Item, Accum>;
 
   // The tile is transposed through shared memory, padded if `items` is a power of two. Above 128 bytes an item, it goes

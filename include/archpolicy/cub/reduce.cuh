@@ -1,23 +1,41 @@
-// DeviceReduce under our policies.
+// DeviceReduce by either route.
 #pragma once
 
 #include <archpolicy/cub/arg_reduce.cuh>
 #include <archpolicy/cub/dispatch.cuh>
-#include <archpolicy/cub/families.cuh>
+#include <archpolicy/cub/own_kernels.cuh>
 #include <archpolicy/cub/versions/reduce.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 namespace {
 
-template <class Family, class Accum, class In, class Out, class Count, class Op, class Transform, class Init>
-cudaError_t run_reduce(void* temp, std::size_t& bytes, In in, Out out, Count count, Op op, Transform transform,
-                       Init init, cudaStream_t stream) {
+template <class Family, class Accum, class Scratch, class In, class Out, class Count, class Op, class Transform,
+          class Init>
+cudaError_t run_reduce(Scratch temp, In in, Out out, Count count, Op op, Transform transform, Init init,
+                       cudaStream_t stream) {
+  const own_reduce<Accum, In, Out, Op, Transform, Init> own(in, out, count, op, transform, init, stream);
   return cub_detail::dispatch_call<Family>(
-      temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
-        return launch_reduce<decltype(family), decltype(tile), Accum>(
-            temp, its_bytes, in, out, static_cast<offset_t<Count>>(items), op, init, transform, stream);
+      temp, count, own, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
+        return cub_detail::launch_reduce<decltype(family), decltype(tile), Accum>(
+            data, bytes, in, out, static_cast<offset_t<Count>>(items), op, init, transform, stream);
       });
+}
+
+template <class Policies, class Scratch, class In, class Out, class Count, class Op, class Transform, class T>
+cudaError_t reduce_as(Scratch temp, In in, Out out, Count count, Op op, Transform transform, T init,
+                      cudaStream_t stream) {
+  if constexpr (std::is_integral_v<Count>) {
+    using item = value_t<In>;
+    using accum = accumulator_t<Op, ::cuda::std::invoke_result_t<Transform, item>, T>;
+    constexpr bool plain =
+        std::is_pointer_v<unwrapped_t<In>> && std::is_same_v<Transform, identity> && is_sum<Op, accum>;
+    return cub_detail::run_reduce<reduce_family<Policies, item, accum, plain>, accum>(
+        temp, cub_detail::unwrap(in), out, count, op, transform, init, stream);
+  } else {
+    // Later versions take a count that only the device knows, and that has no size class.
+    return cub::DeviceReduce::TransformReduce(temp.data, temp.bytes, in, out, count, op, transform, init, stream);
+  }
 }
 
 // Each signature is CUB's to the letter, so that it hides that one overload and leaves the others callable.
@@ -32,38 +50,36 @@ struct device_reduce : with_arg_forms<Policies> {
   template <class In, class Out, class Op, class Transform, class T, class Count>
   static cudaError_t TransformReduce(void* temp, std::size_t& bytes, In in, Out out, Count count, Op op,
                                      Transform transform, T init, cudaStream_t stream = nullptr) {
-    if constexpr (std::is_integral_v<Count>) {
-      using item = value_t<In>;
-      using accum = accumulator_t<Op, ::cuda::std::invoke_result_t<Transform, item>, T>;
-      constexpr bool plain =
-          std::is_pointer_v<unwrapped_t<In>> && std::is_same_v<Transform, identity> && is_sum<Op, accum>;
-      return run_reduce<reduce_family<Policies, item, accum, plain>, accum>(temp, bytes, cub_detail::unwrap(in), out,
-                                                                            count, op, transform, init, stream);
-    } else {
-      // Later versions take a count that only the device knows, and that has no size class.
-      return cub::DeviceReduce::TransformReduce(temp, bytes, in, out, count, op, transform, init, stream);
-    }
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceReduce::TransformReduce", temp);
+    return cub_detail::reduce_as<Policies>(given_scratch{temp, bytes}, in, out, count, op, transform, init, stream);
   }
 
   template <class In, class Out, class Op, class T, class Count>
   static cudaError_t Reduce(void* temp, std::size_t& bytes, In in, Out out, Count count, Op op, T init,
                             cudaStream_t stream = nullptr) {
-    return TransformReduce(temp, bytes, in, out, count, op, identity{}, init, stream);
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceReduce::Reduce", temp);
+    return cub_detail::reduce_as<Policies>(given_scratch{temp, bytes}, in, out, count, op, identity{}, init, stream);
   }
 
   template <class In, class Out, class Count>
   static cudaError_t Sum(void* temp, std::size_t& bytes, In in, Out out, Count count, cudaStream_t stream = nullptr) {
-    return Reduce(temp, bytes, in, out, count, ::cuda::std::plus<>{}, stored_t<Out, value_t<In>>{}, stream);
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceReduce::Sum", temp);
+    return cub_detail::reduce_as<Policies>(given_scratch{temp, bytes}, in, out, count, ::cuda::std::plus<>{},
+                                           identity{}, stored_t<Out, value_t<In>>{}, stream);
   }
 
   template <class In, class Out, class Count>
   static cudaError_t Min(void* temp, std::size_t& bytes, In in, Out out, Count count, cudaStream_t stream = nullptr) {
-    return Reduce(temp, bytes, in, out, count, ::cuda::minimum<>{}, start<value_t<In>>::highest(), stream);
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceReduce::Min", temp);
+    return cub_detail::reduce_as<Policies>(given_scratch{temp, bytes}, in, out, count, ::cuda::minimum<>{}, identity{},
+                                           start<value_t<In>>::highest(), stream);
   }
 
   template <class In, class Out, class Count>
   static cudaError_t Max(void* temp, std::size_t& bytes, In in, Out out, Count count, cudaStream_t stream = nullptr) {
-    return Reduce(temp, bytes, in, out, count, ::cuda::maximum<>{}, start<value_t<In>>::lowest(), stream);
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceReduce::Max", temp);
+    return cub_detail::reduce_as<Policies>(given_scratch{temp, bytes}, in, out, count, ::cuda::maximum<>{}, identity{},
+                                           start<value_t<In>>::lowest(), stream);
   }
 
  private:

@@ -1,37 +1,39 @@
-// DeviceScan under our policies.
+// DeviceScan by either route.
 #pragma once
 
 #include <archpolicy/cub/dispatch.cuh>
-#include <archpolicy/cub/families.cuh>
+#include <archpolicy/cub/own_kernels.cuh>
 #include <archpolicy/cub/versions/scan.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 namespace {
 
-template <class Family, class Accum, bool Inclusive, class In, class Out, class Op, class Init, class Count>
-cudaError_t run_scan(void* temp, std::size_t& bytes, In in, Out out, Op op, Init init, Count count,
-                     cudaStream_t stream) {
+// `init` is a value, a `cub::FutureValue`, or `cub::NullType` for none.
+template <class Family, class Accum, bool Inclusive, class Scratch, class In, class Out, class Op, class Init,
+          class Count>
+cudaError_t run_scan(Scratch temp, In in, Out out, Op op, Init init, Count count, cudaStream_t stream) {
+  const own_scan<Inclusive, Accum, In, Out, Op, Init> own(in, out, count, op, init, stream);
   return cub_detail::dispatch_call<Family>(
-      temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
+      temp, count, own, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
         // A kernel has one accumulator in all its images. Those without a policy keep CUB's, in a kernel of their own.
         constexpr bool apart = Family::narrows && decltype(tile)::is_stock;
         using kernel_family =
             std::conditional_t<apart, scan_family<no_policies, Accum, Accum, false>, decltype(family)>;
         using accum = std::conditional_t<apart, Accum, typename Family::tile_accum>;
-        return launch_scan<kernel_family, decltype(tile), accum, Inclusive>(
-            temp, its_bytes, in, out, op, init, static_cast<offset_t<Count>>(items), stream);
+        return cub_detail::launch_scan<kernel_family, decltype(tile), accum, Inclusive>(
+            data, bytes, in, out, op, init, static_cast<offset_t<Count>>(items), stream);
       });
 }
 
-template <class Policies, class Accum, bool Inclusive = false, class In, class Out, class Op, class Init, class Count>
-cudaError_t scan_as(void* temp, std::size_t& bytes, In in, Out out, Op op, Init init, Count count,
-                    cudaStream_t stream) {
+template <class Policies, class Accum, bool Inclusive = false, class Scratch, class In, class Out, class Op, class Init,
+          class Count>
+cudaError_t scan_as(Scratch temp, In in, Out out, Op op, Init init, Count count, cudaStream_t stream) {
   using item = value_t<In>;
   constexpr bool plain =
       std::is_pointer_v<unwrapped_t<In>> && std::is_same_v<unwrapped_t<Out>, item*> && is_sum<Op, Accum>;
-  return run_scan<scan_family<Policies, item, Accum, plain>, Accum, Inclusive>(
-      temp, bytes, cub_detail::unwrap(in), cub_detail::unwrap(out), op, init, count, stream);
+  return cub_detail::run_scan<scan_family<Policies, item, Accum, plain>, Accum, Inclusive>(
+      temp, cub_detail::unwrap(in), cub_detail::unwrap(out), op, init, count, stream);
 }
 
 // Each signature is CUB's to the letter, so that it hides that one overload and leaves the others callable.
@@ -46,41 +48,49 @@ struct device_scan : cub::DeviceScan {
   template <class In, class Out, class Op, class Count>
   static cudaError_t InclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op, Count count,
                                    cudaStream_t stream = nullptr) {
-    return scan_as<Policies, accumulator_t<Op, value_t<In>, value_t<In>>>(temp, bytes, in, out, op, cub::NullType{},
-                                                                          count, stream);
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::InclusiveScan", temp);
+    return cub_detail::scan_as<Policies, accumulator_t<Op, value_t<In>, value_t<In>>>(
+        given_scratch{temp, bytes}, in, out, op, cub::NullType{}, count, stream);
   }
 
   template <class In, class Out, class Op, class T, class Count>
   static cudaError_t InclusiveScanInit(void* temp, std::size_t& bytes, In in, Out out, Op op, T init, Count count,
                                        cudaStream_t stream = nullptr) {
-    return scan_as<Policies, accumulator_t<Op, value_t<In>, T>, true>(temp, bytes, in, out, op, scan_init<T>(init),
-                                                                      count, stream);
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::InclusiveScanInit", temp);
+    return cub_detail::scan_as<Policies, accumulator_t<Op, value_t<In>, T>, true>(given_scratch{temp, bytes}, in, out,
+                                                                                  op, init, count, stream);
   }
 
   template <class In, class Out, class Op, class T, class Count>
   static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op, T init, Count count,
                                    cudaStream_t stream = nullptr) {
-    return scan_as<Policies, accumulator_t<Op, value_t<In>, T>>(temp, bytes, in, out, op, scan_init<T>(init), count,
-                                                                stream);
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::ExclusiveScan", temp);
+    return cub_detail::scan_as<Policies, accumulator_t<Op, value_t<In>, T>>(given_scratch{temp, bytes}, in, out, op,
+                                                                            init, count, stream);
   }
 
   template <class In, class Out, class Op, class T, class Pointer = T*, class Count = int>
   static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op,
                                    cub::FutureValue<T, Pointer> init, Count count, cudaStream_t stream = nullptr) {
-    return scan_as<Policies, accumulator_t<Op, value_t<In>, T>>(temp, bytes, in, out, op, scan_init<T, Pointer>(init),
-                                                                count, stream);
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::ExclusiveScan", temp);
+    return cub_detail::scan_as<Policies, accumulator_t<Op, value_t<In>, T>>(given_scratch{temp, bytes}, in, out, op,
+                                                                            init, count, stream);
   }
 
   template <class In, class Out, class Count>
   static cudaError_t InclusiveSum(void* temp, std::size_t& bytes, In in, Out out, Count count,
                                   cudaStream_t stream = nullptr) {
-    return InclusiveScan(temp, bytes, in, out, ::cuda::std::plus<>{}, count, stream);
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::InclusiveSum", temp);
+    return cub_detail::scan_as<Policies, accumulator_t<::cuda::std::plus<>, value_t<In>, value_t<In>>>(
+        given_scratch{temp, bytes}, in, out, ::cuda::std::plus<>{}, cub::NullType{}, count, stream);
   }
 
   template <class In, class Out, class Count>
   static cudaError_t ExclusiveSum(void* temp, std::size_t& bytes, In in, Out out, Count count,
                                   cudaStream_t stream = nullptr) {
-    return ExclusiveScan(temp, bytes, in, out, ::cuda::std::plus<>{}, value_t<In>{}, count, stream);
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::ExclusiveSum", temp);
+    return cub_detail::scan_as<Policies, accumulator_t<::cuda::std::plus<>, value_t<In>, value_t<In>>>(
+        given_scratch{temp, bytes}, in, out, ::cuda::std::plus<>{}, value_t<In>{}, count, stream);
   }
 
   // In place.

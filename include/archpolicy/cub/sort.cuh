@@ -2,30 +2,29 @@
 #pragma once
 
 #include <archpolicy/cub/dispatch.cuh>
-#include <archpolicy/cub/families.cuh>
 #include <archpolicy/cub/versions/sort.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 namespace {
 
-template <class Family, bool Descending, class Key, class Value, class Count>
-cudaError_t run_sort(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values,
-                     Count count, int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream) {
+template <class Family, bool Descending, class Scratch, class Key, class Value, class Count>
+cudaError_t run_sort(Scratch temp, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values, Count count,
+                     int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream) {
   return cub_detail::dispatch_call<Family>(
-      temp, bytes, count, [&](auto family, auto tile, std::size_t& its_bytes, long long items) {
-        return launch_sort<decltype(family), decltype(tile), Descending>(temp, its_bytes, keys, values,
-                                                                         static_cast<offset_t<Count>>(items), begin_bit,
-                                                                         end_bit, may_overwrite, stream);
+      temp, count, no_own_kernel{}, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
+        return cub_detail::launch_sort<decltype(family), decltype(tile), Descending>(
+            data, bytes, keys, values, static_cast<offset_t<Count>>(items), begin_bit, end_bit, may_overwrite, stream);
       });
 }
 
 // 64-bit offsets take more registers, and the rows are measured with 32.
-template <class Policies, bool Descending, class Key, class Value, class Count>
-cudaError_t sort_buffers(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values,
-                         Count count, int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream) {
-  return run_sort<sort_family<Policies, Key, Value, sizeof(Count) <= 4>, Descending>(
-      temp, bytes, keys, values, count, begin_bit, end_bit, may_overwrite, stream);
+template <class Policies, bool Descending, class Scratch, class Key, class Value, class Count>
+cudaError_t sort_buffers(Scratch temp, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values, Count count,
+                         int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream) {
+  ARCHPOLICY_DETAIL_RANGE("cub::DeviceRadixSort", !cub_detail::is_query(temp));
+  return cub_detail::run_sort<sort_family<Policies, Key, Value, sizeof(Count) <= 4>, Descending>(
+      temp, keys, values, count, begin_bit, end_bit, may_overwrite, stream);
 }
 
 template <class Policies, bool Descending, class Key, class Value, class Count>
@@ -34,37 +33,40 @@ cudaError_t sort_copying(void* temp, std::size_t& bytes, const Key* keys_in, Key
   // Never written, since it may not overwrite.
   cub::DoubleBuffer<Key> keys(const_cast<Key*>(keys_in), keys_out);
   cub::DoubleBuffer<Value> values(const_cast<Value*>(values_in), values_out);
-  return sort_buffers<Policies, Descending>(temp, bytes, keys, values, count, begin_bit, end_bit, false, stream);
+  return cub_detail::sort_buffers<Policies, Descending>(given_scratch{temp, bytes}, keys, values, count, begin_bit,
+                                                        end_bit, false, stream);
 }
 
 // Each signature is CUB's to the letter, so that it hides that one overload and leaves the others callable.
-#define ARCHPOLICY_DETAIL_SORT_FORMS(KEYS, PAIRS, DESCENDING)                                                          \
-  using cub::DeviceRadixSort::KEYS;                                                                                    \
-  using cub::DeviceRadixSort::PAIRS;                                                                                   \
-  template <class Key, class Count>                                                                                    \
-  static cudaError_t KEYS(void* temp, std::size_t& bytes, const Key* in, Key* out, Count count, int begin_bit = 0,     \
-                          int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {                              \
-    return sort_copying<Policies, DESCENDING, Key, cub::NullType>(temp, bytes, in, out, nullptr, nullptr, count,       \
-                                                                  begin_bit, end_bit, stream);                         \
-  }                                                                                                                    \
-  template <class Key, class Count>                                                                                    \
-  static cudaError_t KEYS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, Count count,                   \
-                          int begin_bit = 0, int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {           \
-    cub::DoubleBuffer<cub::NullType> none;                                                                             \
-    return sort_buffers<Policies, DESCENDING>(temp, bytes, keys, none, count, begin_bit, end_bit, true, stream);       \
-  }                                                                                                                    \
-  template <class Key, class Value, class Count>                                                                       \
-  static cudaError_t PAIRS(void* temp, std::size_t& bytes, const Key* keys_in, Key* keys_out, const Value* values_in,  \
-                           Value* values_out, Count count, int begin_bit = 0, int end_bit = sizeof(Key) * 8,           \
-                           cudaStream_t stream = nullptr) {                                                            \
-    return sort_copying<Policies, DESCENDING>(temp, bytes, keys_in, keys_out, values_in, values_out, count, begin_bit, \
-                                              end_bit, stream);                                                        \
-  }                                                                                                                    \
-  template <class Key, class Value, class Count>                                                                       \
-  static cudaError_t PAIRS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,                               \
-                           cub::DoubleBuffer<Value>& values, Count count, int begin_bit = 0,                           \
-                           int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {                             \
-    return sort_buffers<Policies, DESCENDING>(temp, bytes, keys, values, count, begin_bit, end_bit, true, stream);     \
+#define ARCHPOLICY_DETAIL_SORT_FORMS(KEYS, PAIRS, DESCENDING)                                                         \
+  using cub::DeviceRadixSort::KEYS;                                                                                   \
+  using cub::DeviceRadixSort::PAIRS;                                                                                  \
+  template <class Key, class Count>                                                                                   \
+  static cudaError_t KEYS(void* temp, std::size_t& bytes, const Key* in, Key* out, Count count, int begin_bit = 0,    \
+                          int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {                             \
+    return cub_detail::sort_copying<Policies, DESCENDING, Key, cub::NullType>(temp, bytes, in, out, nullptr, nullptr, \
+                                                                              count, begin_bit, end_bit, stream);     \
+  }                                                                                                                   \
+  template <class Key, class Count>                                                                                   \
+  static cudaError_t KEYS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, Count count,                  \
+                          int begin_bit = 0, int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {          \
+    cub::DoubleBuffer<cub::NullType> none;                                                                            \
+    return cub_detail::sort_buffers<Policies, DESCENDING>(given_scratch{temp, bytes}, keys, none, count, begin_bit,   \
+                                                          end_bit, true, stream);                                     \
+  }                                                                                                                   \
+  template <class Key, class Value, class Count>                                                                      \
+  static cudaError_t PAIRS(void* temp, std::size_t& bytes, const Key* keys_in, Key* keys_out, const Value* values_in, \
+                           Value* values_out, Count count, int begin_bit = 0, int end_bit = sizeof(Key) * 8,          \
+                           cudaStream_t stream = nullptr) {                                                           \
+    return cub_detail::sort_copying<Policies, DESCENDING>(temp, bytes, keys_in, keys_out, values_in, values_out,      \
+                                                          count, begin_bit, end_bit, stream);                         \
+  }                                                                                                                   \
+  template <class Key, class Value, class Count>                                                                      \
+  static cudaError_t PAIRS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,                              \
+                           cub::DoubleBuffer<Value>& values, Count count, int begin_bit = 0,                          \
+                           int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {                            \
+    return cub_detail::sort_buffers<Policies, DESCENDING>(given_scratch{temp, bytes}, keys, values, count, begin_bit, \
+                                                          end_bit, true, stream);                                     \
   }
 
 template <class Policies>

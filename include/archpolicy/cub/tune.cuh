@@ -1,5 +1,6 @@
 // The tuner, for CUB's algorithms. Each function tries a space of policies against CUB's own, on the kind of call that
-// takes rows, and adds rows to a tuner. `Space` and `sizes` are as for `tune`; a size must be below 2^31.
+// takes rows, and adds rows to a tuner. Where we have a kernel too, it then compares the two routes, and adds a row for
+// that. `Space` and `sizes` are as for `tune`; a size must be below 2^31.
 #pragma once
 
 #include <climits>
@@ -23,8 +24,15 @@ struct each_item {
   }
 };
 
-// `make(memory, longest)` returns the data, and `call(family, temp, bytes, data, count)` runs CUB on it.
-template <class Family, const auto& Space, class Make, class Call>
+// `Family` with one route forced.
+template <class Family, class Route>
+struct routed : Family {
+  using policies = Route;
+};
+
+// `make(memory, longest)` returns the data, and `call(family, temp, data, count)` makes the call on it. `ItemBytes` is
+// 0 where CUB's is the only kernel.
+template <class Family, const auto& Space, std::size_t ItemBytes, class Make, class Call>
 static status tune_on(tuner& to, const std::vector<long long>& sizes, Make make, Call call) {
   long long longest = 1;
   for (const long long size : sizes) longest = std::max(longest, size);
@@ -34,18 +42,30 @@ static status tune_on(tuner& to, const std::vector<long long>& sizes, Make make,
   workspace memory;
   auto data = make(memory, longest);
   if (!memory.outcome().ok()) return memory.outcome();
-  return tune<Family, Space>(
-      to, sizes,
-      [&](long long count) {
-        memory.cancels(count, each_item<decltype(data), true>{data, count});
-      },
-      [&](auto family, long long count) {
-        return memory.run(
-            [&](void* temp, std::size_t& bytes) { return call(family, temp, bytes, data, static_cast<int>(count)); });
-      },
-      [&](long long count) {
-        return memory.cancels(count, each_item<decltype(data), false>{data, count});
-      });
+  const auto reset = [&](long long count) { memory.cancels(count, each_item<decltype(data), true>{data, count}); };
+  const auto run = [&](auto family, long long count) {
+    return memory.run([&](void* temp, std::size_t& bytes) {
+      return call(family, given_scratch{temp, bytes}, data, static_cast<int>(count));
+    });
+  };
+  const auto check = [&](long long count) {
+    return memory.cancels(count, each_item<decltype(data), false>{data, count});
+  };
+
+  const status tiled = archpolicy::tune<routed<Family, tuned::cub_kernels>, Space>(to, sizes, reset, run, check);
+  if constexpr (ItemBytes > 0 && has_own_kernels) {
+    if (!tiled.ok()) return tiled;
+    return archpolicy::tune_paths<route_family<Family>>(
+        to, sizes, 2, [](const route_policy& p, long long count) { return p.takes_own(count, ItemBytes) ? 1U : 2U; },
+        reset,
+        [&](int path, long long count) -> status {
+          return path == 0 ? run(routed<Family, tuned::own_kernels>{}, count)
+                           : run(routed<Family, tuned::cub_kernels>{}, count);
+        },
+        check);
+  } else {
+    return tiled;
+  }
 }
 
 }  // namespace cub_detail
@@ -56,14 +76,14 @@ namespace tuned {
 template <class Item, class Accum, const auto& Space>
 [[nodiscard]] static status tune_reduce(tuner& to, const std::vector<long long>& sizes) {
   using namespace cub_detail;
-  return tune_on<reduce_family<no_policies, Item, Accum, true>, Space>(
+  return tune_on<reduce_family<no_policies, Item, Accum, true>, Space, sizeof(Item)>(
       to, sizes,
       [](workspace& memory, long long count) {
         return reduce_data<Item, Accum>{memory.array<Item>(count), memory.array<Accum>(1)};
       },
-      [](auto family, void* temp, std::size_t& bytes, auto data, int count) {
-        return run_reduce<decltype(family), Accum>(temp, bytes, data.in, data.out, count, ::cuda::std::plus<>{},
-                                                   identity{}, Accum{}, nullptr);
+      [](auto family, given_scratch temp, auto data, int count) {
+        return cub_detail::run_reduce<decltype(family), Accum>(temp, data.in, data.out, count, ::cuda::std::plus<>{},
+                                                               identity{}, Accum{}, nullptr);
       });
 }
 
@@ -71,13 +91,14 @@ template <class Item, class Accum, const auto& Space>
 template <class Item, const auto& Space>
 [[nodiscard]] static status tune_arg_reduce(tuner& to, const std::vector<long long>& sizes) {
   using namespace cub_detail;
-  return tune_on<arg_reduce_family<no_policies, Item, true>, Space>(
+  return tune_on<arg_reduce_family<no_policies, Item, true>, Space, sizeof(Item)>(
       to, sizes,
       [](workspace& memory, long long count) {
         return arg_reduce_data<Item>{memory.array<Item>(count), memory.array<Item>(1), memory.array<std::int64_t>(1)};
       },
-      [](auto family, void* temp, std::size_t& bytes, auto data, int count) {
-        return run_arg_reduce<decltype(family), arg_max>(temp, bytes, data.in, data.value, data.index, count, nullptr);
+      [](auto family, given_scratch temp, auto data, int count) {
+        return cub_detail::run_arg_reduce<decltype(family), true>(temp, data.in, data.value, data.index, count,
+                                                                  nullptr);
       });
 }
 
@@ -85,14 +106,14 @@ template <class Item, const auto& Space>
 template <class Item, class Accum, const auto& Space>
 [[nodiscard]] static status tune_scan(tuner& to, const std::vector<long long>& sizes) {
   using namespace cub_detail;
-  return tune_on<scan_family<no_policies, Item, Accum, true>, Space>(
+  return tune_on<scan_family<no_policies, Item, Accum, true>, Space, sizeof(Item)>(
       to, sizes,
       [](workspace& memory, long long count) {
         return scan_data<Item>{memory.array<Item>(count), memory.array<Item>(count)};
       },
-      [](auto family, void* temp, std::size_t& bytes, auto data, int count) {
-        return run_scan<decltype(family), Accum, false>(temp, bytes, data.in, data.out, ::cuda::std::plus<>{},
-                                                        cub_detail::cub::NullType{}, count, nullptr);
+      [](auto family, given_scratch temp, auto data, int count) {
+        return cub_detail::run_scan<decltype(family), Accum, false>(temp, data.in, data.out, ::cuda::std::plus<>{},
+                                                                    cub_detail::cub::NullType{}, count, nullptr);
       });
 }
 
@@ -101,17 +122,18 @@ template <class Key, class Value, const auto& Space>
 [[nodiscard]] static status tune_sort(tuner& to, const std::vector<long long>& sizes) {
   using namespace cub_detail;
   using data_type = sort_data<Key, Value>;
-  return tune_on<sort_family<no_policies, Key, Value, true>, Space>(
+  return tune_on<sort_family<no_policies, Key, Value, true>, Space, 0>(
       to, sizes,
       [](workspace& memory, long long count) {
         const long long values = data_type::has_values ? count : 0;
         return data_type{memory.array<Key>(count), memory.array<Key>(count), memory.array<Value>(values),
                          memory.array<Value>(values)};
       },
-      [](auto family, void* temp, std::size_t& bytes, auto data, int count) {
+      [](auto family, given_scratch temp, auto data, int count) {
         cub_detail::cub::DoubleBuffer<Key> keys(data.in, data.out);
         cub_detail::cub::DoubleBuffer<Value> values(data.values_in, data.values_out);
-        return run_sort<decltype(family), false>(temp, bytes, keys, values, count, 0, sizeof(Key) * 8, false, nullptr);
+        return cub_detail::run_sort<decltype(family), false>(temp, keys, values, count, 0, sizeof(Key) * 8, false,
+                                                             nullptr);
       });
 }
 

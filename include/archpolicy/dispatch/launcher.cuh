@@ -161,8 +161,30 @@ struct launcher {
     return renewed.ok() ? outcome : renewed;
   }
 
+  // The driver's work leaves this code cold for the next launch, so the usual one runs through as little as it can. The
+  // plan has checked the policy's own block and shared memory.
   ARCHPOLICY_DETAIL_OWN_RUNTIME static status launch_here(const limited_kernel& at, const grid& g, cudaStream_t stream,
                                                           void** args) {
+    const loaded_kernel& k = *at.kernel;
+    const bool is_usual = g.x > 0 && g.x <= 0x7fffffff && g.y == 1 && g.z == 1 && g.shared_bytes == grid::from_policy &&
+                          g.cluster_size == grid::from_policy && !g.has_block_ && !g.is_cooperative_ &&
+                          g.carveout_ == cudaSharedmemCarveoutDefault && k.needs.cluster_size == 1 &&
+                          !k.needs.dependent_launch;
+    if (!is_usual || !is_current(k)) return launch_in_general(at, g, stream, args);
+    const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(g.x)),
+                                    dim3(k.needs.threads),
+                                    k.padded(k.needs.shared_bytes),
+                                    stream != nullptr ? stream : k.null_stream,
+                                    nullptr,
+                                    0};
+    const cudaError_t result = cudaLaunchKernelExC(&config, k.entry, args);
+    return result == cudaSuccess ? status::success(k.explanation.c_str()) : try_again(k, result, config, args);
+  }
+
+  ARCHPOLICY_DETAIL_OWN_RUNTIME ARCHPOLICY_DETAIL_NOINLINE static status launch_in_general(const limited_kernel& at,
+                                                                                           const grid& g,
+                                                                                           cudaStream_t stream,
+                                                                                           void** args) {
     cudaLaunchAttribute attributes[most_launch_attributes];
     cudaLaunchConfig_t config;
     status outcome = configure_here(at, g, stream, config, attributes);

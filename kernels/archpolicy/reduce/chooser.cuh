@@ -8,6 +8,8 @@
 //   family.cuh                       the base of those paths
 //   share.cuh                        what a reducer is, and how warps divide a row
 //   {sum,tree,extreme}_reducer.cuh   the sum of numbers, any associative operator, and argmin and argmax
+//   unordered_reducer.cuh            a commutative operator, which is what CUB and Thrust ask for
+//   pack_best.cuh                    the extreme of one vector's items
 #pragma once
 
 #include <archpolicy/common/host/chooser.cuh>
@@ -43,9 +45,19 @@ struct chooser : reduce_family<In, Out, Op, Transform, Result> {
     constexpr int lane = reducer::lane_items(streaming_vectors) * sizeof(item_of<In>);
     constexpr int warp = warp_size * lane;
     const int block = threads_to_fill(t, 4) * lane;
-    return {
-        warp, warp / 2, warps_per_sm(t) / 2 * warp, block + block / 8, 2 * largest_cluster_of(t.sm) * block + block / 8,
-        200};
+    // An iterator may compute much for each item, and a cluster has few SMs.
+    const int cluster = largest_cluster_of(t.sm) * (std::is_pointer_v<In> ? 2 * block : block / 2);
+    return {warp, warp / 2, warps_per_sm(t) / 2 * warp, block + block / 8, cluster + block / 8, 200};
+  }
+
+  // The scratch that serves one row of up to `length` items under any policy. A block has at least a warp's items.
+  static std::size_t scratch_up_to(target, std::int64_t length) {
+    using partial = typename reducer::partial;
+    scratch_layout most;
+    most.add<unsigned>(1);
+    most.add<partial>(
+        clamp_count(ceil_div<std::int64_t>(length, warp_size), max_threads_per_block * join_totals<reducer>::fan_in));
+    return most.bytes();
   }
 
   static constexpr path_set suits(const policy& p, const device& gpu, target, const batch& shape) {

@@ -20,14 +20,16 @@ static status enqueue(const char* algorithm, scratch& memory,
 
 // `Kind` is the families' `Op`: the type of `op`, or `reproducible`.
 template <class Kind, class In, class Out, class Op, class Transform, class Init>
-static status fold(const char* algorithm, scratch&& memory, In in, Out out, const batch& shape, Op op,
+static status fold(const char* algorithm, scratch&& memory, In in, Out given_out, const batch& shape, Op op,
                    Transform transform, const Init& init, cudaStream_t stream) {
   using result = item_or<Out, Init>;
+  const unwrapped<Out> out = detail::unwrap(given_out);
   if (status valid = detail::check_pointer(algorithm, "out", out, !memory.is_query() && shape.rows > 0); !valid.ok()) {
     return valid;
   }
-  return reduce::enqueue<input_of<In>, Out, Kind, Transform, result>(
-      algorithm, memory, {in, out, op, transform, detail::to_accumulator<result, Op>(init)}, shape, stream);
+  return reduce::enqueue<input_of<In>, unwrapped<Out>, Kind, Transform, result>(
+      algorithm, memory, {detail::unwrap(in), out, op, transform, detail::to_accumulator<result, Op>(init)}, shape,
+      stream);
 }
 
 template <class Kind, class In, class Out>
@@ -61,7 +63,7 @@ static status find_extreme(const char* algorithm, scratch&& memory, In in, Out v
       return valid;
     }
     return reduce::enqueue<input_of<In>, Out, Kind<Index>, unchanged, result_of<In, Out>>(
-        algorithm, memory, {in, values, indices, {}}, shape, stream);
+        algorithm, memory, {detail::unwrap(in), values, indices, {}}, shape, stream);
   }
 }
 

@@ -1,11 +1,13 @@
 // The first of the largest or smallest items, in the order of common/device/order.cuh.
 #pragma once
 
+#include <archpolicy/reduce/pack_best.cuh>
 #include <archpolicy/reduce/share.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::reduce {
 
+// With `void` for `Index`, `values` is a function that takes the winner and its index.
 template <class In, class Out, class Index, bool Largest>
 struct extreme_reducer {
   using item = item_of<In>;
@@ -34,7 +36,7 @@ struct extreme_reducer {
     sweep<In>::template visit<Vectors>(
         row, length, own,
         [&](const pack<item, size>& items, std::int64_t first) {
-          const word key = key_of(best_of(items));
+          const word key = key_of(reduce::best_of<Largest>(items));
           if (key > best || best_at < 0) {
             best = key;
             best_at = first;
@@ -54,10 +56,14 @@ struct extreme_reducer {
       value = resolve(in + row * shape.stride, shape.length, best, index);
     }
     Out results = values;
-    bool is_wanted = true;
-    if constexpr (std::is_pointer_v<Out>) is_wanted = results != nullptr;
-    if (is_wanted) results[row] = detail::convert<item_or<Out, item>>(detail::bits_as<item>(value));
-    if (indices != nullptr) indices[row] = static_cast<Index>(index);
+    if constexpr (std::is_void_v<Index>) {
+      results(detail::bits_as<item>(value), index);
+    } else {
+      bool is_wanted = true;
+      if constexpr (std::is_pointer_v<Out>) is_wanted = results != nullptr;
+      if (is_wanted) results[row] = detail::convert<item_or<Out, item>>(detail::bits_as<item>(value));
+      if (indices != nullptr) indices[row] = static_cast<Index>(index);
+    }
   }
 
  private:
@@ -109,40 +115,6 @@ struct extreme_reducer {
     } else {
       constexpr bits lowest = std::is_signed_v<item> ? sign : 0;
       return static_cast<bits>(Largest ? lowest : ~lowest);
-    }
-  }
-
-  // The bits of an item that no other in the pack beats, for half the work of their keys. A narrow integer is compared
-  // at the top of a word, where the bits below it can only break ties, so it need not be cut out. A wide float is made
-  // monotonic, and then rotated so that negative NaNs wrap to the top.
-  __device__ static bits best_of(const pack<item, size>& items) {
-    if constexpr (size == 1) {
-      return detail::bits_as<bits>(items);
-    } else if constexpr (is_short_float<item>) {
-      using two = std::conditional_t<std::is_same_v<item, __half>, __half2, __nv_bfloat162>;
-      const auto better = [](two a, two b) { return Largest ? __hmax2_nan(a, b) : __hmin2(a, b); };
-      const auto pairs = detail::bits_as<pack<two, 4>>(items);
-      const two best = better(better(pairs[0], pairs[1]), better(pairs[2], pairs[3]));
-      return static_cast<bits>(detail::bits_as<std::uint32_t>(better(best, __lowhigh2highlow(best))));
-    } else {
-      constexpr int width = 8 * sizeof(item);
-      constexpr int spare = 8 * sizeof(word) - width;
-      constexpr word rotation = is_float<item> ? static_cast<word>(~infinity_bits<item> << spare) : 0;
-      using comparable = std::conditional_t<std::is_signed_v<item> && !is_float<item>, std::make_signed_t<word>, word>;
-      const auto words = detail::bits_as<pack<word, vector_bytes / sizeof(word)>>(items);
-      comparable best = 0;
-#pragma unroll
-      for (int i = 0; i < vector_bytes / int{sizeof(word)}; ++i) {
-        word all = words[i];
-        if constexpr (is_float<item>) all ^= static_cast<std::make_signed_t<word>>(all) >> (width - 1) & (sign - 1);
-#pragma unroll
-        for (int shift = 0; shift <= spare; shift += width) {
-          const auto one = static_cast<comparable>((all << shift) - rotation);
-          best = i == 0 && shift == 0 ? one : Largest ? maximum{}(best, one) : minimum{}(best, one);
-        }
-      }
-      const auto top = static_cast<bits>((static_cast<word>(best) + rotation) >> spare);
-      return is_float<item> && (top & sign) != 0 ? static_cast<bits>(top ^ (sign - 1)) : top;
     }
   }
 };

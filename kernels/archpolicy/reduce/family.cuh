@@ -7,6 +7,7 @@
 #include <archpolicy/reduce/extreme_reducer.cuh>
 #include <archpolicy/reduce/sum_reducer.cuh>
 #include <archpolicy/reduce/tree_reducer.cuh>
+#include <archpolicy/reduce/unordered_reducer.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::reduce {
@@ -19,6 +20,10 @@ struct largest {};
 template <class Index = std::int64_t>
 struct smallest {};
 
+// This one names the kernel for an operator that may take the items in any order.
+template <class Op>
+struct commutative {};
+
 template <class In, class Out, class Op, class Transform, class Result>
 struct choose_reducer {
   using type = std::conditional_t<is_number_sum<Result, Op>, sum_reducer<In, Out, Transform, Result>,
@@ -29,6 +34,10 @@ template <class In, class Out, class Transform, class Result>
 struct choose_reducer<In, Out, reproducible, Transform, Result> {
   using type = std::conditional_t<is_integer<Result>, sum_reducer<In, Out, Transform, Result>,
                                   tree_reducer<In, Out, plus, Transform, Result>>;
+};
+template <class In, class Out, class Op, class Transform, class Result>
+struct choose_reducer<In, Out, commutative<Op>, Transform, Result> {
+  using type = unordered_reducer<In, Out, Op, Transform, Result>;
 };
 template <class In, class Out, class Index, class Transform, class Result>
 struct choose_reducer<In, Out, largest<Index>, Transform, Result> {
@@ -43,6 +52,12 @@ template <class Reducer>
 inline constexpr bool is_tree = false;
 template <class... Types>
 inline constexpr bool is_tree<tree_reducer<Types...>> = true;
+
+// Whether a share without items has a total that changes nothing.
+template <class Reducer>
+inline constexpr bool has_identity = !is_tree<Reducer>;
+template <class... Types>
+inline constexpr bool has_identity<unordered_reducer<Types...>> = false;
 
 // What follows the type in a reducer's type class. A user's operator or transform has none.
 template <class Reducer>
@@ -66,7 +81,7 @@ struct reduce_family : path_family {
   static_assert(std::is_default_constructible_v<item_of<In>> && std::is_default_constructible_v<partial>,
                 "archpolicy: give the type that is reduced a default constructor");
 
-  static constexpr const char* type_class = class_of<reducer, Result>.only_if(is_tuned_call<In, Out, Result>);
+  static constexpr const char* type_class = class_of<reducer, Result>.only_if(is_tuned_call<In, Result*, Result>);
 
   // This gives a policy's `min_blocks`. Without one, ptxas saves registers by keeping fewer loads in flight.
   __host__ __device__ static constexpr int resident_blocks(target t, int threads, int least_registers = 0) {
@@ -85,7 +100,7 @@ struct reduce_family : path_family {
     const auto total_of = [&](int index) {
       return job.template total<p.vectors>(arch, job.in + row * shape.stride, shape.length, {parts, index, warp_size});
     };
-    if constexpr (is_tree<reducer>) {
+    if constexpr (!has_identity<reducer>) {
       // The shuffle tells the compiler that a warp takes the branch as one.
       const int index = first + archpolicy::shuffle(warp, 0);
       const partial total = index < parts.shares ? total_of(index) : partial{};

@@ -27,8 +27,8 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
   static constexpr const char* name = "reduce_grid";
 
   __host__ __device__ static constexpr policy select(target t) {
-    // A tree's shares are powers of two, which one wave would seldom match.
-    const int waves = is_tree<reducer> ? 4 : 1;
+    // A tree's shares are powers of two, which one wave would seldom match. An iterator may be bound by arithmetic.
+    const int waves = is_tree<reducer> || !std::is_pointer_v<In> ? 4 : 1;
     const int threads = threads_to_fill(t, 4);
     return {
         threads, streaming_vectors, reduce_grid::resident_blocks(t, threads), waves, 2, t.has(feature::griddepcontrol)};

@@ -40,58 +40,77 @@ struct sweep {
   using item = item_of<In>;
   static constexpr int pack_size = std::is_pointer_v<In> && fills_vectors<item> ? vector_bytes / sizeof(item) : 1;
 
-  __host__ __device__ static constexpr int lane_items(int vectors) { return pack_size * vectors; }
+  // Items that come one at a time take as many loads as make up the bytes of the vectors, within the registers.
+  __host__ __device__ static constexpr int loads(int vectors) {
+    return pack_size > 1 ? vectors : clamp<int>(vectors * vector_bytes / sizeof(item), 1, 4 * vectors);
+  }
+  __host__ __device__ static constexpr int lane_items(int vectors) { return pack_size * loads(vectors); }
 
   // In a long row a warp's packs are adjacent, which memory serves best. A short one is dealt out a pack a lane, so
   // that all the warps get some. Warps past the last share find no items.
   static partition divide(std::int64_t length, int most_shares, int vectors) {
     constexpr int warp_items = warp_size * pack_size;
     const int shares = greater(clamp_count(ceil_div<std::int64_t>(length, warp_items), most_shares), 1);
-    const bool is_long = length >= std::int64_t{2} * shares * warp_items * vectors;
-    return {shares, 0, is_long ? warp_size : shares * warp_size, is_long ? vectors * warp_size : warp_size};
+    const bool is_long = length >= std::int64_t{2} * shares * warp_items * loads(vectors);
+    return {shares, 0, is_long ? warp_size : shares * warp_size, is_long ? loads(vectors) * warp_size : warp_size};
   }
 
   // Calls `on_pack(items, index of the first)` for this lane's aligned packs in ascending order, and then
-  // `on_item(item, index)` for its part of the row's unaligned head and tail.
+  // `on_item(item, index)` for its part of the row's unaligned head and tail. Returns how many of the share's lanes
+  // have items, which are its first.
   template <int Vectors, class OnPack, class OnItem>
-  __device__ static void visit(In row, std::int64_t length, share own, OnPack on_pack,
-                               [[maybe_unused]] OnItem on_item) {
+  __device__ static int visit(In row, std::int64_t length, share own, OnPack on_pack, [[maybe_unused]] OnItem on_item) {
+    constexpr int in_flight = loads(Vectors);
     const int own_lane = own.index * own.width + own.lane();
     const int lanes = own.of.shares * own.width;
     const auto split = split_of(row, length);
     const int unaligned = split.unaligned();
 
     const int step = own.of.step * pack_size;
-    const int round = lanes * (Vectors * pack_size);
+    const int round = lanes * (in_flight * pack_size);
     const int first = (own.index * own.of.pitch + own.lane()) * pack_size;
     std::int64_t at = split.head + first;
-    const auto take = [&](auto has_pack, auto meanwhile) {
+    const auto take = [&](auto count, auto has_pack, auto meanwhile) {
       const In from = row + at;
-      packed<item, pack_size> held[Vectors] = {};
+      packed<item, pack_size> held[count.value] = {};
 #pragma unroll
-      for (int i = 0; i < Vectors; ++i) {
+      for (int i = 0; i < count.value; ++i) {
         if (has_pack(i)) held[i] = load(from + i * step);
       }
       meanwhile();
 #pragma unroll
-      for (int i = 0; i < Vectors; ++i) {
+      for (int i = 0; i < count.value; ++i) {
         if (has_pack(i)) on_pack(detail::bits_as<pack<item, pack_size>>(held[i]), at + i * step);
       }
     };
     // Unless a whole round is left for every lane, the warp would split, and wait for memory twice.
+    constexpr std::integral_constant<int, in_flight> whole;
     std::int64_t left = own.index < own.of.shares ? split.body : 0;
 #pragma unroll 1
-    for (; left >= round + (unaligned > 0 ? 1 : 0); at += round, left -= round) take([](int) { return true; }, [] {});
+    for (; left >= round + (unaligned > 0 ? 1 : 0); at += round, left -= round)
+      take(
+          whole, [](int) { return true; }, [] {});
 
     // An unaligned item is loaded with the last round, so that an odd length costs no trip to memory of its own.
     [[maybe_unused]] item single{};
-    const int own_left = static_cast<int>(left) - first;
-    take([&](int i) { return i * step < own_left; },
-         [&] {
-           if constexpr (pack_size > 1) {
-             if (own_lane < unaligned) single = row[split.index_of_unaligned(own_lane)];
-           }
-         });
+    int own_left = static_cast<int>(left) - first;
+    const auto is_left = [&](int i) { return i * step < own_left; };
+    // With more loads than it has predicates, the compiler waits for some before it starts the rest.
+    constexpr int most_guarded = 8;
+    if constexpr (pack_size > 1 || in_flight % most_guarded != 0) {
+      take(whole, is_left, [&] {
+        if constexpr (pack_size > 1) {
+          if (own_lane < unaligned) single = row[split.index_of_unaligned(own_lane)];
+        }
+      });
+    } else {
+#pragma unroll 1
+      for (int done = 0; done < in_flight && own_left > 0; done += most_guarded) {
+        take(std::integral_constant<int, most_guarded>{}, is_left, [] {});
+        at += most_guarded * step;
+        own_left -= most_guarded * step;
+      }
+    }
 
     if constexpr (pack_size > 1) {
 #pragma unroll 1
@@ -100,6 +119,7 @@ struct sweep {
         on_item(single, split.index_of_unaligned(nth));
       }
     }
+    return clamp_count(greater<std::int64_t>(split.body / pack_size, unaligned) - own.index * own.width, own.width);
   }
 
  private:
@@ -119,10 +139,11 @@ struct sweep {
   }
 
   __device__ static packed<item, pack_size> load(In from) {
-    if constexpr (pack_size > 1) {
-      return detail::bits_as<packed<item, pack_size>>(archpolicy::load_pack<pack_size>(from));
+    if constexpr (std::is_pointer_v<In>) {
+      return detail::bits_as<packed<item, pack_size>>(detail::load_widest<pack_size>(from));
     } else {
-      return {{from[0]}};
+      const item one = from[0];
+      return {{one}};
     }
   }
 };

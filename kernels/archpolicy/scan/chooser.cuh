@@ -2,6 +2,7 @@
 //
 //   enqueue.cuh         checks the arguments
 //   chooser.cuh         this file
+//   lanes_path.cuh      a lane for each row
 //   rows_path.cuh       a warp, or part of one, for each row
 //   cluster_path.cuh    a cluster for each row
 //   tiles_path.cuh      a block for each tile, in one launch or two
@@ -14,6 +15,7 @@
 #include <archpolicy/common/host/chooser.cuh>
 #include <archpolicy/scan/cluster_path.cuh>
 #include <archpolicy/scan/grid_path.cuh>
+#include <archpolicy/scan/lanes_path.cuh>
 #include <archpolicy/scan/rows_path.cuh>
 #include <archpolicy/scan/tiles_path.cuh>
 
@@ -24,26 +26,49 @@ template <class In, class Out, class Op = plus, class Result = result_of<In, Out
 struct chooser : scan_family<In, Out, Op, Result> {
   using scanner = typename chooser::scan_family::scanner;
   using tiles = scan_tiles<In, Out, Op, Result>;
-  using paths = path_list<scan_rows<In, Out, Op, Result>, scan_cluster<In, Out, Op, Result>, tiles,
-                          scan_grid<In, Out, Op, Result>>;
+  using ring = scan_grid<In, Out, Op, Result>;
+  using paths = path_list<scan_lanes<In, Out, Op, Result>, scan_rows<In, Out, Op, Result>,
+                          scan_cluster<In, Out, Op, Result>, tiles, ring>;
   static constexpr const char* name = "scan_paths";
 
   // Bytes are those of one row, in the wider of the input's and the output's type.
   struct policy {
+    int lane_bytes;             // A lane takes rows of up to this size that are not whole vectors,
+    int lane_rows_per_sm;       // if there are this many.
     int warp_bytes;             // A warp takes rows of this size, however few they are.
     int warp_bytes_per_row;     // It also takes rows of this size times rows / SMs,
     int warp_max_bytes;         // but none above this size.
     int two_launch_l2_percent;  // The input is read twice only if all of it is at most this much of L2.
-    ARCHPOLICY_FIELDS(warp_bytes, warp_bytes_per_row, warp_max_bytes, two_launch_l2_percent);
+    ARCHPOLICY_FIELDS(lane_bytes, lane_rows_per_sm, warp_bytes, warp_bytes_per_row, warp_max_bytes,
+                      two_launch_l2_percent);
   };
 
-  // A warp's trips to memory follow one another, and further rows on the SM hide them. Two launches pay only if they
-  // overlap, and while input and output stay in one half of L2 with room to spare. An iterator may be costly to read
-  // twice.
+  // A warp wastes lanes on rows of a few vectors, which shows once they fill the SMs. A warp's trips to memory follow
+  // one another, and further rows on the SM hide them. Two launches pay only if they overlap, and while input and
+  // output stay in one half of L2 with room to spare. An iterator may be costly to read twice.
   __host__ __device__ static constexpr policy select(target t) {
     constexpr int warp = warp_size * scanner::pack_size * scanner::widest;
     const bool reads_twice = std::is_pointer_v<In> && t.has(feature::griddepcontrol);
-    return {warp, warp, warps_per_sm(t) * warp, reads_twice ? 17 : 0};
+    return {4 * vector_bytes,    t.limits().max_threads_per_sm / 4, warp, warp, warps_per_sm(t) * warp,
+            reads_twice ? 17 : 0};
+  }
+
+  // The scratch that serves one row of up to `length` items on any path. A tile has at least a warp's packs.
+  static std::size_t scratch_up_to(target code, std::int64_t length) {
+    using partial = typename scanner::partial;
+    const std::int64_t packs = scanner::most_packs(length);
+    std::int64_t ring_tiles = 0;
+    for (const size_class size : {size_class::small, size_class::medium, size_class::large}) {
+      const auto p = archpolicy::with_size_class<ring>(
+          least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
+      ring_tiles = greater(ring_tiles, ceil_div<std::int64_t>(packs, p.threads * ring::packs_of(p)));
+    }
+    scratch_layout in_ring;
+    in_ring.add<unsigned>(1);
+    in_ring.add<tile_status<partial>>(ring_tiles);
+    scratch_layout in_tiles;
+    in_tiles.add<partial>(clamp_count(ceil_div<std::int64_t>(packs, warp_size), max_threads_per_block * tiles::fan_in));
+    return greater(in_ring.bytes(), in_tiles.bytes());
   }
 
   // One block beats the other paths on any row that it can hold, and a cluster on any that it can hold.
@@ -54,7 +79,9 @@ struct chooser : scan_family<In, Out, Op, Result> {
         shape.items(), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
     const bool is_one_tile = scanner::most_packs(shape) <= tile.threads * register_packs<scanner>(tile.vectors);
     const bool stays_in_l2 = bytes * shape.rows <= std::int64_t{gpu.l2_bytes} * p.two_launch_l2_percent / 100;
-    return suiting(bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu),
+    return suiting(bytes <= p.lane_bytes && bytes % vector_bytes != 0 &&
+                       shape.rows >= std::int64_t{p.lane_rows_per_sm} * gpu.sm_count,
+                   bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu),
                    !is_one_tile, is_one_tile || stays_in_l2);
   }
 };

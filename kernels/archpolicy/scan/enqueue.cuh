@@ -42,16 +42,17 @@ template <class In, class Out, class Op, class Init>
 static status from_init(const char* algorithm, scratch&& memory, In in, Out out, const batch& shape, Op op,
                         const Init& init, bool is_exclusive, cudaStream_t stream) {
   using result = item_or<Out, Init>;
-  const scanner<input_of<In>, Out, Op, result> job{
-      in, out, {op}, {detail::to_accumulator<result, Op>(init), true}, is_exclusive};
+  const scanner<input_of<In>, unwrapped<Out>, Op, result> job{
+      detail::unwrap(in), detail::unwrap(out), {op}, {detail::to_accumulator<result, Op>(init), true}, is_exclusive};
   return scan::enqueue(algorithm, memory, job, shape, stream);
 }
 
 template <class In, class Out, class Op>
 static status inclusive(const char* algorithm, scratch&& memory, In in, Out out, const batch& shape, Op op,
                         cudaStream_t stream) {
-  using job = scanner<input_of<In>, Out, Op, result_of<In, Out>>;
-  return scan::enqueue(algorithm, memory, job{in, out, {op}, job::nothing(), false}, shape, stream);
+  using job = scanner<input_of<In>, unwrapped<Out>, Op, result_of<In, Out>>;
+  return scan::enqueue(algorithm, memory, job{detail::unwrap(in), detail::unwrap(out), {op}, job::nothing(), false},
+                       shape, stream);
 }
 
 }  // namespace detail::scan

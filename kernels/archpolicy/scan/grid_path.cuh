@@ -21,14 +21,16 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
     int load;               // The `copy_method` of the loads.
     int store;              // The `copy_method` of the stores.
     bool dependent_launch;  // The kernel starts while its scratch is being cleared.
+    // An iterator's arithmetic could otherwise take so many registers that one block had the SM to itself.
+    static constexpr int min_blocks = !std::is_pointer_v<In> && scanner::widest <= 8 ? 2 : 0;
     ARCHPOLICY_FIELDS(threads, vectors, stages, load, store, dependent_launch);
   };
   static constexpr const char* name = "scan_grid";
   static constexpr int shared_alignment = tile_sizes<scanner>::shared_alignment;
+  static constexpr int static_bytes = 2048;  // The most shared memory that a block has beside its ring.
 
   // No path comes after this one, so a tuned ring too must fit any GPU that can load the plain target's code.
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
-    constexpr int static_bytes = 2048;
     const int best = static_cast<int>(best_copy_method(t));
     const int ring = tile_sizes<scanner>::shared_bytes(p.threads, packs_of(p), p.stages);
     return p.load <= best && p.store <= best &&
@@ -36,25 +38,32 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
   }
 
   // The ring is the largest that fits twice in an SM, so that one block computes while the other waits, and that fits
-  // any GPU that can load the target's code. The block shrinks first, and then a thread's part of the tile.
+  // any GPU that can load the target's code.
   __host__ __device__ static constexpr policy select(target t) {
-    constexpr int stages = 4;
+    using sizes = tile_sizes<scanner>;
+    // An iterator's next tile waits in registers. For large items, a tile's size matters more than the wait.
+    constexpr bool is_large = scanner::widest > vector_bytes;
+    constexpr int stages = std::is_pointer_v<In> && !is_large ? 4 : 3;
     const limits sm = t.limits();
     const int room =
         lesser(sm.smem_per_sm / 2 - sm.reserved_smem_per_block, target{t.sm}.portable_limits().smem_per_block_optin);
-    const auto fits = [room](int threads, int vectors) {
-      return stages * (threads * vectors * vector_bytes + tile_sizes<scanner>::slack) <= room;
+    const auto fitting = [room](int threads, int beside = 0) {
+      return ((room - beside) / stages - sizes::slack) / (threads * vector_bytes);
     };
-    const int threads = fits(256, 5) ? 256 : 128;
-    // The loads of an iterator do not run ahead, so it needs smaller rings and more blocks to overlap them.
-    const int vectors = fits(threads, 5) && std::is_pointer_v<In> ? 5 : 3;
+
+    // The block shrinks first, and then a thread's part of the tile. But each thread's total costs a block scan, so
+    // wide items get fewer threads that have more each.
+    int threads = fitting(256) >= 5 ? 256 : 128;
+    int vectors = fitting(threads) >= 5 ? 5 : 3;
+    if (is_large) {
+      threads = 2 * warp_size;
+      vectors = fitting(threads, static_bytes);
+    } else if (!std::is_pointer_v<In> && fitting(384, static_bytes) >= 5) {
+      threads = scanner::widest <= 4 ? 384 : 256;
+      vectors = fitting(threads, static_bytes);
+    }
     const int method = static_cast<int>(best_copy_method(t));
-    return {tile_sizes<scanner>::threads_for(threads, vectors),
-            vectors,
-            stages,
-            method,
-            method,
-            t.has(feature::griddepcontrol)};
+    return {sizes::threads_for(threads, vectors), vectors, stages, method, method, t.has(feature::griddepcontrol)};
   }
 
   __host__ __device__ static constexpr int packs_of(policy p) {

@@ -26,6 +26,12 @@ struct scanner {
   using items = pack<item, pack_size>;
   using results = pack<Result, pack_size>;
 
+  // Any output but these two takes its results one at a time. CUB's calls may store them as another type.
+  static constexpr bool writes_pointer = std::is_same_v<Out, Result*>;
+  static constexpr bool writes_other_numbers =
+      std::is_pointer_v<Out> && std::is_arithmetic_v<std::remove_pointer_t<Out>> &&
+      !std::is_volatile_v<std::remove_pointer_t<Out>> && std::is_arithmetic_v<Result>;
+
   // A sum of numbers does have an identity, so its totals always exist. It is -0, since +0 would turn -0 into +0.
   static constexpr bool is_sum = is_number_sum<Result, Op> && has_order_key<item>;
 
@@ -85,7 +91,7 @@ struct scanner {
       for (int i = 0; i < pack_size; ++i) {
         const partial before = sum;
         sum = op(sum, detail::to_accumulator<Result, Op>(own[i]));
-        scanned[i] = detail::convert<Result>(is_exclusive ? before : sum);
+        scanned[i] = detail::convert<Result>(detail::either(is_exclusive, before, sum));
       }
     }
     return scanned;
@@ -97,10 +103,16 @@ struct scanner {
   __device__ packed<item, pack_size> load(std::int64_t first, int begin, int end) const {
     if constexpr (std::is_pointer_v<In>) {
       if (begin <= 0 && end >= pack_size)
-        return detail::bits_as<packed<item, pack_size>>(archpolicy::load_pack<pack_size>(in + first));
+        return detail::bits_as<packed<item, pack_size>>(detail::load_widest<pack_size>(in + first));
     }
     In from = in;
     items own{};
+    if (!std::is_pointer_v<In> && end >= pack_size) {
+      // Without a branch between them, the loads overlap.
+#pragma unroll
+      for (int i = 0; i < pack_size; ++i) own[i] = from[first + i];
+      return detail::bits_as<packed<item, pack_size>>(own);
+    }
 #pragma unroll
     for (int i = 0; i < pack_size; ++i) {
       if (i >= begin && i < end) own[i] = from[first + i];
@@ -109,10 +121,17 @@ struct scanner {
   }
 
   __device__ void store(std::int64_t first, const results& own, int begin, int end) const {
-    if constexpr (std::is_pointer_v<Out>) {
-      const bool is_aligned = reinterpret_cast<std::uintptr_t>(out + first) % sizeof(own) == 0;
-      if (pack_size > 1 && begin <= 0 && end >= pack_size && is_aligned)
-        return archpolicy::store_pack(out + first, own);
+    if constexpr (writes_pointer) {
+      const bool is_aligned = pack_size == 1 || reinterpret_cast<std::uintptr_t>(out + first) % sizeof(own) == 0;
+      if (begin <= 0 && end >= pack_size && is_aligned) return detail::store_widest(out + first, own);
+    } else if constexpr (writes_other_numbers) {
+      if (begin <= 0 && end >= pack_size &&
+          reinterpret_cast<std::uintptr_t>(out + first) % lesser<int>(pack_size * sizeof(*out), vector_bytes) == 0) {
+        pack<std::remove_pointer_t<Out>, pack_size> converted;
+#pragma unroll
+        for (int i = 0; i < pack_size; ++i) converted[i] = own[i];
+        return archpolicy::store_pack(out + first, converted);
+      }
     }
     Out to = out;
 #pragma unroll
@@ -145,7 +164,7 @@ struct scanner {
         if (i < begin || i >= end) continue;
         const partial before = sum.value;
         append(sum, detail::to_accumulator<Result, Op>(own[i]));
-        scanned[i] = detail::convert<Result>(is_exclusive ? before : sum.value);
+        scanned[i] = detail::convert<Result>(detail::either(is_exclusive, before, sum.value));
       }
       return scanned;
     }

@@ -84,13 +84,26 @@ class staged_tiles {
     if constexpr (reads_pointer) {
       load_.start(buffer(stage), job_.in + at.first, at.count);
     } else {
-      auto in = job_.in + at.first;
-#pragma unroll 8
-      for (int i = static_cast<int>(threadIdx.x); i < at.count; i += threads) items(at, stage)[i] = in[i];
+      auto in = job_.in;
+      const std::int64_t first = at.first + threadIdx.x;
+      const int left = at.count - static_cast<int>(threadIdx.x);
+      if (at.count == threads * own_size) {
+        for_own_stripe([&](int i) { arriving_[i] = in[first + i * threads]; });
+      } else {
+        for_own_stripe([&](int i) {
+          if (i * threads < left) arriving_[i] = in[first + i * threads];
+        });
+      }
     }
   }
 
-  __device__ void wait_for_load() { load_.wait(); }
+  __device__ void wait_for_load([[maybe_unused]] int stage) {
+    if constexpr (!reads_pointer) {
+      item* const to = reinterpret_cast<item*>(buffer(stage)) + threadIdx.x;
+      for_own_stripe([&](int i) { detail::store_widest(to + i * threads, pack<item, 1>{{arriving_[i]}}); });
+    }
+    load_.wait();
+  }
 
   __device__ scanned<partial> scan_threads(const tile& at, int stage) const {
     const item* own = items(at, stage) + place();
@@ -98,14 +111,14 @@ class staged_tiles {
     const int end = own_end(at);
     running<partial> sum = Scanner::nothing();
     if (begin <= 0 && end == own_size) {
-      sum = {job_.total(Arch{}, archpolicy::load_pack<pack_size>(own)), true};
+      sum = {job_.total(Arch{}, detail::load_widest<pack_size>(own)), true};
 #pragma unroll unrolled
       for (int i = pack_size; i < own_size; i += pack_size)
-        job_.append(sum, job_.total(Arch{}, archpolicy::load_pack<pack_size>(own + i)));
+        job_.append(sum, job_.total(Arch{}, detail::load_widest<pack_size>(own + i)));
     } else {
 #pragma unroll 1
       for (int i = 0; i < end; i += pack_size)
-        job_.add(Arch{}, sum, archpolicy::load_pack<pack_size>(own + i), begin - i, end - i);
+        job_.add(Arch{}, sum, detail::load_widest<pack_size>(own + i), begin - i, end - i);
     }
     int busy = threads;
     if (at.lead + at.count < threads * own_size)
@@ -126,34 +139,48 @@ class staged_tiles {
     if (begin <= 0 && end == own_size && sum.exists) {
       // Each load is ahead of the store before it, which the compiler must assume to overlap it.
       using words = packed<item, pack_size>;
-      auto next = detail::bits_as<words>(archpolicy::load_pack<pack_size>(from));
+      auto next = detail::bits_as<words>(detail::load_widest<pack_size>(from));
 #pragma unroll unrolled
       for (int i = 0; i < own_size; i += pack_size) {
         const auto own = detail::bits_as<typename Scanner::items>(next);
         if (i + pack_size < own_size)
-          next = detail::bits_as<words>(archpolicy::load_pack<pack_size>(from + i + pack_size));
-        archpolicy::store_pack(to + i, job_.scan_whole(Arch{}, sum.value, own));
+          next = detail::bits_as<words>(detail::load_widest<pack_size>(from + i + pack_size));
+        detail::store_widest(to + i, job_.scan_whole(Arch{}, sum.value, own));
       }
     } else {
 #pragma unroll 1
       for (int i = 0; i < end; i += pack_size) {
-        archpolicy::store_pack(to + i,
-                               job_.scan(Arch{}, sum, archpolicy::load_pack<pack_size>(from + i), begin - i, end - i));
+        detail::store_widest(to + i,
+                             job_.scan(Arch{}, sum, detail::load_widest<pack_size>(from + i), begin - i, end - i));
       }
     }
 
-    auto out = job_.out;
-    if constexpr (std::is_pointer_v<decltype(out)>) {
+    if constexpr (Scanner::writes_pointer) {
       detail::store_tile<threads, static_cast<copy_method>(Arch::policy.store), bulk_order::shared_memory>(
-          Arch{}, out + at.first, results + at.lead, at.count);
+          Arch{}, job_.out + at.first, results + at.lead, at.count);
     } else {
       __syncthreads();
-#pragma unroll 2
-      for (int i = static_cast<int>(threadIdx.x); i < at.count; i += threads) out[at.first + i] = results[at.lead + i];
+      auto out = job_.out;
+      const std::int64_t first = at.first + threadIdx.x;
+      const result* const own = results + at.lead + threadIdx.x;
+      const int left = at.count - static_cast<int>(threadIdx.x);
+      if (at.count == threads * own_size) {
+        for_own_stripe([&](int i) { out[first + i * threads] = own[i * threads]; });
+      } else {
+#pragma unroll 1
+        for (int i = 0; i < left; i += threads) out[first + i] = own[i];
+      }
     }
   }
 
  private:
+  // An iterator's items move one at a time, and each of a warp's accesses covers adjacent ones.
+  template <class Visit>
+  __device__ static void for_own_stripe(Visit visit) {
+#pragma unroll
+    for (int i = 0; i < own_size; ++i) visit(i);
+  }
+
   __device__ unsigned char* buffer(int stage) const {
     return dynamic_shared_of<tile_sizes<Scanner>>() + stage * (threads * own_size * int{sizeof(item)} + sizes::slack);
   }
@@ -179,6 +206,7 @@ class staged_tiles {
   const Scanner& job_;
   const batch& shape_;
   loader load_;
+  item arriving_[reads_pointer ? 1 : own_size] = {};  // An iterator's next tile, while it is on its way.
 };
 
 }  // namespace detail::scan

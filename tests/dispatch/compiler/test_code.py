@@ -19,14 +19,17 @@ template <class Op, class T> bool use() {
   bare<Op, T><<<1, 1>>>(nullptr, nullptr, nullptr, 0);
   return archpolicy::prepare<by_rows, own<Op, T>>() && archpolicy::prepare<family<Op, T>>();
 }
-bool use_all() { return use<silu, __half>() && use<silu, __nv_bfloat16>() && use<rms_norm, __half>() && use<rms_norm, __nv_bfloat16>(); }
+template <class Op> bool use_both() { return use<Op, __half>() && use<Op, __nv_bfloat16>(); }
+bool use_all() { return use_both<silu>() && use_both<rms_norm>(); }
 """
 FAMILY = """
 #include <archpolicy/primitives.cuh>
 using namespace archpolicy;
 struct family {
   struct policy { int threads; int min_blocks; bool dependent_launch; };
-  __host__ __device__ static constexpr policy select(target t) { return {512, blocks_per_sm(t.limits(), 512), OVERLAPS}; }
+  __host__ __device__ static constexpr policy select(target t) {
+    return {512, blocks_per_sm(t.limits(), 512), OVERLAPS};
+  }
   static constexpr bool restrict_pointers = true;
   static constexpr int shared_alignment = 1024;
   template <class Arch> __device__ static void run(Arch arch, float* y, const float* x) { BODY }
@@ -43,7 +46,12 @@ class Compiling(unittest.TestCase):
         path = Path(folder.name) / "source.cu"
         path.write_text(source)
         includes = [f"-I{ROOT / each}" for each in ("include", "kernels", "benchmarks")]
-        done = subprocess.run([NVCC, "-std=c++17", *includes, *flags, path, "-o", path.with_suffix(".out")], capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            [NVCC, "-std=c++17", *includes, *flags, path, "-o", path.with_suffix(".out")],
+            capture_output=True,
+            text=True,
+            check=False,
+        )
         self.assertEqual(done.returncode, 0, done.stderr)
         return path.with_suffix(".out"), done.stdout + done.stderr
 
@@ -87,7 +95,12 @@ class Toolchain(Compiling):
             self.assertEqual("ld.global.nc" in ptx.read_text(), is_restricted)
 
     def test_code_for_a_larger_sm_keeps_its_registers_on_a_smaller(self):
-        hungry = "float a[40]; for (int i = 0; i < 40; ++i) a[i] = x[i * 999 + threadIdx.x]; __syncthreads(); for (int i = 0; i < 40; ++i) y[i] = a[i] * y[i + 50];"
+        hungry = """
+        float a[40];
+        for (int i = 0; i < 40; ++i) a[i] = x[i * 999 + threadIdx.x];
+        __syncthreads();
+        for (int i = 0; i < 40; ++i) y[i] = a[i] * y[i + 50];
+        """
         for virtual, real in (("80", "80"), ("80", "86"), ("90", "120")):
             if "sm_" + real in KNOWN:
                 _, said = self.family(hungry, f"-gencode=arch=compute_{virtual},code=sm_{real}", "-cubin", "-Xptxas=-v")
@@ -95,12 +108,22 @@ class Toolchain(Compiling):
                 self.assertEqual(max(map(int, re.findall(r"Used (\d+) registers", said))), 32)
 
     def test_aligned_shared_memory_pads_no_other_kernel(self):
-        other = "__global__ void other(char* out) { __shared__ volatile char odd[5]; odd[threadIdx.x] = 1; *out = odd[0]; }"
-        _, said = self.family("*y = *dynamic_shared_of<family, float>();", "-arch=sm_80", "-cubin", "-Xptxas=-v", beside=other)
+        other = (
+            "__global__ void other(char* out) { __shared__ volatile char odd[5]; odd[threadIdx.x] = 1; *out = odd[0]; }"
+        )
+        _, said = self.family(
+            "*y = *dynamic_shared_of<family, float>();", "-arch=sm_80", "-cubin", "-Xptxas=-v", beside=other
+        )
         self.assertEqual(re.findall(r"(\d+) bytes smem", said), ["16"])
 
     def test_a_block_load_calls_no_driver_function(self):
-        body = "__shared__ typename block_load<Arch, 512>::storage s; block_load<Arch, 512> load(s); auto* t = load.start(dynamic_shared_of<family>(), x, 99); load.wait(); *y = *t;"
+        body = """
+        __shared__ typename block_load<Arch, 512>::storage storage;
+        block_load<Arch, 512> load(storage);
+        auto* tile = load.start(dynamic_shared_of<family>(), x, 99);
+        load.wait();
+        *y = *tile;
+        """
         cubin, _ = self.family(body, f"-arch=sm_{TARGETS[-1]}", "-cubin")
         self.assertNotIn(b"__cuda_syscall", cubin.read_bytes())
 
@@ -113,7 +136,9 @@ class Toolchain(Compiling):
         struct number { int value; };
         __host__ __device__ number operator+(number a, number b) { return {a.value + b.value}; }
         }
-        bool use(user::number* x) { return archpolicy::inclusive_sum(x, x, 9).ok() && archpolicy::sum(x, x + 9, 9).ok(); }
+        bool use(user::number* x) {
+          return archpolicy::inclusive_sum(x, x, 9).ok() && archpolicy::sum(x, x + 9, 9).ok();
+        }
         """
         self.compile(source, "-arch=compute_90", "-ptx")
 

@@ -22,7 +22,7 @@ class scan_workload {
 
   // The last path gives a whole tile to even the shortest row.
   static bool is_hopeless(int path, const problem& p) {
-    return (path == 0 && p.length * sizeof(T) > hopeless_warp_bytes) ||
+    return (path == 1 && p.length * sizeof(T) > hopeless_warp_bytes) ||
            (path == chooser::paths::size - 1 && p.rows > 1 << 17 && p.length * sizeof(T) < 512);
   }
 

@@ -2,10 +2,12 @@
 //
 // CUB takes a policy in one of two ways: as a hub of types (hub.cuh), and later as a selector that returns a value
 // (selector.cuh). Its public route to the second, `cuda::execution::tune`, cannot be told which image was loaded. So
-// both go to the dispatch layer under the Device* classes, as Thrust does.
+// both go to the dispatch layer under the Device* classes, as Thrust does. That layer is private, so with a CCCL that
+// is newer than any that was tried, only the public calls are made.
 #pragma once
 
 #include <thrust/functional.h>
+#include <thrust/iterator/transform_iterator.h>
 #include <thrust/type_traits/is_contiguous_iterator.h>
 #include <cub/device/device_reduce.cuh>
 #include <cuda/std/functional>
@@ -17,10 +19,24 @@
 #include <iterator>
 #include <type_traits>
 
-#if CCCL_VERSION < 2008000 || CCCL_VERSION >= 4000000
-#error "archpolicy: cub.cuh and thrust.cuh need CCCL 2.8 or a later one before 4.0. CUDA 12.9 is the first to ship it."
+#if CCCL_VERSION < 2008000
+#error "archpolicy: cub.cuh and thrust.cuh need CCCL 2.8 or later. CUDA 12.9 is the first to ship it."
 #elif CCCL_VERSION >= 3000000
 #include <thrust/type_traits/unwrap_contiguous_iterator.h>
+#endif
+
+// A test sets it to 0.
+#ifndef ARCHPOLICY_DETAIL_KNOWS_CCCL
+#define ARCHPOLICY_DETAIL_KNOWS_CCCL (CCCL_VERSION < 3007000)
+#endif
+
+// The NVTX range that CUB's own call would have. As there, a query of the scratch has none.
+#if defined(_CCCL_NVTX_RANGE_SCOPE_IF)
+#define ARCHPOLICY_DETAIL_RANGE(NAME, TEMP) _CCCL_NVTX_RANGE_SCOPE_IF(TEMP, NAME)
+#elif defined(CUB_DETAIL_NVTX_RANGE_SCOPE_IF)
+#define ARCHPOLICY_DETAIL_RANGE(NAME, TEMP) CUB_DETAIL_NVTX_RANGE_SCOPE_IF(TEMP, NAME)
+#else
+#define ARCHPOLICY_DETAIL_RANGE(NAME, TEMP)
 #endif
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -33,7 +49,12 @@ namespace thrust = THRUST_NS_QUALIFIER;
 template <class T, class... Others>
 inline constexpr bool is_any_of = (std::is_same_v<T, Others> || ...);
 
-#if CCCL_VERSION >= 3000000
+inline constexpr bool knows_cccl = ARCHPOLICY_DETAIL_KNOWS_CCCL;
+
+#if !ARCHPOLICY_DETAIL_KNOWS_CCCL
+template <class Iterator>
+using value_t = typename ::cuda::std::iterator_traits<Iterator>::value_type;
+#elif CCCL_VERSION >= 3000000
 template <class Iterator>
 using value_t = cub::detail::it_value_t<Iterator>;
 #else
@@ -41,15 +62,21 @@ template <class Iterator>
 using value_t = cub::detail::value_t<Iterator>;
 #endif
 
-// What an output iterator stores, or `Fallback` if it does not say.
+// `stored_t` is what an output iterator stores, or `Fallback` if it does not say.
+#if ARCHPOLICY_DETAIL_KNOWS_CCCL
 template <class Output, class Fallback>
 using stored_t = cub::detail::non_void_value_t<Output, Fallback>;
-
-template <class Op, class Item, class Init>
-using accumulator_t = ::cuda::std::__accumulator_t<Op, Item, Init>;
-
 template <class Count>
 using offset_t = cub::detail::choose_offset_t<Count>;
+#else
+template <class Output, class Fallback, class Declared = value_t<Output>>
+using stored_t = std::conditional_t<std::is_void_v<Declared> || std::is_empty_v<Declared>, Fallback, Declared>;
+template <class Count>
+using offset_t = Count;
+#endif
+
+template <class Op, class Item, class Init>
+using accumulator_t = std::decay_t<::cuda::std::invoke_result_t<Op, Init, Item>>;
 
 #if CCCL_VERSION >= 3001000
 using identity = ::cuda::std::identity;
@@ -59,17 +86,10 @@ using identity = ::cuda::std::__identity;
 namespace thrust_functors = THRUST_NS_QUALIFIER;
 #endif
 
-#if CCCL_VERSION >= 3004000
-using arg_min = cub::detail::arg_min;
-using arg_max = cub::detail::arg_max;
-#else
-using arg_min = cub::ArgMin;
-using arg_max = cub::ArgMax;
-#endif
-
-// An initial value that is the result of an empty input, and takes no part in any other.
-template <class T>
-using if_empty = cub::detail::reduce::empty_problem_init_t<T>;
+// The terms of Thrust's `inner_product`. They once had the type of its initial value.
+template <class Product, class Pairs, class Init>
+using product_iterator = std::conditional_t<(CCCL_VERSION >= 3000000), thrust::transform_iterator<Product, Pairs>,
+                                            thrust::transform_iterator<Product, Pairs, Init, Init>>;
 
 // What CUB starts a minimum or a maximum from.
 template <class T>

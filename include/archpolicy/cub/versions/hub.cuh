@@ -7,7 +7,7 @@
 #include <archpolicy/cub/tile.cuh>
 #include <archpolicy/cub/versions/common.cuh>
 
-#if CCCL_VERSION < 3004000
+#if ARCHPOLICY_DETAIL_KNOWS_CCCL && CCCL_VERSION < 3004000
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 

@@ -7,6 +7,8 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 
+#if ARCHPOLICY_DETAIL_KNOWS_CCCL
+
 #if CCCL_VERSION >= 3003000
 struct retile_reduce {
   template <class Stock, class Tile>
@@ -55,6 +57,21 @@ static cudaError_t launch_reduce(void* temp, std::size_t& bytes, In in, Out out,
   return dispatch.template Invoke<link_with<stock, retile_reduce, Tile> >();
 #endif
 }
+
+#else
+
+template <class Family, class Tile, class Accum, class In, class Out, class Offset, class Op, class Init,
+          class Transform>
+static cudaError_t launch_reduce(void* temp, std::size_t& bytes, In in, Out out, Offset count, Op op, Init init,
+                                 Transform transform, cudaStream_t stream) {
+  if constexpr (std::is_same_v<Transform, identity>) {
+    return cub::DeviceReduce::Reduce(temp, bytes, in, out, count, op, init, stream);
+  } else {
+    return cub::DeviceReduce::TransformReduce(temp, bytes, in, out, count, op, transform, init, stream);
+  }
+}
+
+#endif
 
 }  // namespace cub_detail
 ARCHPOLICY_DETAIL_END_NAMESPACE

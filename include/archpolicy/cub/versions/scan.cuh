@@ -9,9 +9,18 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 
-// The initial value of a scan: a value, or a `cub::FutureValue` that `Iterator` points to.
-template <class T, class Iterator = T*>
-using scan_init = cub::detail::InputValue<T, Iterator>;
+#if ARCHPOLICY_DETAIL_KNOWS_CCCL
+
+// The initial value of a scan, as CUB's kernel takes it.
+inline cub::NullType scan_init(cub::NullType none) { return none; }
+template <class T>
+auto scan_init(const T& value) {
+  return cub::detail::InputValue<T>(value);
+}
+template <class T, class Pointer>
+auto scan_init(const cub::FutureValue<T, Pointer>& later) {
+  return cub::detail::InputValue<T, Pointer>(later);
+}
 
 #if CCCL_VERSION >= 3004000
 struct retile_scan {
@@ -52,10 +61,12 @@ using with_local_init = Kernels;
 #endif
 
 // Without an initial value (`cub::NullType`) the scan is inclusive. With one it is exclusive, unless `Inclusive`.
-template <class Family, class Tile, class Accum, bool Inclusive, class In, class Out, class Op, class Init,
+template <class Family, class Tile, class Accum, bool Inclusive, class In, class Out, class Op, class Given,
           class Offset>
-static cudaError_t launch_scan(void* temp, std::size_t& bytes, In in, Out out, Op op, Init init, Offset count,
+static cudaError_t launch_scan(void* temp, std::size_t& bytes, In in, Out out, Op op, Given given, Offset count,
                                cudaStream_t stream) {
+  auto init = cub_detail::scan_init(given);
+  using Init = decltype(init);
 #if CCCL_VERSION >= 3000000
   constexpr auto inclusive = Inclusive ? cub::ForceInclusive::Yes : cub::ForceInclusive::No;
 #endif
@@ -80,6 +91,34 @@ static cudaError_t launch_scan(void* temp, std::size_t& bytes, In in, Out out, O
   return dispatch.template Invoke<link_with<stock, retile_scan, Tile> >();
 #endif
 }
+
+#else
+
+// The public calls accumulate in the operator's result, and Thrust's scans in another type.
+template <class Accum, class Op>
+struct returning {
+  Op op;
+
+  __host__ __device__ Accum operator()(const Accum& left, const Accum& right) const { return Op(op)(left, right); }
+};
+
+template <class Family, class Tile, class Accum, bool Inclusive, class In, class Out, class Op, class Init,
+          class Offset>
+static cudaError_t launch_scan(void* temp, std::size_t& bytes, In in, Out out, Op op, Init init, Offset count,
+                               cudaStream_t stream) {
+  using start = std::conditional_t<std::is_same_v<Init, cub::NullType>, value_t<In>, Accum>;
+  const std::conditional_t<std::is_same_v<accumulator_t<Op, value_t<In>, start>, Accum>, Op, returning<Accum, Op> >
+      join{op};
+  if constexpr (std::is_same_v<Init, cub::NullType>) {
+    return cub::DeviceScan::InclusiveScan(temp, bytes, in, out, join, count, stream);
+  } else if constexpr (Inclusive) {
+    return cub::DeviceScan::InclusiveScanInit(temp, bytes, in, out, join, init, count, stream);
+  } else {
+    return cub::DeviceScan::ExclusiveScan(temp, bytes, in, out, join, init, count, stream);
+  }
+}
+
+#endif
 
 }  // namespace cub_detail
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -9,6 +9,8 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 
+#if ARCHPOLICY_DETAIL_KNOWS_CCCL
+
 // Both forms take one histogram for each warp. Before sm_80 CUB takes more, which only its own small blocks can hold.
 #if CCCL_VERSION >= 3003000
 struct retile_sort {
@@ -68,6 +70,34 @@ static cudaError_t launch_sort(void* temp, std::size_t& bytes, cub::DoubleBuffer
   return dispatch.template Invoke<link_with<stock, retile_sort, Tile> >();
 #endif
 }
+
+#else
+
+template <class Family, class Tile, bool Descending, class Key, class Value, class Offset>
+static cudaError_t launch_sort(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,
+                               cub::DoubleBuffer<Value>& values, Offset count, int begin_bit, int end_bit,
+                               bool may_overwrite, cudaStream_t stream) {
+  constexpr bool has_values = !std::is_same_v<Value, cub::NullType>;
+  const auto sort = [&](auto&&... arrays) {
+    if constexpr (has_values && Descending) {
+      return cub::DeviceRadixSort::SortPairsDescending(temp, bytes, arrays..., count, begin_bit, end_bit, stream);
+    } else if constexpr (has_values) {
+      return cub::DeviceRadixSort::SortPairs(temp, bytes, arrays..., count, begin_bit, end_bit, stream);
+    } else if constexpr (Descending) {
+      return cub::DeviceRadixSort::SortKeysDescending(temp, bytes, arrays..., count, begin_bit, end_bit, stream);
+    } else {
+      return cub::DeviceRadixSort::SortKeys(temp, bytes, arrays..., count, begin_bit, end_bit, stream);
+    }
+  };
+  if constexpr (has_values) {
+    return may_overwrite ? sort(keys, values)
+                         : sort(keys.Current(), keys.Alternate(), values.Current(), values.Alternate());
+  } else {
+    return may_overwrite ? sort(keys) : sort(keys.Current(), keys.Alternate());
+  }
+}
+
+#endif
 
 }  // namespace cub_detail
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,4 +1,4 @@
-// The item types of iterators.
+// The item types of iterators, and the pointers behind contiguous ones.
 #pragma once
 
 #include <type_traits>
@@ -18,12 +18,29 @@ struct declared_item<Iterator, std::void_t<typename Iterator::value_type>> {
   using type = std::remove_cv_t<typename Iterator::value_type>;
 };
 
-// An output iterator may declare no type, or an empty one that takes anything. One that cannot be read may declare what
-// it stores after a transform, which is not what it takes.
+// The type that a discarding iterator declares, or a zip that holds one.
+struct unrelated {};
+template <class T>
+inline constexpr bool takes_anything = std::is_empty_v<T>&& std::is_assignable_v<T&, unrelated>;
+template <class T>
+inline constexpr bool discards = takes_anything<T>;
+template <template <class...> class Tuple, class... Parts>
+inline constexpr bool discards<Tuple<Parts...>> = takes_anything<Tuple<Parts...>> || (discards<Parts> || ...);
+
+// An output iterator may declare no type, or one that takes anything. One that cannot be read may declare what it
+// stores after a transform, which is not what it takes.
 template <class Iterator, class Otherwise, class Declared = typename declared_item<Iterator>::type>
-using item_or = std::conditional_t<std::is_void_v<Declared> || std::is_empty_v<Declared> ||
-                                       !std::is_convertible_v<decltype(std::declval<Iterator&>()[0]), Declared>,
-                                   Otherwise, Declared>;
+struct item_or_else {
+  using type = std::conditional_t<std::is_empty_v<Declared> || discards<Declared> ||
+                                      !std::is_convertible_v<decltype(std::declval<Iterator&>()[0]), Declared>,
+                                  Otherwise, Declared>;
+};
+template <class Iterator, class Otherwise>
+struct item_or_else<Iterator, Otherwise, void> {
+  using type = Otherwise;
+};
+template <class Iterator, class Otherwise>
+using item_or = typename item_or_else<Iterator, Otherwise>::type;
 
 template <class In>
 using item_of = item_or<In, std::decay_t<decltype(std::declval<In&>()[0])>>;
@@ -31,14 +48,42 @@ using item_of = item_or<In, std::decay_t<decltype(std::declval<In&>()[0])>>;
 template <class In, class Out>
 using result_of = item_or<Out, item_of<In>>;
 
+// A pointer for a contiguous iterator of Thrust's, and any other iterator as it is. The kernels include nothing of
+// CCCL. Whoever has a vector's iterator has Thrust's own function, which the first form finds by ADL.
+template <class Iterator>
+auto unwrap_by(const Iterator& items, int, int) -> decltype(try_unwrap_contiguous_iterator(items)) {
+  return try_unwrap_contiguous_iterator(items);
+}
+template <class Iterator>
+auto unwrap_by(const Iterator& items, int, long)
+    -> std::enable_if_t<std::is_same_v<decltype(items.get()), typename Iterator::raw_pointer>,
+                        typename Iterator::raw_pointer> {
+  return items.get();
+}
+template <class Iterator>
+Iterator unwrap_by(const Iterator& items, long, long) {
+  return items;
+}
+
+template <class Iterator>
+auto unwrap(const Iterator& items) {
+  if constexpr (std::is_class_v<Iterator>) {
+    return detail::unwrap_by(items, 0, 0);
+  } else {
+    return items;
+  }
+}
+template <class Iterator>
+using unwrapped = decltype(detail::unwrap(std::declval<const Iterator&>()));
+
 // `T*` and `const T*` share their kernels.
-template <class In>
-using input_of = std::conditional_t<std::is_pointer_v<In>, const std::remove_pointer_t<In>*, In>;
+template <class In, class Plain = unwrapped<In>>
+using input_of = std::conditional_t<std::is_pointer_v<Plain>, const std::remove_pointer_t<Plain>*, Plain>;
 
 // Stored rows apply only to the kind of call that the tuner times: a policy that suits it may spill registers under an
 // iterator or a wider result.
 template <class In, class Out, class Result>
-inline constexpr bool is_tuned_call = (std::is_pointer_v<In> && std::is_pointer_v<Out> &&
+inline constexpr bool is_tuned_call = (std::is_pointer_v<In> && std::is_same_v<Out, Result*> &&
                                        std::is_same_v<item_of<In>, Result>);
 
 struct unchanged {

@@ -10,6 +10,7 @@ namespace detail {
 template <class T>
 inline constexpr bool fills_vectors = sizeof(T) == alignof(T) && sizeof(T) <= vector_bytes;
 
+// `from` must be in registers: from memory, the copy would go a byte at a time.
 template <class To, class From>
 __device__ __forceinline__ To bits_as(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
@@ -22,6 +23,40 @@ __device__ __forceinline__ To bits_as(const From& from) {
 template <class T, int N>
 using packed = std::conditional_t<(sizeof(T) < 4 && sizeof(T) * N % 4 == 0),
                                   pack<std::uint32_t, (sizeof(T) * N + 3) / 4>, pack<T, N>>;
+
+// `load_pack` and `store_pack`, but a struct of whole vectors also moves in vectors wherever its address allows. Its
+// type may promise only the alignment of a member, and a warp's accesses to one member fall on few banks.
+template <class T, int N>
+inline constexpr bool may_be_vectors = N == 1 && sizeof(T) % vector_bytes == 0 && alignof(T) < vector_bytes;
+
+template <int N, class T>
+__device__ __forceinline__ pack<T, N> load_widest(const T* from) {
+  if constexpr (may_be_vectors<T, N>) {
+    if (detail::past_vector(from) == 0) {
+      constexpr int words = sizeof(T) / sizeof(std::uint32_t);
+      return detail::bits_as<pack<T, N>>(archpolicy::load_pack<words>(reinterpret_cast<const std::uint32_t*>(from)));
+    }
+  }
+  return archpolicy::load_pack<N>(from);
+}
+
+template <class T, int N>
+__device__ __forceinline__ void store_widest(T* to, const pack<T, N>& items) {
+  if constexpr (may_be_vectors<T, N>) {
+    using words = pack<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)>;
+    if (detail::past_vector(to) == 0)
+      return archpolicy::store_pack(reinterpret_cast<std::uint32_t*>(to), detail::bits_as<words>(items));
+  }
+  archpolicy::store_pack(to, items);
+}
+
+// Returns a copy of one of them. `first ? a : b` would choose between the addresses of two structs, and so move both to
+// local memory.
+template <class T>
+__device__ __forceinline__ T either(bool first, const T& a, T b) {
+  if (first) b = a;
+  return b;
+}
 
 // Returns `items[index]` by selects, since an array in registers cannot be indexed at run time.
 template <class Item, unsigned Count>

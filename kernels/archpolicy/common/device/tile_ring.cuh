@@ -27,7 +27,7 @@ struct ring_scratch {
 //   loads_ahead                 Whether `start_load` returns before the items have come.
 //   locate(row, index)          Returns a `tile`.
 //   start_load(tile, stage)     Starts to fill that stage of the ring.
-//   wait_for_load()             It includes a `__syncthreads`.
+//   wait_for_load(stage)        Ends that filling. It includes a `__syncthreads`.
 //   scan_threads(tile, stage)   Returns the block scan of each thread's total. It includes a `__syncthreads`.
 //   finish(tile, prefix, exclusive, stage)
 //                               Writes the output. `exclusive` is what `scan_threads` gave this thread.
@@ -49,6 +49,10 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
   // Thread 0 asks for a ticket a round before it needs it. The compiler would wait for an atomicAdd at once.
   const unsigned count = rows * row_tiles;
   unsigned ticket = threadIdx.x == 0 ? atomicInc(memory.tickets_taken, count + gridDim.x) : 0;
+  // Where there are only a few for each block, none takes more than its part, or the first to start would do several
+  // in turn while others had none.
+  constexpr unsigned most_even_rounds = 4;
+  unsigned tickets_left = count > most_even_rounds * gridDim.x ? count : ceil_div(count, gridDim.x) - 1;
   const auto take_ticket = [&](int stage) {
     if (threadIdx.x != 0) return;
     ring[stage].ticket = ticket;
@@ -56,7 +60,8 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
     const unsigned row = ticket / row_tiles;
     ring[stage].index = ticket - row * row_tiles;
     ring[stage].at = tiles.locate(row, ticket - row * row_tiles);
-    ticket = atomicInc(memory.tickets_taken, count + gridDim.x);
+    ticket = count;
+    if (tickets_left-- > 0) ticket = atomicInc(memory.tickets_taken, count + gridDim.x);
   };
   const auto start_load = [&](int stage) {
     if (ring[stage].ticket < count) tiles.start_load(ring[stage].at, stage);
@@ -79,7 +84,7 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
 #pragma unroll
     for (int i = lag; i > 0; --i) exclusive[i] = exclusive[i - 1];
     if (arriving.ticket < count) {
-      tiles.wait_for_load();
+      tiles.wait_for_load(stage);
       if (Tiles::loads_ahead) start_load(next);
       const scanned<T> threads = tiles.scan_threads(arriving.at, stage);
       if (threadIdx.x == 0) memory.statuses[arriving.ticket].publish(threads.total);

@@ -105,6 +105,19 @@ static status run_chosen(const Problem& problem, const Job& job, const call& how
       });
 }
 
+// The chooser without its first path, which then costs a file nothing. The others must take all that it would.
+template <class Chooser, class Paths = typename Chooser::paths>
+struct without_first_path;
+template <class Chooser, class First, class... Rest>
+struct without_first_path<Chooser, path_list<First, Rest...>> : Chooser {
+  using paths = path_list<Rest...>;
+
+  template <class Thresholds, class Problem>
+  static path_set suits(const Thresholds& thresholds, const device& gpu, target code, const Problem& problem) {
+    return Chooser::suits(thresholds, gpu, code, problem) >> 1;
+  }
+};
+
 // Runs a problem on `Route`, which is a chooser or one of its paths.
 template <class Route, class = void>
 inline constexpr bool is_chooser = false;

@@ -80,11 +80,21 @@ static status run_path(const Problem& problem, const Job& job, const call& how) 
   auto plan = archpolicy::prepare_for<Path>(problem.items(), how.overrides.cap);
   if (!plan) return plan.status();
   const device& gpu = plan.device();
-  const int largest_cluster = Path::uses_clusters ? plan_access::learn_cluster_size(plan, how.stream) : 1;
-  const auto schedule =
-      Path::schedule_for({plan.policy(), plan.target(), gpu.sm_count, gpu.smem_per_sm, plan.blocks_per_sm(),
-                          largest_cluster, plan.max_shared_bytes(), how.overrides.blocks_per_row},
-                         problem);
+  resources<typename Path::policy> at{plan.policy(),
+                                      plan.target(),
+                                      gpu.sm_count,
+                                      gpu.smem_per_sm,
+                                      plan.blocks_per_sm(),
+                                      largest_cluster_of(gpu.sm),
+                                      plan.max_shared_bytes(),
+                                      how.overrides.blocks_per_row};
+  // Asking the stream takes the host time, which is wasted on a problem that no cluster can take.
+  if (!Path::uses_clusters) {
+    at.max_cluster_size = 1;
+  } else if (Path::schedule_for(at, problem).refusal == nullptr) {
+    at.max_cluster_size = plan_access::learn_cluster_size(plan, how.stream);
+  }
+  const auto schedule = Path::schedule_for(at, problem);
   if (schedule.refusal != nullptr) return status::decline("path %s: %s", Path::name, schedule.refusal);
   if (status got = how.memory.acquire(schedule.scratch.bytes()); !got.ok() || how.memory.is_query()) return got;
   return Path::launch(plan, schedule, problem, job, how);

@@ -7,6 +7,7 @@
 #include <archpolicy/common/host/arguments.cuh>
 #include <archpolicy/core/math.hpp>
 #include <archpolicy/runtime/null_stream.hpp>
+#include <archpolicy/runtime/scratch_pool.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
@@ -51,41 +52,41 @@ class scratch {
 
   // This form takes what the path needs from the pool, and gives it back after the work that is in `stream` by then.
   template <bool PerThread = per_thread_streams>
-  explicit scratch(cudaStream_t stream) : stream_(named_stream(stream, PerThread)) {}
+  explicit scratch(cudaStream_t stream) : pooled_(named_stream(stream, PerThread)) {}
+
+  // This one calls `allocate(source, bytes)` if the path needs any. The memory stays the source's.
+  scratch(void* (*allocate)(void*, std::size_t), void* source) : allocate_(allocate), source_(source) {}
 
   scratch(const scratch&) = delete;
   scratch& operator=(const scratch&) = delete;
-  ~scratch() { release(); }
 
   bool is_query() const { return given_bytes_ != nullptr && given_ == nullptr; }
   unsigned char* data() const { return data_; }
 
   status acquire(std::size_t bytes) {
     if (bytes == 0) return {};
-    if (given_bytes_ == nullptr) {
-      release();
-      return status::from_cuda(cudaMallocAsync(&data_, bytes, stream_), "scratch from the stream-ordered pool");
-    }
     const std::size_t needed = bytes + scratch_alignment - 1;
-    if (is_query()) {
+    void* start = given_;
+    if (allocate_ != nullptr) {
+      start = allocate_(source_, needed);
+    } else if (given_bytes_ == nullptr) {
+      if (status taken = pooled_.take(bytes); !taken.ok()) return taken;
+      start = pooled_.data();
+    } else if (is_query()) {
       *given_bytes_ = greater(*given_bytes_, needed);
     } else if (*given_bytes_ < needed) {
       return bad_argument("scratch_bytes is %zu, but this call needs %zu", *given_bytes_, needed);
-    } else {
-      data_ = static_cast<unsigned char*>(given_) + (-reinterpret_cast<std::uintptr_t>(given_) % scratch_alignment);
     }
+    data_ = static_cast<unsigned char*>(start) + (-reinterpret_cast<std::uintptr_t>(start) % scratch_alignment);
     return {};
   }
 
  private:
-  void release() {
-    if (given_bytes_ == nullptr && data_ != nullptr) static_cast<void>(cudaFreeAsync(data_, stream_));
-    data_ = nullptr;
-  }
-
   void* given_ = nullptr;
   std::size_t* given_bytes_ = nullptr;
-  cudaStream_t stream_ = nullptr;
+  pooled_memory pooled_{nullptr};
+  void* (*allocate_)(void*, std::size_t) = nullptr;
+  void* source_ = nullptr;
   unsigned char* data_ = nullptr;
 };
 

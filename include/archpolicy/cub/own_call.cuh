@@ -1,0 +1,67 @@
+// What CUB's reduce and scan share on their way to our kernels: which types those take, and in which they work.
+#pragma once
+
+#include <archpolicy/common/device/numbers.cuh>
+#include <archpolicy/common/host/chooser.cuh>
+#include <archpolicy/cub/route.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
+namespace {
+
+// Our kernels move items as bytes.
+template <class T>
+constexpr bool is_movable =
+    sizeof(T) <= 128 &&
+    std::is_default_constructible_v<T>&& std::is_copy_assignable_v<T>&& std::is_trivially_destructible_v<T>;
+
+template <class In, class Accum>
+struct own_call {
+  using item = value_t<In>;
+  static constexpr bool takes_types = is_movable<item> && is_movable<Accum> &&
+                                      !std::is_volatile_v<std::remove_pointer_t<In>> &&
+                                      std::is_same_v<detail::item_of<In>, item>;
+  static constexpr const char* refusal =
+      takes_types ? nullptr : "archpolicy's kernels take only plain types of up to 128 bytes";
+  static constexpr std::size_t item_bytes = sizeof(item);
+  static constexpr route ahead{always_own};
+
+  static constexpr bool supports(target t) { return detail::path_family::supports(t); }
+};
+
+template <class Op, class Accum>
+constexpr bool adds_numbers = is_sum<Op, Accum>&& detail::is_number_sum<Accum, plus>;
+
+// CUB's accumulator, or the output's type where that gives the same bits: a sum of integers that is cut short at the
+// end may as well be cut short all along.
+template <class Op, class Term, class Accum, class Out, class Stored = std::remove_pointer_t<Out>>
+using result_for =
+    std::conditional_t<adds_numbers<Op, Accum> && std::is_integral_v<Term> && detail::is_integer<Accum> &&
+                           detail::is_integer<Stored> && !std::is_volatile_v<Stored> &&
+                           sizeof(Accum) >= sizeof(std::conditional_t<detail::is_integer<Stored>, Stored, char>),
+                       Stored, Accum>;
+
+}  // namespace
+
+// These are not local to the file, which would make the kernels' names longer and so their launches slower.
+
+// CUB passes its operators variables, and they need not be const.
+template <class Accum, class Op>
+struct joining {
+  Op op;
+
+  __device__ Accum operator()(Accum left, Accum right) const { return Op(op)(left, right); }
+};
+
+template <class Accum, class Transform>
+struct giving {
+  Transform transform;
+
+  template <class Item>
+  __device__ Accum operator()(Item item, std::int64_t = 0) const {
+    return Transform(transform)(item);
+  }
+};
+
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

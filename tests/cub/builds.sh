@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# builds.sh ROOT NVCC [FLAG...]: a file holds the kernels of the routes that its targets take, and no others.
+set -euo pipefail
+root=$1
+nvcc=("${@:2}" -std=c++17 -Werror=all-warnings -ptx -o /dev/stdout "-I$root/include" "$root/tests/cub/builds.cu")
+
+# expect WHAT ROUTES FLAG...
+expect() {
+  local entries found=""
+  entries=$("${nvcc[@]}" "${@:3}" | grep '\.entry ')
+  grep -q scan_grid <<<"$entries" && found+="ours "
+  grep -Eq 'Device(Scan|Reduce)Kernel' <<<"$entries" && found+="CUB's "
+  grep -Eq 'DeviceScanKernel.*(local_hub|local_selector)' <<<"$entries" && found+="(private) "
+  [[ $found == "$2 " ]] || { echo "$1: expected the kernels $2, but found $found" && exit 1; }
+}
+expect "Hopper" "ours" -arch=compute_90a "-I$root/kernels"
+expect "Blackwell" "ours CUB's (private)" -arch=compute_120 "-I$root/kernels"
+expect "without the kernels' folder" "CUB's (private)" -arch=compute_90a
+expect "a newer CCCL" "ours CUB's" -arch=compute_120 "-I$root/kernels" -DARCHPOLICY_DETAIL_KNOWS_CCCL=0 -DWITH_SORTS

@@ -1,0 +1,227 @@
+// Where a call's scratch and result lie. The linker sends two of the runtime's functions through this file, so that a
+// test can act as a GPU without memory pools.
+#include <thrust/device_malloc_allocator.h>
+#include <thrust/fill.h>
+#include <thrust/mr/allocator.h>
+#include <thrust/system/cuda/memory_resource.h>
+
+#include <archpolicy/scan.cuh>
+#include <archpolicy/thrust.cuh>
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <thread>
+
+#include "support/gpu.cuh"
+
+static std::atomic<bool> lacks_pools{false};
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" {
+cudaError_t __real_cudaDeviceGetAttribute(int*, cudaDeviceAttr, int);
+cudaError_t __wrap_cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  if (!lacks_pools || attribute != cudaDevAttrMemoryPoolsSupported)
+    return __real_cudaDeviceGetAttribute(value, attribute, device);
+  *value = 0;
+  return cudaSuccess;
+}
+cudaError_t __real_cudaMallocFromPoolAsync(void**, std::size_t, cudaMemPool_t, cudaStream_t);
+cudaError_t __wrap_cudaMallocFromPoolAsync(void** data, std::size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
+  return lacks_pools ? cudaErrorNotSupported : __real_cudaMallocFromPoolAsync(data, bytes, pool, stream);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace memory_test {
+
+using namespace test;
+using archpolicy::par;
+using archpolicy::par_nosync;
+
+// Every algorithm needs scratch for this many.
+constexpr int count = 1 << 21;
+
+struct twos : buffer<int> {
+  twos() : buffer(std::vector<int>(count, 2)) {}
+  int* end() const { return get() + count; }
+};
+
+template <class Policy>
+bool sums_and_scans(Policy policy) {
+  const twos in;
+  thrust::inclusive_scan(policy, in.get(), in.end(), in.get());
+  return thrust::reduce(policy, in.get(), in.end(), 0LL) == count * (count + 1LL);
+}
+
+std::uint64_t attribute_of(cudaMemPool_t pool, cudaMemPoolAttr attribute) {
+  std::uint64_t value = 0;
+  REQUIRE_OK(cudaDeviceSynchronize());
+  REQUIRE_OK(cudaMemPoolGetAttribute(pool, attribute, &value));
+  return value;
+}
+
+std::uint64_t kept(cudaMemPoolAttr attribute = cudaMemPoolAttrReservedMemCurrent) {
+  return attribute_of(archpolicy::detail::keeping_pools[0], attribute);
+}
+
+// It comes first, so that it also makes the pool.
+TEST_CASE("a captured scan holds nothing that is kept for others") {
+  const twos in, out;
+  cudaStream_t stream = nullptr;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t runnable = nullptr;
+  REQUIRE_OK(cudaStreamCreate(&stream));
+  REQUIRE_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  thrust::inclusive_scan(par_nosync.on(stream), in.get(), in.end(), out.get());
+  REQUIRE_OK(cudaStreamEndCapture(stream, &graph));
+  REQUIRE_OK(cudaGraphInstantiate(&runnable, graph, 0));
+  CHECK(out.read().back() == 2);
+  for (int launch = 0; launch < 2; ++launch) {
+    REQUIRE_OK(archpolicy::release_scratch());
+    REQUIRE_OK(cudaMemset(out.get(), 0, count * sizeof(int)));
+    REQUIRE_OK(cudaGraphLaunch(runnable, stream));
+    CHECK((out.read().back() == 2 * count && kept() == 0));
+  }
+  REQUIRE_OK(cudaGraphExecDestroy(runnable));
+  REQUIRE_OK(cudaGraphDestroy(graph));
+  REQUIRE_OK(cudaStreamDestroy(stream));
+}
+
+TEST_CASE("scratch stays mapped until it is released, and the default pool is left alone") {
+  CHECK(sums_and_scans(par));
+  CHECK((kept() > 0 && kept(cudaMemPoolAttrUsedMemCurrent) == archpolicy::detail::idle_block_bytes));
+  REQUIRE_OK(archpolicy::release_scratch());
+  CHECK(kept() == 0);
+
+  const twos in;
+  REQUIRE_OK(archpolicy::inclusive_sum(thrust::device_pointer_cast(in.get()), in.get(), count));
+  CHECK((kept() > 0 && in.read().back() == 2 * count));
+
+  cudaMemPool_t pool = nullptr;
+  REQUIRE_OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+  CHECK(attribute_of(pool, cudaMemPoolAttrReleaseThreshold) == 0);
+  CHECK(attribute_of(pool, cudaMemPoolAttrUsedMemHigh) == 0);
+}
+
+TEST_CASE("no more than the bound stays mapped") {
+  constexpr std::uint64_t bound = archpolicy::detail::kept_scratch_bytes;
+  auto policy = par;
+  const auto first = thrust::get_temporary_buffer<char>(policy, bound - 1);
+  const auto second = thrust::get_temporary_buffer<char>(policy, bound - 1);
+  thrust::return_temporary_buffer(policy, first.first, first.second);
+  thrust::return_temporary_buffer(policy, second.first, second.second);
+  CHECK((kept() > 0 && kept() <= bound));
+
+  // What is too large to keep comes from no pool, and is given back.
+  cudaMemPool_t pool = nullptr;
+  cudaPointerAttributes found{};
+  REQUIRE_OK(archpolicy::release_scratch());
+  const auto large = thrust::get_temporary_buffer<char>(policy, bound + 1);
+  REQUIRE_OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+  CHECK((attribute_of(pool, cudaMemPoolAttrUsedMemHigh) == 0 && kept(cudaMemPoolAttrUsedMemCurrent) == 0));
+  thrust::return_temporary_buffer(policy, large.first, large.second);
+  REQUIRE_OK(cudaPointerGetAttributes(&found, thrust::raw_pointer_cast(large.first)));
+  CHECK(found.type == cudaMemoryTypeUnregistered);
+}
+
+TEST_CASE("a pool that the program has made current serves instead") {
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location = {cudaMemLocationTypeDevice, 0};
+  cudaMemPool_t pool = nullptr;
+  REQUIRE_OK(cudaMemPoolCreate(&pool, &properties));
+  REQUIRE_OK(cudaDeviceSetMemPool(0, pool));
+  REQUIRE_OK(archpolicy::release_scratch());
+  CHECK(sums_and_scans(par));
+  CHECK((attribute_of(pool, cudaMemPoolAttrUsedMemHigh) > 0 && kept() == 0));
+  REQUIRE_OK(cudaMemPoolDestroy(pool));
+}
+
+TEST_CASE("a GPU without pools") {
+  lacks_pools = true;
+  CHECK(sums_and_scans(par_nosync));
+  const twos in;
+  CHECK(archpolicy::inclusive_sum(in.get(), in.get(), count).ok());
+  CHECK(in.read().back() == 2 * count);
+  lacks_pools = false;
+}
+
+TEST_CASE("running out of memory throws bad_alloc with CUDA's text") {
+  auto policy = par;
+  std::string what;
+  try {
+    thrust::get_temporary_buffer<char>(policy, 1LL << 42);
+  } catch (const std::bad_alloc& failure) {
+    what = failure.what();
+  }
+  CHECK(what.find(cudaGetErrorString(cudaErrorMemoryAllocation)) != std::string::npos);
+  CHECK(sums_and_scans(par));
+}
+
+TEST_CASE("every form of allocator and resource that Thrust takes, and a policy that is assigned") {
+  thrust::cuda::memory_resource resource;
+  const thrust::device_malloc_allocator<char> constant;
+  CHECK(sums_and_scans(par(&resource)));
+  CHECK(sums_and_scans(par_nosync(constant).on(nullptr)));
+  decltype(par.on(nullptr)) plain;
+  plain = par.on(cudaStreamPerThread);
+  auto with_allocator = par(thrust::device_malloc_allocator<double>());
+  with_allocator = par(thrust::device_malloc_allocator<double>()).on(cudaStreamPerThread);
+  CHECK((sums_and_scans(plain) && sums_and_scans(with_allocator)));
+}
+
+__global__ void wait_for_host(const volatile int* go) {
+  for (const long long start = clock64(); *go == 0 && clock64() - start < 4'000'000'000;) {
+  }
+}
+
+TEST_CASE("par_nosync does not wait for a scan, ours or Thrust's own") {
+  const twos in;
+  int* go = nullptr;
+  REQUIRE_OK(cudaMallocHost(&go, sizeof(int)));
+  for (const int is_warming_up : {1, 0}) {
+    *go = is_warming_up;
+    wait_for_host<<<1, 1>>>(go);
+    thrust::inclusive_scan(par_nosync, in.get(), in.end(), in.get());
+    thrust::fill(par_nosync, in.get(), in.end(), 2);
+    CHECK((is_warming_up == 1 || cudaStreamQuery(nullptr) == cudaErrorNotReady));
+    *go = 1;
+    REQUIRE_OK(cudaDeviceSynchronize());
+  }
+  REQUIRE_OK(cudaFreeHost(go));
+}
+
+TEST_CASE("more threads than slots each get their own result") {
+  const twos in;
+  std::atomic<int> wrong{0};
+  std::vector<std::thread> threads;
+  for (int nth = 0; nth < 100; ++nth) {
+    threads.emplace_back([&, nth] {
+      for (long long call = 0; call < 20; ++call) {
+        const long long n = count - 1000 * nth - call;
+        wrong += thrust::reduce(par.on(cudaStreamPerThread), in.get(), in.get() + n, call) != 2 * n + call ? 1 : 0;
+      }
+    });
+  }
+  for (std::thread& each : threads) each.join();
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("with every slot held, the result is copied") {
+  auto& held = archpolicy::thrust_detail::slots_of_devices[0].held;
+  CHECK(held.exchange(~std::uint64_t{0}) == 0);
+  CHECK(sums_and_scans(par));
+  held = 0;
+}
+
+TEST_CASE("all of it outlives cudaDeviceReset") {
+  for (int reset = 0; reset < 2; ++reset) {
+    CHECK(sums_and_scans(par));
+    REQUIRE_OK(cudaDeviceReset());
+  }
+  CHECK((sums_and_scans(par) && kept() > 0));
+  CHECK(archpolicy::thrust_detail::result_slot(1).for_device() != nullptr);
+}
+
+}  // namespace memory_test
