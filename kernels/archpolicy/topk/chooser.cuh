@@ -61,8 +61,8 @@ struct thresholds {
 
   ARCHPOLICY_FIELDS(warp_tile_steps, warp_rank_percent, warp_steps, warp_steps_per_row, warp_max_steps,
                     warp_sorted_percent, cluster_min_items, cluster_items_per_k, cluster_min_k, block_bytes_per_row,
-                    block_max_k, block_any_k_items, block_buffer_bytes, cluster_idle_bytes,
-                    wide_idle_bytes, waves_idle_bytes);
+                    block_max_k, block_any_k_items, block_buffer_bytes, cluster_idle_bytes, wide_idle_bytes,
+                    waves_idle_bytes);
 };
 
 template <class T, class Index = int>
