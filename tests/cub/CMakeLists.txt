@@ -24,3 +24,4 @@ else()
 endif()
 
 add_test(NAME cub_builds COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/builds.sh ${PROJECT_SOURCE_DIR} ${CMAKE_CUDA_COMPILER})
+set_tests_properties(cub_builds PROPERTIES TIMEOUT 600)

@@ -2,12 +2,15 @@
 # builds.sh ROOT NVCC [FLAG...]: a file holds the kernels of the routes that its targets take, and no others.
 set -euo pipefail
 root=$1
-nvcc=("${@:2}" -std=c++17 -Werror=all-warnings -ptx -o /dev/stdout "-I$root/include" "$root/tests/cub/builds.cu")
+ptx=$(mktemp)
+trap 'rm "$ptx"' EXIT
+nvcc=("${@:2}" -std=c++17 -Werror=all-warnings -ptx -o "$ptx" "-I$root/include" "$root/tests/cub/builds.cu")
 
 # expect WHAT ROUTES FLAG...
 expect() {
   local entries found=""
-  entries=$("${nvcc[@]}" "${@:3}" | grep '\.entry ')
+  "${nvcc[@]}" "${@:3}"
+  entries=$(grep '\.entry ' "$ptx")
   grep -q scan_grid <<<"$entries" && found+="ours "
   grep -Eq 'Device(Scan|Reduce)Kernel' <<<"$entries" && found+="CUB's "
   grep -Eq 'DeviceScanKernel.*(local_hub|local_selector)' <<<"$entries" && found+="(private) "

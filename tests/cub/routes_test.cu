@@ -204,6 +204,30 @@ TEST_CASE("a FutureValue takes CUB's kernel, and says so") {
                   CALL(DeviceScan::ExclusiveScan, in, out, plus<>{}, cub::FutureValue<int>(in), n));
 }
 
+struct made_on_host {
+  int value;
+  made_on_host() : value(0) {}
+};
+struct value_of {
+  __host__ __device__ int operator()(const made_on_host& item) const { return item.value; }
+};
+struct made_on_device {
+  int value;
+  __device__ made_on_device() : value(0) {}
+  __device__ made_on_device operator+(made_on_device other) const {
+    other.value += value;
+    return other;
+  }
+};
+
+TEST_CASE("a type's constructor runs only where CUB would run it") {
+  const auto items = small_items<int>(100);
+  agree<int, own>(
+      items, "route CUB",
+      CALL(DeviceReduce::TransformReduce, reinterpret_cast<made_on_host*>(in), out, n, plus<>{}, value_of{}, 0));
+  agree<int, own>(items, ours, CALL(DeviceScan::InclusiveScan, reinterpret_cast<made_on_device*>(out), plus<>{}, n));
+}
+
 TEST_CASE("a NaN spoils the same sums by either route") {
   auto items = steps<float>();
   items.resize(600004);

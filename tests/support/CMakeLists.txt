@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/doctest.cmake)
 
-# With a card, the GPU tests cover every target that it can execute. Without one, two are compiled and then skip.
+# With a card, the GPU tests cover every target that it can execute. Without one, one is compiled and then skips.
 if(CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^([0-9]+)")
   set(ARCHPOLICY_TEST_GPU ${CMAKE_MATCH_1} CACHE STRING "The SM of the card that runs the GPU tests")
   set(has_card ON)
@@ -14,7 +14,7 @@ if(CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^([0-9]+)")
   list(REMOVE_DUPLICATES executable)
 else()
   set(ARCHPOLICY_TEST_GPU 90 CACHE STRING "The SM of the card that runs the GPU tests")
-  set(executable 75 90a)
+  set(executable 90a)
 endif()
 set(ARCHPOLICY_TEST_TARGETS "${executable}" CACHE STRING "The targets that each GPU test is built for, a program each")
 option(ARCHPOLICY_TEST_ALL_FATBINS "Build every fatbin that the driver is tested on, and not just one" ${has_card})

@@ -18,9 +18,12 @@ constexpr bool is_movable =
 template <class In, class Accum>
 struct own_call {
   using item = value_t<In>;
-  static constexpr bool takes_types = is_movable<item> && is_movable<Accum> &&
-                                      !std::is_volatile_v<std::remove_pointer_t<In>> &&
-                                      std::is_same_v<detail::item_of<In>, item>;
+  // CUB constructs only accumulators on the device, so an item's own constructor may be for the host.
+  static constexpr bool takes_types =
+      is_movable<item> && is_movable<Accum> &&
+      (std::is_same_v<item, Accum> ||
+       std::is_trivially_default_constructible_v<item>)&&!std::is_volatile_v<std::remove_pointer_t<In>> &&
+      std::is_same_v<detail::item_of<In>, item>;
   static constexpr const char* refusal =
       takes_types ? nullptr : "archpolicy's kernels take only plain types of up to 128 bytes";
   static constexpr std::size_t item_bytes = sizeof(item);

@@ -59,7 +59,7 @@ struct own_scan : own_call<In, Accum> {
     using scanner = typename chooser<Arch>::scanner;
     if (status valid = detail::check_shape("scan", count); !valid.ok()) return valid;
     if (count == 0) return status::success("no items");
-    scanner job{in, out, {combine()}, scanner::nothing(), false};
+    scanner job{in, out, {combine()}, no_init<scanner>(), false};
     if constexpr (!std::is_same_v<Init, cub::NullType>) {
       job.init = {detail::to_accumulator<result, kind>(detail::convert<Accum>(init)), true};
       job.is_exclusive = !Inclusive;
@@ -74,6 +74,21 @@ struct own_scan : own_call<In, Accum> {
   }
 
  private:
+  // The accumulator's constructor may be for the device alone.
+  template <class Scanner>
+  static auto no_init() {
+    if constexpr (Scanner::is_sum) {
+      return Scanner::nothing();
+    } else {
+      using total = decltype(Scanner::init);
+      const union {
+        unsigned char zeros[sizeof(total)];
+        total none;
+      } storage{};
+      return storage.none;
+    }
+  }
+
   kind combine() const {
     if constexpr (adds_numbers<Op, Accum>) {
       return {};
