@@ -3,7 +3,11 @@
 cmake_minimum_required(VERSION 3.25)
 
 set(most_bytes 32)
-foreach(type char short int long __half __nv_bfloat16 float double)
+set(types char __nv_bfloat16 float long)
+if(ALL_TYPES)
+  list(APPEND types short __half int double)
+endif()
+foreach(type IN LISTS types)
   execute_process(COMMAND ${NVCC} -arch=sm_${CODE} -DITEM=${type} -cubin -Xptxas=-v -o sm${CODE}.cubin
                           ${CMAKE_CURRENT_LIST_DIR}/kernels.cu ERROR_VARIABLE log COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX MATCHALL "properties for [^\n]*\n[^\n]* [0-9]+ bytes spill stores" kernels "${log}")
