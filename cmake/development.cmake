@@ -12,7 +12,7 @@ enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 
 # archpolicy_toolkit_targets: every target that this nvcc builds, such as 90a. Only its help text has the suffixes.
-execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --help OUTPUT_VARIABLE nvcc_help COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --help OUTPUT_VARIABLE nvcc_help COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "'sm_[0-9]+[af]?'" archpolicy_toolkit_targets "${nvcc_help}")
 list(TRANSFORM archpolicy_toolkit_targets REPLACE "^.*_(.*)'$" "\\1")
 list(REMOVE_DUPLICATES archpolicy_toolkit_targets)
@@ -37,4 +37,5 @@ endif()
 add_library(archpolicy_warnings INTERFACE)
 target_compile_options(archpolicy_warnings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+  "$<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-Wall;-Wextra>"
+  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-Wall,-Wextra>")

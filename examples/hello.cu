@@ -1,6 +1,7 @@
 // One family: each image of the fatbin gets its own policy, and the host launches with the one that runs.
 #include <archpolicy/dispatch.cuh>
 
+#include <cinttypes>
 #include <cstdio>
 
 struct scale {
@@ -14,10 +15,10 @@ struct scale {
   }
 
   template <class Arch>
-  __device__ static void run(Arch, float* x, long n, float a) {
+  __device__ static void run(Arch, float* x, std::int64_t n, float a) {
     constexpr policy p = Arch::policy;
     for (int j = 0; j < p.items; ++j) {
-      const long i = (long{blockIdx.x} * p.items + j) * p.threads + threadIdx.x;
+      const std::int64_t i = (std::int64_t{blockIdx.x} * p.items + j) * p.threads + threadIdx.x;
       if (i < n) x[i] *= a;
     }
   }
@@ -28,13 +29,13 @@ int main() {
   std::puts(plan.explain());  // The device, image and policy, or why there is no plan.
   if (!plan) return 1;
 
-  const long n = 10000;
+  const std::int64_t n = 10000;
   float* x = nullptr;
   if (cudaMallocHost(&x, n * sizeof(float)) != cudaSuccess) return 1;
-  for (long i = 0; i < n; ++i) x[i] = static_cast<float>(i);
+  for (std::int64_t i = 0; i < n; ++i) x[i] = static_cast<float>(i);
 
   auto status = plan.launch(archpolicy::blocks_for(n, plan.policy()), nullptr, x, n, 2.0f);
   if (status.ok()) status = archpolicy::status::from_cuda(cudaDeviceSynchronize(), "scale");
-  std::printf("%s: 2 x %ld = %.0f\n", status.message(), n - 1, x[n - 1]);
+  std::printf("%s: 2 x %" PRId64 " = %.0f\n", status.message(), n - 1, x[n - 1]);
   return cudaFreeHost(x) == cudaSuccess && status.ok() ? 0 : 1;
 }

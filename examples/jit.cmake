@@ -2,7 +2,7 @@
 find_program(ARCHPOLICY_BIN2C bin2c HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
 set(operator ${CMAKE_CURRENT_SOURCE_DIR}/jit_operator.cu)
 add_custom_command(OUTPUT jit_operator.h DEPENDS ${operator} BYPRODUCTS jit_operator.fatbin VERBATIM
-  COMMAND ${CMAKE_CUDA_COMPILER} "$<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>"
+  COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} "$<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>"
           -fatbin -rdc=true -gencode=arch=compute_75,code=lto_75 ${operator} -o jit_operator.fatbin
   COMMAND ${ARCHPOLICY_BIN2C} --const --static --name operator_ir jit_operator.fatbin > jit_operator.h
   COMMAND_EXPAND_LISTS)

@@ -6,6 +6,7 @@
 // LOGITS holds rows of 50,257 f32, as benchmarks/topk/gpt2_logits.py writes them. Without it the logits are made up.
 #include <archpolicy/topk.cuh>
 
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -31,7 +32,7 @@ struct draw {
 
   template <class Arch>
   __device__ static void run(Arch, const float* logits, const int* tokens, const float* uniform, int* drawn, int rows) {
-    const long row = long{blockIdx.x} * Arch::policy.threads + threadIdx.x;
+    const std::int64_t row = std::int64_t{blockIdx.x} * Arch::policy.threads + threadIdx.x;
     if (row >= rows) return;
     const auto weight = [&](int i) { return expf((logits[row * k + i] - logits[row * k]) / temperature); };
     float total = 0;

@@ -1,9 +1,13 @@
 # What the toolkit can build, and what a driver can load.
 
-# Sets toolkit_version, toolkit_sms, and nvcc to the compiler at hand if there is one.
+# Sets toolkit_version, toolkit_sms, nvcc to the toolkit's if there is one, and clang if that is the compiler.
 function(_archpolicy_find_toolkit named_version)
-  if(CMAKE_CUDA_COMPILER_LOADED AND NOT CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
-    _archpolicy_fail("the flags are nvcc's, and the CUDA compiler is ${CMAKE_CUDA_COMPILER_ID}")
+  set(clang "" PARENT_SCOPE)
+  if(CMAKE_CUDA_COMPILER_LOADED AND CMAKE_CUDA_COMPILER_ID STREQUAL "Clang")
+    set(clang "${CMAKE_CUDA_COMPILER}" PARENT_SCOPE)
+    set(nvcc "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/bin/nvcc")
+  elseif(CMAKE_CUDA_COMPILER_LOADED AND NOT CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
+    _archpolicy_fail("the CUDA compiler is ${CMAKE_CUDA_COMPILER_ID}, and neither nvcc nor clang")
   elseif(CMAKE_CUDA_COMPILER)
     set(nvcc "${CMAKE_CUDA_COMPILER}")
   elseif(NOT "$ENV{CUDACXX}" STREQUAL "")
@@ -157,6 +161,9 @@ function(_archpolicy_compression_flags result compress driver_cuda)
     set(flags --compress-mode=size)
     _archpolicy_name_driver(needed ${archpolicy_first_driver_with_zstd})
     _archpolicy_say("compression: zstd, which needs at least ${needed}")
+  endif()
+  if(clang)
+    _archpolicy_clang_compression_flags(flags "${flags}")
   endif()
   set(${result} ${flags} PARENT_SCOPE)
 endfunction()

@@ -3,6 +3,7 @@
 #include <archpolicy/primitives.cuh>
 
 #include <climits>
+#include <cstdint>
 
 #include "key.cuh"
 #include "softmax.hpp"
@@ -21,8 +22,8 @@ struct softmax_rows {
     constexpr int threads = Arch::policy.threads;
     __shared__ archpolicy::block_storage<int, threads> keys;
     __shared__ archpolicy::block_storage<float, threads> sums;
-    in += long{blockIdx.x} * length;
-    out += long{blockIdx.x} * length;
+    in += std::int64_t{blockIdx.x} * length;
+    out += std::int64_t{blockIdx.x} * length;
 
     int key = INT_MIN;
     for (int i = threadIdx.x; i < length; i += threads) key = max(key, key_of(in[i]));

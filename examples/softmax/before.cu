@@ -1,5 +1,6 @@
 // The softmax without archpolicy. The block size is decided twice: by the image, and by the host's guess at the image.
 #include <climits>
+#include <cstdint>
 
 #include "key.cuh"
 #include "softmax.hpp"
@@ -28,8 +29,8 @@ __global__ void __launch_bounds__(threads) softmax_rows(const float* in, float* 
   __shared__ int keys[threads / 32];
   __shared__ float sums[threads / 32];
   const int lane = threadIdx.x % 32;
-  in += long{blockIdx.x} * length;
-  out += long{blockIdx.x} * length;
+  in += std::int64_t{blockIdx.x} * length;
+  out += std::int64_t{blockIdx.x} * length;
 
   int key = INT_MIN;
   for (int i = threadIdx.x; i < length; i += threads) key = max(key, key_of(in[i]));

@@ -3,6 +3,8 @@
 
 #include <archpolicy/dispatch.cuh>
 
+#include <cstdint>
+
 #include "libraries.hpp"
 
 struct increment {
@@ -16,17 +18,17 @@ struct increment {
   }
 
   template <class Arch>
-  __device__ static void run(Arch, int* x, long n) {
+  __device__ static void run(Arch, int* x, std::int64_t n) {
     constexpr policy p = Arch::policy;
     for (int j = 0; j < p.items; ++j) {
-      const long i = (long{blockIdx.x} * p.items + j) * p.threads + threadIdx.x;
+      const std::int64_t i = (std::int64_t{blockIdx.x} * p.items + j) * p.threads + threadIdx.x;
       if (i < n) ++x[i];
     }
   }
 };
 
 // Static, not inline: the loader would keep one copy of an inline function, and both libraries would run its kernel.
-static archpolicy::status launch_increment(int* x, long n) {
+static archpolicy::status launch_increment(int* x, std::int64_t n) {
   const auto plan = archpolicy::prepare<increment>();
   return plan.launch(archpolicy::blocks_for(n, plan.policy()), nullptr, x, n);
 }

@@ -8,9 +8,9 @@
 
 namespace {
 
-constexpr long n = 100000;
+constexpr std::int64_t n = 100000;
 
-bool runs(const char* name, archpolicy::status (*increment)(int*, long), int* x) {
+bool runs(const char* name, archpolicy::status (*increment)(int*, std::int64_t), int* x) {
   std::fill_n(x, n, 0);
   const archpolicy::status result = increment(x, n);
   std::printf("%s: %s\n", name, result.ok() ? result.explain() : result.message());

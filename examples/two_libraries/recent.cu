@@ -1,3 +1,3 @@
 #include "increment.cuh"
 
-archpolicy::status increment_recent(int* x, long n) { return launch_increment(x, n); }
+archpolicy::status increment_recent(int* x, std::int64_t n) { return launch_increment(x, n); }

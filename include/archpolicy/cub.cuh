@@ -1,12 +1,16 @@
 // CUB's device-wide algorithms by the fastest kernel for the loaded image: write `archpolicy::tuned::` for `cub::`.
 #pragma once
 
+#include <archpolicy/core/push_macros.hpp>
+
 #include <archpolicy/cub/reduce.cuh>
 #include <archpolicy/cub/rules.cuh>
 #include <archpolicy/cub/scan.cuh>
 #include <archpolicy/cub/sort.cuh>
 #include <archpolicy/dispatch.cuh>
 #include <archpolicy/runtime/scratch_pool.hpp>
+
+#include <archpolicy/core/pop_macros.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace tuned {

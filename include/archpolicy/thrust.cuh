@@ -1,7 +1,11 @@
 // Thrust by the fastest kernel for the loaded image: write `archpolicy::par` for `thrust::cuda::par`.
 #pragma once
 
+#include <archpolicy/core/push_macros.hpp>
+
 #include <archpolicy/thrust/algorithms.cuh>
+
+#include <archpolicy/core/pop_macros.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 

@@ -95,26 +95,26 @@ template <class In, class Out, class Index>
 
 /// The value that `argmax` gives.
 template <class In, class Out>
-[[nodiscard]] static status max(void* scratch, std::size_t& scratch_bytes, In in, Out values, batch shape,
-                                cudaStream_t stream = nullptr) {
+[[nodiscard]] static status(max)(void* scratch, std::size_t& scratch_bytes, In in, Out values, batch shape,
+                                 cudaStream_t stream = nullptr) {
   return detail::reduce::find_extreme<detail::reduce::largest>("max", {scratch, scratch_bytes}, in, values,
                                                                detail::reduce::no_indices, shape, stream);
 }
 template <class In, class Out>
-[[nodiscard]] static status max(In in, Out values, batch shape, cudaStream_t stream = nullptr) {
+[[nodiscard]] static status(max)(In in, Out values, batch shape, cudaStream_t stream = nullptr) {
   return detail::reduce::find_extreme<detail::reduce::largest>("max", detail::scratch(stream), in, values,
                                                                detail::reduce::no_indices, shape, stream);
 }
 
 /// The value that `argmin` gives.
 template <class In, class Out>
-[[nodiscard]] static status min(void* scratch, std::size_t& scratch_bytes, In in, Out values, batch shape,
-                                cudaStream_t stream = nullptr) {
+[[nodiscard]] static status(min)(void* scratch, std::size_t& scratch_bytes, In in, Out values, batch shape,
+                                 cudaStream_t stream = nullptr) {
   return detail::reduce::find_extreme<detail::reduce::smallest>("min", {scratch, scratch_bytes}, in, values,
                                                                 detail::reduce::no_indices, shape, stream);
 }
 template <class In, class Out>
-[[nodiscard]] static status min(In in, Out values, batch shape, cudaStream_t stream = nullptr) {
+[[nodiscard]] static status(min)(In in, Out values, batch shape, cudaStream_t stream = nullptr) {
   return detail::reduce::find_extreme<detail::reduce::smallest>("min", detail::scratch(stream), in, values,
                                                                 detail::reduce::no_indices, shape, stream);
 }

@@ -182,8 +182,8 @@ TEST_CASE("a scan's output may start ahead of its input, as it may in CUB's kern
 }
 
 struct last_and_sum {
-  using pair = thrust::iterator_traits<decltype(thrust::make_zip_iterator(static_cast<int*>(nullptr),
-                                                                          static_cast<int*>(nullptr)))>::value_type;
+  using pair = cuda::std::iterator_traits<decltype(thrust::make_zip_iterator(static_cast<int*>(nullptr),
+                                                                             static_cast<int*>(nullptr)))>::value_type;
   __host__ __device__ pair operator()(const pair& a, const pair& b) const {
     return {cuda::std::get<0>(b), cuda::std::get<1>(a) + cuda::std::get<1>(b)};
   }

@@ -11,7 +11,13 @@ archpolicy_add_test(jit_link link_test.cpp)
 add_executable(test_jit_program program_test.cpp)
 target_link_libraries(test_jit_program PRIVATE archpolicy_gpu_test_main)
 archpolicy_run_on_gpu(jit_program test_jit_program)
+
+# CUDA 13 has libcu++ in a folder of its own.
+list(TRANSFORM CUDAToolkit_INCLUDE_DIRS APPEND /cccl OUTPUT_VARIABLE cccl)
+set(folders ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include ${cccl} ${CUDAToolkit_INCLUDE_DIRS})
+list(JOIN folders "\", \"-I" include_flags)
 foreach(program test_jit_link test_jit_program)
+  target_compile_definitions(${program} PRIVATE "NVRTC_INCLUDE_FLAGS=\"-I${include_flags}\"")
   add_dependencies(${program} jit_inputs)
   target_compile_options(${program} PRIVATE -O0)
   target_link_libraries(${program} PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})

@@ -22,6 +22,11 @@ inline jit::input op_source(const std::string& expression) {
   return jit::source("op.cu", "extern \"C\" __device__ int op(int x) { return " + expression + "; }");
 }
 
+// The kernel of row_sum.cuh, with the library's headers on NVRTC's path.
+inline jit::input row_sum(const std::string& flag = "-std=c++17") {
+  return jit::source("row_sum.cu", "#include <row_sum.cuh>", {flag, NVRTC_INCLUDE_FLAGS});
+}
+
 // An op that gives x + 1.
 inline jit::input op_ptx(const std::string& target) {
   return jit::ptx("op.ptx", "// not .target sm_121\n/* nor\n.target sm_121 */.version 8.7\r\n.target\t" + target + R"(

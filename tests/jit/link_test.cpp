@@ -46,6 +46,24 @@ TEST_CASE("each GPU gets its most capable target") {
   CHECK(described(linked(90, inputs, as_ptx)) == "ptx sm_90a");
 }
 
+TEST_CASE("NVRTC compiles the primitives, and a kernel gets the policy of its target") {
+  const auto has_threads = [](int gpu, const jit::input& source, int threads) {
+    const std::string ptx = linked(gpu, {source}, as_ptx)->bytes;
+    const std::size_t bounds = ptx.find(".maxntid ");
+    return bounds != std::string::npos && std::stoi(ptx.substr(bounds + 9, 4)) == threads;
+  };
+  CHECK(has_threads(75, row_sum(), 128));
+  CHECK(has_threads(86, row_sum("-default-device"), 256));
+  CHECK(has_threads(90, row_sum("-std=c++20"), 384));
+  CHECK(has_threads(90, row_sum("-DTUNED"), 96));
+  CHECK(has_threads(120, row_sum("-DTUNED"), 256));
+
+  result code;
+  const jit::status status = jit::link(sm{90}, {row_sum()}, code);
+  require_ok(status);
+  CHECK_FALSE(contains(status.log(), "warning"));
+}
+
 TEST_CASE("a GPU that the linker does not know gets its family's cubin, or else PTX") {
   const std::vector<jit::input> inputs{kernel(), op_source("x")};
   CHECK(described(linked(129, inputs)) == "cubin sm_121f");

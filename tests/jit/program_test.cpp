@@ -43,6 +43,43 @@ TEST_CASE("each kind of input runs, as a cubin and as PTX") {
   CHECK(apply(program).op == 42);
 }
 
+TEST_CASE("a kernel made at run time runs under the policy that its host reads from it") {
+  struct policy {
+    int threads;
+    int items;
+  };
+  constexpr int most = 384 * 8;
+  int* in = nullptr;
+  REQUIRE(cudaMallocHost(&in, (most + 2) * sizeof(int)) == cudaSuccess);
+  int* out = in + most;
+  for (int i = 0; i < most; ++i) in[i] = i;
+
+  for (const bool is_tuned : {false, true}) {
+    jit::program program;
+    require_ok(program.load({row_sum(is_tuned ? "-DTUNED" : "-std=c++17")}));
+    policy p{};
+    require_ok(program.read("row_sum_policy", p));
+    const archpolicy::target code = program.code()->image.code;
+    const int elsewhere = code.has(archpolicy::feature::cp_async) ? 256 : 128;
+    REQUIRE(p.threads == (code.has(archpolicy::feature::wgmma) ? (is_tuned ? 96 : 384) : elsewhere));
+
+    cudaKernel_t kernel = nullptr;
+    require_ok(program.find("sum_row", kernel));
+    out[0] = out[1] = 0;
+    void* arguments[] = {&in, &out};
+    CHECK(cudaLaunchKernel(kernel, 1, p.threads, arguments, 0, nullptr) == cudaSuccess);
+    CHECK(cudaDeviceSynchronize() == cudaSuccess);
+    const int count = p.threads * p.items;
+    CHECK(out[0] == count * (count - 1) / 2);
+    CHECK(out[1] == out[0]);
+
+    CHECK(contains(program.read("row_sum_policy", p.threads).message(), "has 8 bytes"));
+    CHECK(contains(program.read("absent", p).message(), "'absent'"));
+    CHECK(cudaGetLastError() == cudaSuccess);
+  }
+  cudaFreeHost(in);
+}
+
 TEST_CASE("a program is loaded once, and outlives the cache") {
   jit::program first;
   jit::program second;

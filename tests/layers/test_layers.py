@@ -43,7 +43,9 @@ def code_of(header):
 
 
 def includes_of(header):
-    return re.findall(r'^\s*#\s*include\s*[<"](.*)[>"]', code_of(header), re.MULTILINE)
+    """Without those that only NVRTC sees."""
+    code = re.sub(r"(#if ARCHPOLICY_DETAIL_HAS_HOST\n(?:#include.*\n)*)#else\n(#include.*\n)*", r"\1", code_of(header))
+    return re.findall(r'^\s*#\s*include\s*[<"](.*)[>"]', code, re.MULTILINE)
 
 
 def ours(header):

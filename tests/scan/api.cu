@@ -26,7 +26,7 @@ struct keeps_second {
   };
 
   int* out;
-  __host__ __device__ slot operator[](std::int64_t i) const { return {out + i}; }
+  __device__ slot operator[](std::int64_t i) const { return {out + i}; }
 };
 
 namespace {

@@ -87,7 +87,7 @@ long long first_difference(const std::vector<T>& a, const std::vector<T>& b) {
 // x -> x * (high half) + (low half), composed: associative, and not commutative.
 struct compose {
   __host__ __device__ std::uint32_t operator()(std::uint32_t f, std::uint32_t g) const {
-    return (f >> 16) * (g >> 16) << 16 | ((f & 0xffff) * (g >> 16) + g) & 0xffff;
+    return (f >> 16) * (g >> 16) << 16 | (((f & 0xffff) * (g >> 16) + g) & 0xffff);
   }
   static std::uint32_t item(std::size_t i) { return static_cast<std::uint32_t>(mix(i)) | 0x10000; }
 };

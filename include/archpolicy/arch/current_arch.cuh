@@ -5,7 +5,7 @@
 
 #ifndef ARCHPOLICY_DETAIL_ARCH_LIST
 #error \
-    "archpolicy: this header needs nvcc. Host-only code can include <archpolicy/arch.hpp> and <archpolicy/status.hpp>."
+    "archpolicy: this header needs nvcc, NVRTC, or clang 22 or later in CUDA mode. Host-only code can include <archpolicy/arch.hpp> and <archpolicy/status.hpp>."
 #endif
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE

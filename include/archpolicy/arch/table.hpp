@@ -34,7 +34,7 @@ struct sm_rows {
   ARCHPOLICY_HOST_DEVICE constexpr const sm_row* end() const { return rows + Rows; }
 };
 
-constexpr auto make_sm_table() {
+ARCHPOLICY_DETAIL_CONSTEXPR auto make_sm_table() {
   using f = feature;
   constexpr auto isa53 = set_of(f::fp16_arith);
   constexpr auto isa60 = isa53 | set_of(f::atomic_add_f64);

@@ -10,6 +10,17 @@
 #define ARCHPOLICY_HOST_DEVICE
 #endif
 
+// NVRTC compiles device code alone. It has no standard library, and refuses a function without `__device__`. So
+// CONSTEXPR is for what runs at compile time or on the host, and that NVRTC must see too.
+#if defined(__CUDACC_RTC__)
+#define ARCHPOLICY_DETAIL_HAS_HOST 0
+#define ARCHPOLICY_DETAIL_RTC_DEVICE __device__
+#else
+#define ARCHPOLICY_DETAIL_HAS_HOST 1
+#define ARCHPOLICY_DETAIL_RTC_DEVICE
+#endif
+#define ARCHPOLICY_DETAIL_CONSTEXPR ARCHPOLICY_DETAIL_RTC_DEVICE constexpr
+
 // OWN_RUNTIME: by default each shared library links a CUDA runtime of its own, with its own kernels and last error. So
 // an inline function that calls the runtime must not be replaced by another library's copy.
 // COLD keeps the making of a message out of the code that a launch runs through.
@@ -26,8 +37,10 @@
 #define ARCHPOLICY_DETAIL_RELEASE_TAG __attribute__((abi_tag(ARCHPOLICY_DETAIL_RELEASE)))
 #endif
 #if defined(_WIN32)
+#define ARCHPOLICY_DETAIL_WINDOWS 1
 #define ARCHPOLICY_DETAIL_OWN_RUNTIME
 #else
+#define ARCHPOLICY_DETAIL_WINDOWS 0
 #define ARCHPOLICY_DETAIL_OWN_RUNTIME __attribute__((visibility("hidden")))
 #endif
 
@@ -44,9 +57,27 @@
 #define ARCHPOLICY_DETAIL_RESTORE
 #endif
 
-// ARCH_LIST holds the virtual architectures of this file, as 800 or 900. It is not defined for a host compiler.
+// `#pragma unroll COUNT`, for a loop of warp instructions or `asm volatile` whose length may be a run-time value. Clang
+// does not unroll such a loop, and would warn.
+#if defined(__clang__) && defined(__CUDA__)
+#define ARCHPOLICY_DETAIL_TRY_UNROLL(COUNT)
+#else
+#define ARCHPOLICY_DETAIL_TRY_UNROLL(COUNT) _Pragma(ARCHPOLICY_DETAIL_QUOTE(unroll COUNT))
+#endif
+
+// ARCH_LIST holds the virtual architectures of this file, as 800 or 900. It is not defined for a host compiler, or by
+// clang before 22.
 #if defined(__CUDACC__) && defined(__CUDA_ARCH_LIST__)
 #define ARCHPOLICY_DETAIL_ARCH_LIST __CUDA_ARCH_LIST__
+#endif
+
+// CUDA_VERSION is the toolkit's, as 1300. Clang has it from <cuda.h>, which it includes by itself.
+#if defined(__clang__) && defined(__CUDA__)
+#define ARCHPOLICY_DETAIL_CUDA_VERSION (CUDA_VERSION / 1000 * 100 + CUDA_VERSION % 1000 / 10)
+#define ARCHPOLICY_DETAIL_COMPILER                                               \
+  "clang " ARCHPOLICY_DETAIL_QUOTE(__clang_major__) "." ARCHPOLICY_DETAIL_QUOTE( \
+      __clang_minor__) "." ARCHPOLICY_DETAIL_QUOTE(__clang_patchlevel__)
+#elif defined(__CUDACC__)
 #define ARCHPOLICY_DETAIL_CUDA_VERSION (__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__)
 #define ARCHPOLICY_DETAIL_COMPILER                                                   \
   "nvcc " ARCHPOLICY_DETAIL_QUOTE(__CUDACC_VER_MAJOR__) "." ARCHPOLICY_DETAIL_QUOTE( \
@@ -60,9 +91,10 @@
 #define ARCHPOLICY_DETAIL_PASS_SM 0
 #endif
 
-// Before nvcc 12.9, an `a` target shows only in its own FEAT macro.
+// Before nvcc 12.9 and clang 23, an `a` target shows only in its own FEAT macro.
 #if defined(__CUDA_ARCH_SPECIFIC__) || defined(__CUDA_ARCH_FEAT_SM90_ALL) || defined(__CUDA_ARCH_FEAT_SM100_ALL) || \
-    defined(__CUDA_ARCH_FEAT_SM101_ALL) || defined(__CUDA_ARCH_FEAT_SM120_ALL)
+    defined(__CUDA_ARCH_FEAT_SM101_ALL) || defined(__CUDA_ARCH_FEAT_SM103_ALL) ||                                   \
+    defined(__CUDA_ARCH_FEAT_SM110_ALL) || defined(__CUDA_ARCH_FEAT_SM120_ALL) || defined(__CUDA_ARCH_FEAT_SM121_ALL)
 #define ARCHPOLICY_DETAIL_PASS_SUFFIX a
 #elif defined(__CUDA_ARCH_FAMILY_SPECIFIC__)
 #define ARCHPOLICY_DETAIL_PASS_SUFFIX f
@@ -86,7 +118,7 @@
 #else
 #define ARCHPOLICY_DETAIL_PER_THREAD_STREAMS false
 #endif
-#if defined(__CUDACC_RDC__) || defined(__CUDACC_DEBUG__)
+#if defined(__CUDACC_RDC__) || defined(__CLANG_RDC__) || defined(__CUDACC_DEBUG__)
 #define ARCHPOLICY_DETAIL_ALIGNS_SHARED false
 #else
 #define ARCHPOLICY_DETAIL_ALIGNS_SHARED true
@@ -94,7 +126,7 @@
 
 // A bound on a kernel's registers beside its launch bounds. PTX allows both. CUDA C++ does not, but nvcc passes both
 // on when they depend on a template's arguments. So this is only for the versions of nvcc that the matrix tries it on.
-#if defined(ARCHPOLICY_DETAIL_CUDA_VERSION) && ARCHPOLICY_DETAIL_CUDA_VERSION >= 1206 && \
+#if defined(__NVCC__) && defined(__CUDACC__) && ARCHPOLICY_DETAIL_CUDA_VERSION >= 1206 && \
     ARCHPOLICY_DETAIL_CUDA_VERSION <= 1305
 #define ARCHPOLICY_DETAIL_BOUNDS_REGISTERS true
 #define ARCHPOLICY_DETAIL_MAX_REGISTERS(COUNT) __maxnreg__(COUNT)

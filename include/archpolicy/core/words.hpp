@@ -11,9 +11,9 @@ struct word {
   const char* begin;
   const char* end;
 
-  constexpr int size() const { return static_cast<int>(end - begin); }
-  constexpr bool empty() const { return begin == end; }
-  constexpr bool operator==(word other) const {
+  ARCHPOLICY_DETAIL_CONSTEXPR int size() const { return static_cast<int>(end - begin); }
+  ARCHPOLICY_DETAIL_CONSTEXPR bool empty() const { return begin == end; }
+  ARCHPOLICY_DETAIL_CONSTEXPR bool operator==(word other) const {
     if (size() != other.size()) return false;
     for (int i = 0; i < size(); ++i) {
       if (begin[i] != other.begin[i]) return false;
@@ -23,7 +23,7 @@ struct word {
 };
 
 // Moves `text` past its first word, and returns that word. It is empty at the end of the text.
-constexpr word next_word(const char*& text) {
+ARCHPOLICY_DETAIL_CONSTEXPR word next_word(const char*& text) {
   const auto separates = [](char c) { return c == ' ' || c == '\t' || c == ',' || c == '='; };
   while (separates(*text)) ++text;
   const char* begin = text;
@@ -31,10 +31,10 @@ constexpr word next_word(const char*& text) {
   return {begin, text};
 }
 
-constexpr word first_word(const char* text) { return next_word(text); }
+ARCHPOLICY_DETAIL_CONSTEXPR word first_word(const char* text) { return next_word(text); }
 
 // The position of `name` among the words of `list`, or -1.
-constexpr int position_in(const char* list, word name) {
+ARCHPOLICY_DETAIL_CONSTEXPR int position_in(const char* list, word name) {
   int position = 0;
   for (word each = next_word(list); !each.empty(); each = next_word(list), ++position) {
     if (each == name) return position;
@@ -42,13 +42,13 @@ constexpr int position_in(const char* list, word name) {
   return -1;
 }
 
-constexpr bool same_text(const char* a, const char* b) {
+ARCHPOLICY_DETAIL_CONSTEXPR bool same_text(const char* a, const char* b) {
   for (; *a != '\0' && *a == *b; ++a) ++b;
   return *a == *b;
 }
 
 // Eighteen digits cannot overflow.
-constexpr bool read_integer(word digits, long long& value) {
+ARCHPOLICY_DETAIL_CONSTEXPR bool read_integer(word digits, long long& value) {
   const bool negative = !digits.empty() && *digits.begin == '-';
   if (negative) ++digits.begin;
   if (digits.empty() || digits.size() > 18) return false;

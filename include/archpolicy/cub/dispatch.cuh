@@ -108,13 +108,13 @@ cudaError_t dispatch_call(given_scratch temp, long long count, const Own& own, L
     const cudaError_t result = cub_detail::take_route<Family, Own>(
         items, true,
         [&](auto arch) {
-          most = std::max(most, own.scratch_up_to(arch, items));
+          most = (std::max)(most, own.scratch_up_to(arch, items));
           return cub_detail::note_own_call(status::success("a query of the scratch"));
         },
         [&](auto family, auto tile) {
           std::size_t needed = 0;
           const cudaError_t asked = launch(family, tile, nullptr, needed, items);
-          most = std::max(most, needed);
+          most = (std::max)(most, needed);
           return asked;
         });
     if (result != cudaSuccess) return result;

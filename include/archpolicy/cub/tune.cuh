@@ -35,7 +35,7 @@ struct routed : Family {
 template <class Family, const auto& Space, std::size_t ItemBytes, class Make, class Call>
 static status tune_on(tuner& to, const std::vector<long long>& sizes, Make make, Call call) {
   long long longest = 1;
-  for (const long long size : sizes) longest = std::max(longest, size);
+  for (const long long size : sizes) longest = (std::max)(longest, size);
   if (longest > INT_MAX) return status::error(cudaErrorInvalidValue, "a size of %lld is not below 2^31", longest);
   if (device gpu; !current_device(gpu).ok()) return current_device(gpu);
 

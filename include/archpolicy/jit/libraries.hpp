@@ -1,13 +1,12 @@
 // nvJitLink and NVRTC, opened on first use so that a program starts without them. Their headers give the types only.
 #pragma once
 
-#include <dlfcn.h>
 #include <nvJitLink.h>
 #include <nvrtc.h>
 
 #include <archpolicy/arch.hpp>
 #include <archpolicy/jit/input.hpp>
-#include <archpolicy/jit/status.hpp>
+#include <archpolicy/jit/shared_library.hpp>
 
 #include <algorithm>
 #include <cstring>
@@ -16,34 +15,13 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace jit::detail {
 
-// The library of the toolkit's major version. It stays open for good.
-class library {
- public:
-  explicit library(const std::string& stem)
-      : handle_(dlopen((stem + ".so." + std::to_string(CUDART_VERSION / 1000)).c_str(), RTLD_NOW)) {
-    if (handle_ == nullptr) opened = failure(cudaErrorSharedObjectInitFailed, "cannot load " + stem + ": " + dlerror());
-  }
-
-  status opened;
-
- protected:
-  void* find(const char* name) {
-    void* address = opened.ok() ? dlsym(handle_, name) : nullptr;
-    if (opened.ok() && address == nullptr) opened = failure(cudaErrorSharedObjectSymbolNotFound, dlerror());
-    return address;
-  }
-
- private:
-  void* handle_;
-};
-
 // NOLINTBEGIN(bugprone-macro-parentheses): `member` is a name being declared.
 #define ARCHPOLICY_DETAIL_IMPORT(member, name) \
   decltype(&::name) member = reinterpret_cast<decltype(&::name)>(find(#name))
 // NOLINTEND(bugprone-macro-parentheses)
 
-struct nvjitlink : library {
-  nvjitlink() : library("libnvJitLink") {}
+struct nvjitlink : shared_library {
+  nvjitlink() : shared_library("libnvJitLink", "nvJitLink") {}
   ARCHPOLICY_DETAIL_IMPORT(create, nvJitLinkCreate);
   ARCHPOLICY_DETAIL_IMPORT(destroy, nvJitLinkDestroy);
   ARCHPOLICY_DETAIL_IMPORT(add, nvJitLinkAddData);
@@ -58,8 +36,8 @@ struct nvjitlink : library {
   ARCHPOLICY_DETAIL_IMPORT(info, nvJitLinkGetInfoLog);
 };
 
-struct nvrtc : library {
-  nvrtc() : library("libnvrtc") {}
+struct nvrtc : shared_library {
+  nvrtc() : shared_library("libnvrtc", "nvrtc64") {}
   ARCHPOLICY_DETAIL_IMPORT(create, nvrtcCreateProgram);
   ARCHPOLICY_DETAIL_IMPORT(destroy, nvrtcDestroyProgram);
   ARCHPOLICY_DETAIL_IMPORT(compile, nvrtcCompileProgram);

@@ -88,6 +88,24 @@ class program {
     return archpolicy::status::from_cuda(cudaLibraryGetKernel(&kernel, loaded_->handle, name), what.c_str());
   }
 
+  /// Copies a `__device__` or `__constant__` variable, such as one that holds `current_policy`, from the current
+  /// device.
+  template <class T>
+  [[nodiscard]] status read(const char* name, T& value) const {
+    static_assert(std::is_trivially_copyable_v<T>, "archpolicy: read() needs a trivially copyable type");
+    if (!loaded_) return detail::failure(cudaErrorInvalidResourceHandle, "the program is not loaded");
+    const std::string what = std::string("cannot read the variable '") + name + "'";
+    void* address = nullptr;
+    std::size_t bytes = 0;
+    cudaError_t error = cudaLibraryGetGlobal(&address, &bytes, loaded_->handle, name);
+    if (error == cudaSuccess && bytes != sizeof(T)) {
+      return archpolicy::status::error(cudaErrorInvalidValue, "%s: it has %zu bytes, and the given type %zu",
+                                       what.c_str(), bytes, sizeof(T));
+    }
+    if (error == cudaSuccess) error = cudaMemcpy(&value, address, bytes, cudaMemcpyDeviceToHost);
+    return archpolicy::status::from_cuda(error, what.c_str());
+  }
+
   /// What was loaded, or null.
   const binary* code() const { return loaded_ ? loaded_->code.get() : nullptr; }
 

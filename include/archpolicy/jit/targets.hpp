@@ -81,11 +81,11 @@ inline std::vector<variant> ptx_variants(std::string_view text) {
   text = text.substr(0, text.find('\0'));
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text.compare(at, 2, "//") == 0) {
-      at = std::min(text.find('\n', at), text.size());
+      at = (std::min)(text.find('\n', at), text.size());
     } else if (text.compare(at, 2, "/*") == 0) {
-      at = std::min(text.find("*/", at + 2), text.size()) + 1;
+      at = (std::min)(text.find("*/", at + 2), text.size()) + 1;
     } else if (text.compare(at, directive.size(), directive) == 0) {
-      const std::string_view name = text.substr(std::min(text.find("sm_", at), text.size()), sizeof("sm_100a"));
+      const std::string_view name = text.substr((std::min)(text.find("sm_", at), text.size()), sizeof("sm_100a"));
       const std::string word(name.substr(0, name.find_first_not_of("sm_0123456789af")));
       // Hand-written PTX often names a target from before the table's first.
       const bool is_ancient = word.size() == 5 && word[3] >= '1' && word[3] <= '3';

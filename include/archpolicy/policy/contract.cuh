@@ -29,9 +29,8 @@
 // Any other field of the policy, and any other member of the family, is the family's own.
 #pragma once
 
-#include <type_traits>
-
 #include <archpolicy/arch/current_arch.cuh>
+#include <archpolicy/core/traits.hpp>
 #include <archpolicy/policy/fields.hpp>
 #include <archpolicy/policy/size_class.hpp>
 
@@ -125,7 +124,7 @@ __host__ __device__ constexpr bool accepts([[maybe_unused]] const typename Famil
 }
 
 template <class Policy>
-constexpr const char* field_names() {
+ARCHPOLICY_DETAIL_CONSTEXPR const char* field_names() {
   if constexpr (has_fields<Policy>) {
     return Policy::fields;
   } else {
@@ -193,14 +192,14 @@ __host__ __device__ constexpr misfit misfit_of(const launch_needs& needs, target
   template <class Policy,                                                                                            \
             std::enable_if_t<std::is_integral_v<decltype(Policy::NAME)> && !std::is_const_v<decltype(Policy::NAME)>, \
                              int> = 0>                                                                               \
-  constexpr bool lists_##NAME##_rightly(Policy* one) {                                                               \
+  ARCHPOLICY_DETAIL_CONSTEXPR bool lists_##NAME##_rightly(Policy* one) {                                             \
     const int listed = position_in(Policy::fields, first_word(#NAME));                                               \
     if (listed < 0) return true;                                                                                     \
     Policy other = *one;                                                                                             \
     other.NAME = one->NAME == 0;                                                                                     \
     return detail::values_of(*one).first_difference(detail::values_of(other)) == listed;                             \
   }                                                                                                                  \
-  constexpr bool lists_##NAME##_rightly(const void*) { return true; }
+  ARCHPOLICY_DETAIL_CONSTEXPR bool lists_##NAME##_rightly(const void*) { return true; }
 
 ARCHPOLICY_DETAIL_LISTS_RIGHTLY(threads)
 ARCHPOLICY_DETAIL_LISTS_RIGHTLY(items)
@@ -213,7 +212,7 @@ ARCHPOLICY_DETAIL_LISTS_RIGHTLY(waits_in_run)
 #undef ARCHPOLICY_DETAIL_LISTS_RIGHTLY
 
 // `fields` may leave the last fields without a name, but it may not have a name twice, or more names than fields.
-constexpr bool names_fit(const char* names, int fields) {
+ARCHPOLICY_DETAIL_CONSTEXPR bool names_fit(const char* names, int fields) {
   int position = 0;
   for (const char* rest = names; !first_word(rest).empty(); ++position) {
     if (position_in(names, next_word(rest)) != position) return false;
@@ -222,7 +221,7 @@ constexpr bool names_fit(const char* names, int fields) {
 }
 
 template <class Policy>
-constexpr bool fields_match_members() {
+ARCHPOLICY_DETAIL_CONSTEXPR bool fields_match_members() {
   if constexpr (!has_fields<Policy> || member_count<Policy> == 0) {
     return true;
   } else if constexpr (has_named_members<Policy>) {
@@ -304,7 +303,7 @@ __host__ __device__ constexpr bool has_launch_policy() {
 }
 
 template <class Family, class Arch = current_arch>
-constexpr bool is_well_formed() {
+ARCHPOLICY_DETAIL_CONSTEXPR bool is_well_formed() {
   if constexpr (!has_launch_policy<Family, Arch>()) {
     return false;
   } else if constexpr (!has_run<Family>) {

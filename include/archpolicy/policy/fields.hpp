@@ -1,10 +1,7 @@
 // The one reflection of a policy: it counts the members of an aggregate, and binds them in order.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-#include <utility>
-
+#include <archpolicy/core/traits.hpp>
 #include <archpolicy/core/words.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -14,7 +11,7 @@ inline constexpr std::size_t max_members = 20;
 
 struct any_member {
   template <class T>
-  operator T() const;
+  ARCHPOLICY_DETAIL_RTC_DEVICE operator T() const;
 };
 
 // A structured binding cannot take a base class or an anonymous union. The conversion to those is deleted and not
@@ -22,9 +19,9 @@ struct any_member {
 template <class Policy>
 struct bindable_member {
   template <class T, std::enable_if_t<!std::is_union_v<T> && !std::is_base_of_v<T, Policy>, int> = 0>
-  operator T() const;
+  ARCHPOLICY_DETAIL_RTC_DEVICE operator T() const;
   template <class T, std::enable_if_t<std::is_union_v<T> || std::is_base_of_v<T, Policy>, long> = 0>
-  operator T() const = delete;
+  ARCHPOLICY_DETAIL_RTC_DEVICE operator T() const = delete;
 };
 
 // Without braces, each element of an array takes an initialiser of its own. With them, each member takes one.
@@ -45,7 +42,7 @@ ARCHPOLICY_DETAIL_RESTORE
 
 // The members of a policy that has `Count` fields or fewer, or 0.
 template <class Policy, std::size_t Count>
-constexpr std::size_t members_up_to() {
+ARCHPOLICY_DETAIL_CONSTEXPR std::size_t members_up_to() {
   if constexpr (Count == 0) {
     return 0;
   } else if constexpr (takes_braced<Policy, std::make_index_sequence<Count>, void>) {
@@ -56,7 +53,7 @@ constexpr std::size_t members_up_to() {
 }
 
 template <class Policy, std::size_t Fields = 0>
-constexpr std::size_t count_members() {
+ARCHPOLICY_DETAIL_CONSTEXPR std::size_t count_members() {
   if constexpr (!std::is_aggregate_v<Policy> || std::is_union_v<Policy> || Fields > 8 * max_members) {
     return 0;
   } else if constexpr (takes_bare<Policy, bindable_member<Policy>, std::make_index_sequence<Fields + 1>>) {
@@ -75,14 +72,14 @@ inline constexpr std::size_t member_count = count_members<Policy>();
 template <std::size_t Count>
 struct binder;
 
-#define ARCHPOLICY_DETAIL_BIND(COUNT, ...)                       \
-  template <>                                                    \
-  struct binder<COUNT> {                                         \
-    template <class Policy, class Visit>                         \
-    static constexpr auto apply(Policy& policy, Visit&& visit) { \
-      auto& [__VA_ARGS__] = policy;                              \
-      return visit(__VA_ARGS__);                                 \
-    }                                                            \
+#define ARCHPOLICY_DETAIL_BIND(COUNT, ...)                                         \
+  template <>                                                                      \
+  struct binder<COUNT> {                                                           \
+    template <class Policy, class Visit>                                           \
+    static ARCHPOLICY_DETAIL_CONSTEXPR auto apply(Policy& policy, Visit&& visit) { \
+      auto& [__VA_ARGS__] = policy;                                                \
+      return visit(__VA_ARGS__);                                                   \
+    }                                                                              \
   }
 ARCHPOLICY_DETAIL_BIND(1, a);
 ARCHPOLICY_DETAIL_BIND(2, a, b);
@@ -109,7 +106,7 @@ ARCHPOLICY_DETAIL_BIND(20, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r,
 // Returns `visit(members...)`. A visitor that is no template on the policy is compiled once for all policies with the
 // same types of member.
 template <class Policy, class Visit>
-constexpr auto with_members(Policy& policy, Visit&& visit) {
+ARCHPOLICY_DETAIL_CONSTEXPR auto with_members(Policy& policy, Visit&& visit) {
   return binder<member_count<std::remove_const_t<Policy>>>::apply(policy, visit);
 }
 
@@ -124,12 +121,12 @@ struct field_values {
   int count = 0;
 
   template <class... Members>
-  constexpr void operator()(const Members&... members) {
+  ARCHPOLICY_DETAIL_CONSTEXPR void operator()(const Members&... members) {
     (add(members), ...);
   }
 
   // The first position at which the two differ, or -1.
-  constexpr int first_difference(const field_values& other) const {
+  ARCHPOLICY_DETAIL_CONSTEXPR int first_difference(const field_values& other) const {
     for (int i = 0; i < count; ++i) {
       if (values[i] != other.values[i]) return i;
     }
@@ -138,7 +135,7 @@ struct field_values {
 
  private:
   template <class Member>
-  constexpr void add([[maybe_unused]] const Member& member) {
+  ARCHPOLICY_DETAIL_CONSTEXPR void add([[maybe_unused]] const Member& member) {
     if constexpr (std::is_array_v<Member>) {
       for (const auto& element : member) add(element);
     } else if constexpr (is_integer_field<Member>) {
@@ -150,14 +147,14 @@ struct field_values {
 };
 
 template <class Policy>
-constexpr field_values values_of(const Policy& policy) {
+ARCHPOLICY_DETAIL_CONSTEXPR field_values values_of(const Policy& policy) {
   field_values all;
   detail::with_members(policy, all);
   return all;
 }
 
 template <class Policy>
-constexpr bool same_values(const Policy& a, const Policy& b) {
+ARCHPOLICY_DETAIL_CONSTEXPR bool same_values(const Policy& a, const Policy& b) {
   return detail::values_of(a).first_difference(detail::values_of(b)) < 0;
 }
 
@@ -167,7 +164,7 @@ struct field_setter {
   long long value;
 
   template <class... Members>
-  constexpr bool operator()(Members&... members) const {
+  ARCHPOLICY_DETAIL_CONSTEXPR bool operator()(Members&... members) const {
     int at = 0;
     return ((at++ == position && static_cast<long long>(members = static_cast<Members>(value)) == value) || ...);
   }
@@ -175,14 +172,14 @@ struct field_setter {
 
 struct are_integers {
   template <class... Members>
-  constexpr auto operator()(const Members&...) const {
+  ARCHPOLICY_DETAIL_CONSTEXPR auto operator()(const Members&...) const {
     return std::bool_constant<(is_integer_field<Members> && ...)>{};
   }
 };
 
 // Whether rows can describe the policy.
 template <class Policy>
-constexpr bool is_tunable() {
+ARCHPOLICY_DETAIL_CONSTEXPR bool is_tunable() {
   if constexpr (member_count<Policy> == 0) {
     return false;
   } else {
@@ -195,13 +192,13 @@ struct member_addresses {
   const volatile void* at[max_members] = {};
 
   template <class... Members>
-  constexpr member_addresses operator()(const Members&... members) const {
+  ARCHPOLICY_DETAIL_CONSTEXPR member_addresses operator()(const Members&... members) const {
     member_addresses all;
     std::size_t count = 0;
     ((all.at[count++] = &members), ...);
     return all;
   }
-  constexpr bool operator==(const member_addresses& other) const {
+  ARCHPOLICY_DETAIL_CONSTEXPR bool operator==(const member_addresses& other) const {
     for (std::size_t i = 0; i < max_members; ++i) {
       if (at[i] != other.at[i]) return false;
     }
@@ -214,8 +211,8 @@ ARCHPOLICY_DETAIL_END_NAMESPACE
 
 /// Inside a policy, after its members: `ARCHPOLICY_FIELDS(threads, items);` defines `fields`, and makes it a compile
 /// error if the names are not those of all the members, in order.
-#define ARCHPOLICY_FIELDS(...)                                                        \
-  constexpr ::archpolicy::detail::member_addresses archpolicy_named_members() const { \
-    return ::archpolicy::detail::member_addresses{}(__VA_ARGS__);                     \
-  }                                                                                   \
+#define ARCHPOLICY_FIELDS(...)                                                                          \
+  ARCHPOLICY_DETAIL_CONSTEXPR ::archpolicy::detail::member_addresses archpolicy_named_members() const { \
+    return ::archpolicy::detail::member_addresses{}(__VA_ARGS__);                                       \
+  }                                                                                                     \
   static constexpr const char* fields = #__VA_ARGS__

@@ -2,9 +2,7 @@
 // macro, and the old ones stay.
 #pragma once
 
-#include <type_traits>
-
-#include <archpolicy/core/compiler.hpp>
+#include <archpolicy/core/traits.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
@@ -23,7 +21,7 @@ enum class origin { built_in, user, shipped };
 
 // FNV-1a of a family's name, with the origin in the lowest bit.
 using tuning_key = unsigned long long;
-constexpr tuning_key key_of(const char* name, origin from) {
+ARCHPOLICY_DETAIL_CONSTEXPR tuning_key key_of(const char* name, origin from) {
   tuning_key hash = 0xcbf29ce484222325;
   for (; *name != '\0'; ++name) hash = (hash ^ static_cast<unsigned char>(*name)) * 0x100000001b3;
   return hash << 1 | (from == origin::user ? 1 : 0);
@@ -47,7 +45,8 @@ struct tuning_must_precede_first_use {
 
 // Each tuning adds an overload that outranks those before it.
 template <tuning_key Key>
-std::integral_constant<int, 0> tunings_so_far(std::integral_constant<tuning_key, Key>, priority<0>);
+ARCHPOLICY_DETAIL_RTC_DEVICE std::integral_constant<int, 0> tunings_so_far(std::integral_constant<tuning_key, Key>,
+                                                                           priority<0>);
 
 }  // namespace
 }  // namespace detail
@@ -75,8 +74,8 @@ ARCHPOLICY_DETAIL_END_NAMESPACE
     [[maybe_unused]] static constexpr const char* card = CARD;                                                  \
     [[maybe_unused]] static constexpr stored_row rows[] = {__VA_ARGS__};                                        \
   };                                                                                                            \
-  [[maybe_unused]] constexpr std::integral_constant<int, ARCHPOLICY_DETAIL_INDEX(NAME) + 1> tunings_so_far(     \
-      ARCHPOLICY_DETAIL_KEY(NAME), priority<ARCHPOLICY_DETAIL_INDEX(NAME) + 1>) {                               \
+  [[maybe_unused]] ARCHPOLICY_DETAIL_CONSTEXPR std::integral_constant<int, ARCHPOLICY_DETAIL_INDEX(NAME) + 1>   \
+  tunings_so_far(ARCHPOLICY_DETAIL_KEY(NAME), priority<ARCHPOLICY_DETAIL_INDEX(NAME) + 1>) {                    \
     return {};                                                                                                  \
   }                                                                                                             \
   }                                                                                                             \

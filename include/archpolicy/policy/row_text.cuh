@@ -11,7 +11,7 @@ enum class reading { bad, partial, whole };
 // Sets the fields that `text` gives, by name or else in order. The others keep their values, so a row that was written
 // before the policy gained a field still applies.
 template <class Policy>
-constexpr reading read_policy(const char* text, Policy& policy) {
+ARCHPOLICY_DETAIL_CONSTEXPR reading read_policy(const char* text, Policy& policy) {
   unsigned seen = 0;
   int position = 0;
   for (word each = next_word(text); !each.empty(); each = next_word(text), ++position) {

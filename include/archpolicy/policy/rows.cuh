@@ -13,7 +13,7 @@ struct tuning_name {
   const char* type_class = "";
 };
 
-constexpr bool is_given(const char* text) { return text != nullptr; }
+ARCHPOLICY_DETAIL_CONSTEXPR bool is_given(const char* text) { return text != nullptr; }
 
 template <class Family>
 inline constexpr tuning_name tuning_name_of = {
@@ -58,7 +58,7 @@ namespace {
 
 // Calls `visit(tuning)` for each tuning of the family's name, the weakest first.
 template <class Family, origin From = origin::built_in, int Index = 0, class Visit>
-constexpr void for_each_tuning(Visit&& visit) {
+ARCHPOLICY_DETAIL_CONSTEXPR void for_each_tuning(Visit&& visit) {
   using tuning = tuning_must_precede_first_use<key_of(Family::name, From), Index>;
   if constexpr (tuning::present) {
     visit(tuning{});
@@ -73,13 +73,13 @@ struct row_counter {
   int count = 0;
 
   template <class Tuning>
-  constexpr void operator()(Tuning) {
+  ARCHPOLICY_DETAIL_CONSTEXPR void operator()(Tuning) {
     for (const stored_row& row : Tuning::rows) count += same_text(row.type_class, type_class) ? 1 : 0;
   }
 };
 
 template <class Family>
-constexpr int count_rows() {
+ARCHPOLICY_DETAIL_CONSTEXPR int count_rows() {
   row_counter counter{type_class_or_default<Family>};
   if constexpr (!has_is_forced<Family> && is_given(tuning_name_of<Family>.name)) for_each_tuning<Family>(counter);
   return counter.count;
@@ -92,43 +92,48 @@ template <class Family>
 constexpr bool has_rows = row_count<Family> != 0;
 
 template <class Family>
-constexpr auto read_rows() {
+struct row_reader {
   tuned_rows<typename Family::policy, row_count<Family>> result;
-  if constexpr (checked_tunable<Family>::value) {
-    int tunings = 0;
-    for_each_tuning<Family>([&](auto tuning) {
-      using stored_tuning = decltype(tuning);
-      ++tunings;
-      for (const stored_row& stored : stored_tuning::rows) {
-        if (!same_text(stored.type_class, type_class_or_default<Family>)) continue;
-        const optional_target code = parse_target(stored.target);
-        const int size = size_class_named(stored.size_class);
-        result.targets_exist &= static_cast<bool>(code);
-        result.sizes_exist &= size >= 0;
-        if (!code || size < 0 || !detail::supports<Family>(*code)) continue;
+  int tunings = 0;
 
-        const typename Family::policy derived = Family::select(*code);
-        auto policy = derived;
-        const reading read = detail::read_policy(stored.policy, policy);
-        result.policies_read &= read != reading::bad;
-        bool is_measured = read == reading::whole;
-        // A tie of ours only records that `select` was measured. If `select` has changed since, it decides.
-        if (stored_tuning::from == origin::shipped && stored.gain == 1) {
-          is_measured &= detail::same_values(policy, derived);
-          policy = derived;
-        }
-        // A later tuning outranks an earlier one, and within one a size class outranks `any`.
-        result.rows[result.count++] = {row_target<Family>(*code),
-                                       static_cast<size_class>(size),
-                                       policy,
-                                       is_measured ? stored_tuning::card : nullptr,
-                                       stored_tuning::from,
-                                       2 * tunings + (size > 0 ? 1 : 0),
-                                       !detail::accepts<Family>(policy, *code)};
+  template <class Tuning>
+  ARCHPOLICY_DETAIL_CONSTEXPR void operator()(Tuning) {
+    ++tunings;
+    for (const stored_row& stored : Tuning::rows) {
+      if (!same_text(stored.type_class, type_class_or_default<Family>)) continue;
+      const optional_target code = parse_target(stored.target);
+      const int size = size_class_named(stored.size_class);
+      result.targets_exist &= static_cast<bool>(code);
+      result.sizes_exist &= size >= 0;
+      if (!code || size < 0 || !detail::supports<Family>(*code)) continue;
+
+      const typename Family::policy derived = Family::select(*code);
+      auto policy = derived;
+      const reading read = detail::read_policy(stored.policy, policy);
+      result.policies_read &= read != reading::bad;
+      bool is_measured = read == reading::whole;
+      // A tie of ours only records that `select` was measured. If `select` has changed since, it decides.
+      if (Tuning::from == origin::shipped && stored.gain == 1) {
+        is_measured &= detail::same_values(policy, derived);
+        policy = derived;
       }
-    });
+      // A later tuning outranks an earlier one, and within one a size class outranks `any`.
+      result.rows[result.count++] = {row_target<Family>(*code),
+                                     static_cast<size_class>(size),
+                                     policy,
+                                     is_measured ? Tuning::card : nullptr,
+                                     Tuning::from,
+                                     2 * tunings + (size > 0 ? 1 : 0),
+                                     !detail::accepts<Family>(policy, *code)};
+    }
   }
-  return result;
+};
+
+template <class Family>
+ARCHPOLICY_DETAIL_CONSTEXPR auto read_rows() {
+  row_reader<Family> reader;
+  if constexpr (checked_tunable<Family>::value) for_each_tuning<Family>(reader);
+  return reader.result;
 }
 
 template <class Family>

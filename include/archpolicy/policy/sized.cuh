@@ -54,7 +54,7 @@ using family_for = std::conditional_t<First == size_class::any, Family, sized<Fa
 template <class Family, class Call>
 static auto with_size_class(long long count, Call call) {
   const size_class size = size_class_of(count);
-  if (size == size_class::small) return call(detail::family_for<Family, size_class::small>{});
+  if (size == size_class::small_) return call(detail::family_for<Family, size_class::small_>{});
   if (size == size_class::medium) return call(detail::family_for<Family, size_class::medium>{});
   return call(detail::family_for<Family, size_class::large>{});
 }

@@ -1,10 +1,7 @@
 // The names under which tunings file their rows for a type.
 #pragma once
 
-#include <initializer_list>
-#include <type_traits>
-
-#include <archpolicy/core/compiler.hpp>
+#include <archpolicy/core/traits.hpp>
 
 // Declared here so that a user of other types does not pay for their headers.
 struct __half;
@@ -12,9 +9,10 @@ struct __nv_bfloat16;
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
-/// For a family's `type_class`: "i8" to "i64" whatever the sign, "f16", "bf16", "f32", "f64", or else null.
+namespace detail {
+
 template <class T>
-constexpr const char* type_class_of() {
+ARCHPOLICY_DETAIL_CONSTEXPR const char* class_of() {
   if (std::is_same_v<T, __half>) return "f16";
   if (std::is_same_v<T, __nv_bfloat16>) return "bf16";
   if (std::is_same_v<T, float>) return "f32";
@@ -23,10 +21,18 @@ constexpr const char* type_class_of() {
   return sizeof(T) == 1 ? "i8" : sizeof(T) == 2 ? "i16" : sizeof(T) == 4 ? "i32" : "i64";
 }
 
+}  // namespace detail
+
+/// For a family's `type_class`: "i8" to "i64" whatever the sign, "f16", "bf16", "f32", "f64", or else null.
+template <class T>
+ARCHPOLICY_DETAIL_CONSTEXPR const char* type_class_of() {
+  return detail::class_of<T>();
+}
+
 /// A type class of several parts and at most 31 characters, such as "f32+i32". Keep it in a static constexpr variable.
 class joined_class {
  public:
-  constexpr joined_class(std::initializer_list<const char*> parts) {
+  ARCHPOLICY_DETAIL_CONSTEXPR joined_class(std::initializer_list<const char*> parts) {
     int size = 0;
     for (const char* part : parts) {
       exists_ = exists_ && part != nullptr;
@@ -36,7 +42,7 @@ class joined_class {
   }
 
   /// The text, or null if a part was null or `wanted` is false.
-  constexpr const char* only_if(bool wanted) const { return wanted && exists_ ? chars_ : nullptr; }
+  ARCHPOLICY_DETAIL_CONSTEXPR const char* only_if(bool wanted) const { return wanted && exists_ ? chars_ : nullptr; }
 
  private:
   char chars_[32] = {};

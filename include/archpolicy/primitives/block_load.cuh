@@ -68,7 +68,7 @@ class tile_loader {
                    "l"(__cvta_generic_to_global(from)), "r"(bytes), "r"(barrier_)
                    : "memory");
     } else if constexpr (Method == copy_method::async) {
-#pragma unroll 2
+      ARCHPOLICY_DETAIL_TRY_UNROLL(2)
       for (int at = first; at < bytes; at += step) {
         asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(detail::shared_address(to + at)),
                      "l"(__cvta_generic_to_global(from + at))

@@ -1,9 +1,8 @@
 // A thread's place in a block of any shape. The hardware makes warps of consecutive ranks.
 #pragma once
 
-#include <type_traits>
-
 #include <archpolicy/arch/current_arch.cuh>
+#include <archpolicy/core/traits.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {

@@ -1,9 +1,11 @@
 // The operators that the primitives and algorithms know, and have faster instructions for.
 #pragma once
 
-#include <cuda_runtime.h>
-
 #include <archpolicy/core/compiler.hpp>
+
+#if ARCHPOLICY_DETAIL_HAS_HOST
+#include <cuda_runtime.h>
+#endif
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 

@@ -1,11 +1,8 @@
 // A thread's consecutive items, moved by the widest accesses.
 #pragma once
 
-#include <cstdint>
-#include <cstring>
-#include <type_traits>
-
 #include <archpolicy/arch/current_arch.cuh>
+#include <archpolicy/core/traits.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
@@ -23,7 +20,11 @@ struct pack {
   /// Lexicographic. It has no branch.
   __host__ __device__ friend constexpr bool operator<(const pack& a, const pack& b) {
     bool less = false;
-    for (int i = N - 1; i >= 0; --i) less = (a[i] < b[i]) | (less & !(b[i] < a[i]));
+    for (int i = N - 1; i >= 0; --i) {
+      const bool is_before = a[i] < b[i];
+      const bool is_after = b[i] < a[i];
+      less = is_before | (less & !is_after);
+    }
     return less;
   }
 };
@@ -99,7 +100,7 @@ __device__ __forceinline__ pack<T, N> load_unaligned_pack(const T* from) {
   if (shift != 0) raw[vectors] = aligned[vectors];
 
   // A barrel shifter, since registers cannot be indexed at run time.
-  auto word = detail::copy_bits<pack<std::uint32_t, words + 4>>(raw);
+  auto word = detail::copy_bits<pack<unsigned, words + 4>>(raw);
 #pragma unroll
   for (int i = 0; i < words + 2; ++i) word[i] = (shift & 8) != 0 ? word[i + 2] : word[i];
   if constexpr (alignof(T) < 8) {

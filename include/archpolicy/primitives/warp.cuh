@@ -78,7 +78,7 @@ __device__ __forceinline__ T warp_reduce([[maybe_unused]] Arch arch, T value, Op
     if (width == warp_size) return detail::redux(arch, value, op, lane < count);
   }
   const int end = count < width ? count : width;
-#pragma unroll
+  ARCHPOLICY_DETAIL_TRY_UNROLL()
   for (int step = 1; step < warp_size; step *= 2) {
     if (step >= width) break;
     const T right =
@@ -104,7 +104,7 @@ __device__ __forceinline__ scanned<T> warp_scan(Arch, T value, Op op, int count 
   const auto below = [](const T& own, int step) {
     return detail::shuffle_words(own, [=](unsigned word) { return __shfl_up_sync(detail::all_lanes, word, step); });
   };
-#pragma unroll
+  ARCHPOLICY_DETAIL_TRY_UNROLL()
   for (int step = 1; step < warp_size; step *= 2) {
     if (step >= width) break;
     const T left = below(value, step);

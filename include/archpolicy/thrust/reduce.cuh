@@ -54,7 +54,7 @@ value_t<In> reduce(policy<P, M, W>& exec, In first, In last) {
 // As in Thrust, the predicate is given the item itself and not a copy.
 template <class P, class M, bool W, class In, class Predicate>
 auto count_if(policy<P, M, W>& exec, In first, In last, Predicate predicate) {
-  using size = typename thrust::iterator_traits<In>::difference_type;
+  using size = typename ::cuda::std::iterator_traits<In>::difference_type;
   const thrust::transform_iterator<Predicate, In, size, size> flags(first, predicate);
   return thrust_detail::reduce(exec, flags, flags + (last - first), size{0});
 }

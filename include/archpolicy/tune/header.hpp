@@ -40,7 +40,7 @@ inline std::string literal(const std::string& text) {
 
 // With a point, whatever the locale.
 inline std::string two_decimals(double value) {
-  const long hundredths = std::lround(value * 100);
+  const long long hundredths = std::llround(value * 100);
   return std::to_string(hundredths / 100) + (hundredths % 100 < 10 ? ".0" : ".") + std::to_string(hundredths % 100);
 }
 

@@ -55,7 +55,7 @@ struct path_trial {
         if (round >= 2 && *std::min_element(own.begin(), own.end()) > far_behind * best) continue;
         if (status timed = watch.time([&] { return run(path, problem); }, own.emplace_back()); !timed.ok())
           return timed;
-        best = std::min(best, own.back());
+        best = (std::min)(best, own.back());
         times[path] = own.size() <= 2 ? *std::min_element(own.begin(), own.end()) : summarise(own).median;
       }
     }

@@ -36,10 +36,10 @@ class regret_table {
     constexpr double of_a_failure = 1000;
     for (const path_times& problem : times) {
       double best = path_failed;
-      for (const double time : problem) best = time > 0 ? std::min(best, time) : best;
+      for (const double time : problem) best = time > 0 ? (std::min)(best, time) : best;
       losses_.emplace_back();
       for (const double time : problem)
-        losses_.back().push_back(std::log(time > 0 ? std::min(time / best, of_a_failure) : of_a_failure));
+        losses_.back().push_back(std::log(time > 0 ? (std::min)(time / best, of_a_failure) : of_a_failure));
     }
   }
 
@@ -52,7 +52,7 @@ class regret_table {
     for (std::size_t problem = 0; problem < times_.size(); ++problem) {
       const double loss = loss_of(problem, suiting(problem));
       sum += loss;
-      worst = std::max(worst, loss);
+      worst = (std::max)(worst, loss);
       cost += cost_of(loss);
     }
     return {std::exp(sum / size()), std::exp(worst), cost / size()};
@@ -124,8 +124,9 @@ struct threshold_search {
       threshold_values tried = best;
       for (std::size_t moved = 0; moved < 2 + jump % 3; ++moved) {
         long long& field = tried[random() % tried.size()];
-        const std::size_t near = std::lower_bound(scale.begin(), scale.end(), field) - scale.begin() + random() % 13;
-        field = scale[jump % 2 == 0 ? random() % scale.size() : std::clamp<std::size_t>(near, 6, scale.size() + 5) - 6];
+        const std::size_t nearby = std::lower_bound(scale.begin(), scale.end(), field) - scale.begin() + random() % 13;
+        field =
+            scale[jump % 2 == 0 ? random() % scale.size() : std::clamp<std::size_t>(nearby, 6, scale.size() + 5) - 6];
       }
       if (const double found = descend(tried); found < least - negligible) {
         least = found;

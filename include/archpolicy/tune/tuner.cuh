@@ -12,6 +12,7 @@
 #include <archpolicy/dispatch.cuh>
 #include <archpolicy/tune/header.hpp>
 #include <archpolicy/tune/progress.hpp>
+#include <archpolicy/tune/replace_file.hpp>
 #include <archpolicy/tune/verdict.hpp>
 #include <archpolicy/tune/workload.cuh>
 
@@ -31,15 +32,9 @@ class ARCHPOLICY_DETAIL_RELEASE_TAG tuner {
   [[nodiscard]] status write(const std::string& path) const {
     if (rows_.empty())
       return status::error(cudaErrorInvalidValue, "nothing was tuned, so %s is not written", path.c_str());
-    const std::string text = detail::header_text(rows_);
-    const std::string partial = path + ".partial";
-    std::FILE* file = std::fopen(partial.c_str(), "wb");
-    const bool whole = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
-    if (file != nullptr && std::fclose(file) == 0 && whole && std::rename(partial.c_str(), path.c_str()) == 0)
-      return {};
-    status failure = status::error(cudaErrorOperatingSystem, "cannot write %s: %s", path.c_str(), std::strerror(errno));
-    if (file != nullptr) static_cast<void>(std::remove(partial.c_str()));
-    return failure;
+    const std::error_code error = detail::replace_file(path, detail::header_text(rows_));
+    if (!error) return {};
+    return status::error(cudaErrorOperatingSystem, "cannot write %s: %s", path.c_str(), error.message().c_str());
   }
 
  private:
@@ -85,7 +80,7 @@ class tuning_job {
     const std::string size = size_class_names[size_class];
     // A gain of 1.00 marks a tie, so a policy that is not the default never gets that.
     to_.rows_.push_back({filed_.name, gpu.name, driver_name.c_str(), ARCHPOLICY_DETAIL_COMPILER, target_,
-                         filed_.type_class, size, policy, is_default ? 1 : std::max(gain, 1.01)});
+                         filed_.type_class, size, policy, is_default ? 1 : (std::max)(gain, 1.01)});
     report.say(size + " size: " + policy +
                (is_default ? ", the default" : ", " + two_decimals(gain) + " times as fast as the default"));
   }

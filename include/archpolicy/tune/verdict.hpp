@@ -39,7 +39,7 @@ struct comparison {
   double noise = 0;
 
   // Below 3%, a gain on one card is too often a loss on the next of its kind. 1% is below what a rerun changes.
-  [[nodiscard]] bool wins() const { return gain > 1 + std::max(0.03, noise) && never_loses(); }
+  [[nodiscard]] bool wins() const { return gain > 1 + (std::max)(0.03, noise) && never_loses(); }
   [[nodiscard]] bool never_loses() const { return worst >= 0.99; }
 };
 
@@ -50,7 +50,7 @@ inline comparison compare(const timings& challenger, const timings& holder, cons
   for (const std::size_t size : sizes) {
     const double gain = holder[size].median / challenger[size].median;
     result.gain *= std::pow(gain, 1 / count);
-    result.worst = std::min(result.worst, gain);
+    result.worst = (std::min)(result.worst, gain);
     result.noise += 3 * std::hypot(holder[size].error, challenger[size].error) / count;
   }
   return result;

@@ -48,8 +48,8 @@ static status find_extreme(const char* algorithm, scratch&& memory, In in, Out v
                                       shape, stream);
   } else {
     static_assert(is_integer<Index>, "archpolicy: indices must be integers");
-    if (shape.length > 0 &&
-        static_cast<std::uint64_t>(shape.length - 1) > static_cast<std::uint64_t>(std::numeric_limits<Index>::max())) {
+    if (shape.length > 0 && static_cast<std::uint64_t>(shape.length - 1) >
+                                static_cast<std::uint64_t>((std::numeric_limits<Index>::max)())) {
       return bad_argument("%s: length %lld does not fit indices of %zu bits", algorithm,
                           static_cast<long long>(shape.length), 8 * sizeof(Index));
     }

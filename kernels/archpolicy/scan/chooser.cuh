@@ -58,7 +58,7 @@ struct chooser : scan_family<In, Out, Op, Result> {
     using partial = typename scanner::partial;
     const std::int64_t packs = scanner::most_packs(length);
     std::int64_t ring_tiles = 0;
-    for (const size_class size : {size_class::small, size_class::medium, size_class::large}) {
+    for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
       const auto p = archpolicy::with_size_class<ring>(
           least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
       ring_tiles = greater(ring_tiles, ceil_div<std::int64_t>(packs, p.threads * ring::packs_of(p)));

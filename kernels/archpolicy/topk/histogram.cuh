@@ -23,7 +23,7 @@ struct alignas(16) histogram {
 
   template <int Threads>
   __device__ void clear() {
-    constexpr unsigned vectors = sizeof(cells) / sizeof(uint4);
+    constexpr unsigned vectors = sizeof(cells) / (sizeof(uint4));
 #pragma unroll
     for (unsigned first = 0; first < vectors; first += Threads) {
       if (first + threadIdx.x < vectors) reinterpret_cast<uint4*>(cells)[first + threadIdx.x] = uint4{};

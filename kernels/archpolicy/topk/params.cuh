@@ -93,7 +93,7 @@ struct row {
     if (__builtin_expect(p.lengths.data != nullptr, 0)) {
       const std::int64_t given = load_integer(p.lengths.data, p.lengths.item_bytes, index);
       if (given < p.shape.length) length = given > 0 ? static_cast<Position>(given) : 0;
-      if (length < p.k) k = length;
+      if (static_cast<std::int64_t>(length) < p.k) k = length;
     }
   }
 

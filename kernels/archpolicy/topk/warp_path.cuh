@@ -32,7 +32,7 @@ __device__ __forceinline__ word_of<T> near_kth_of_lanes(Arch, word_of<T> best, u
   // The lane in the lowest bits makes the keys distinct. Subtracting just past the least one wraps it to the far end.
   const word own = (best << spare_bits & ~word{warp_size - 1}) | lane_index();
   word rest = own;
-#pragma unroll 4
+  ARCHPOLICY_DETAIL_TRY_UNROLL(4)
   for (unsigned taken = 0; taken < k; ++taken) rest -= warp_min(Arch{}, rest) + 1;
   return ((own - rest - 1) | (warp_size - 1)) >> spare_bits;
 }

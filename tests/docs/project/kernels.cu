@@ -26,7 +26,7 @@ struct scale : one_policy {
   __device__ static void run(Arch, float*, long, float) {}
 };
 
-archpolicy::status plans(float* x, long n, cudaStream_t stream) {
+archpolicy::status plans(float* x, std::int64_t n, cudaStream_t stream) {
   auto plan = archpolicy::prepare<scale>();
   if (!plan) return plan.status();
   return plan.launch(archpolicy::blocks_for(n, plan.policy()), stream, x, n, 2.0f);
@@ -38,7 +38,7 @@ struct portable : one_policy {
 };
 struct in_clusters : portable {};
 
-archpolicy::status paths(float* x, long n, long limit, int blocks, cudaStream_t stream) {
+archpolicy::status paths(float* x, std::int64_t n, std::int64_t limit, int blocks, cudaStream_t stream) {
   using namespace archpolicy;
   return first_path(
       [&] {
@@ -65,7 +65,7 @@ struct doubles : one_policy {
 
 bool primitives() { return archpolicy::prepare<doubles>().status().ok(); }
 
-bool reduce_scan(const float* in, float* total, float* out, long n, int rows, int length, cudaStream_t stream) {
+bool reduce_scan(const float* in, float* total, float* out, std::int64_t n, int rows, int length, cudaStream_t stream) {
   auto status = archpolicy::sum(in, total, n, stream);
 
   std::size_t bytes = 0;

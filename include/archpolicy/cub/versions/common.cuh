@@ -95,7 +95,7 @@ using product_iterator = std::conditional_t<(CCCL_VERSION >= 3000000), thrust::t
 template <class T>
 struct extremes {
 #if CCCL_VERSION >= 3000000
-  static T highest() { return ::cuda::std::numeric_limits<T>::max(); }
+  static T highest() { return (::cuda::std::numeric_limits<T>::max)(); }
   static T lowest() { return ::cuda::std::numeric_limits<T>::lowest(); }
 #else
   static T highest() { return cub::Traits<T>::Max(); }

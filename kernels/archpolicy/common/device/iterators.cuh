@@ -18,6 +18,17 @@ struct declared_item<Iterator, std::void_t<typename Iterator::value_type>> {
   using type = std::remove_cv_t<typename Iterator::value_type>;
 };
 
+// These are never defined. Outside a function for the device, clang would pass over an iterator's `__device__`
+// operators.
+template <class Iterator>
+__host__ __device__ auto first_of(Iterator* items) -> decltype((*items)[0]);
+template <class T>
+__host__ __device__ std::true_type convert_to(T);
+template <class T, class Iterator>
+__host__ __device__ auto reads_as(Iterator* items) -> decltype(detail::convert_to<T>((*items)[0]));
+template <class T>
+__host__ __device__ std::false_type reads_as(const void*);
+
 // The type that a discarding iterator declares, or a zip that holds one.
 struct unrelated {};
 template <class T>
@@ -32,7 +43,7 @@ inline constexpr bool discards<Tuple<Parts...>> = takes_anything<Tuple<Parts...>
 template <class Iterator, class Otherwise, class Declared = typename declared_item<Iterator>::type>
 struct item_or_else {
   using type = std::conditional_t<std::is_empty_v<Declared> || discards<Declared> ||
-                                      !std::is_convertible_v<decltype(std::declval<Iterator&>()[0]), Declared>,
+                                      !decltype(detail::reads_as<Declared>(std::declval<Iterator*>()))::value,
                                   Otherwise, Declared>;
 };
 template <class Iterator, class Otherwise>
@@ -43,7 +54,7 @@ template <class Iterator, class Otherwise>
 using item_or = typename item_or_else<Iterator, Otherwise>::type;
 
 template <class In>
-using item_of = item_or<In, std::decay_t<decltype(std::declval<In&>()[0])>>;
+using item_of = item_or<In, std::decay_t<decltype(detail::first_of(static_cast<In*>(nullptr)))>>;
 
 template <class In, class Out>
 using result_of = item_or<Out, item_of<In>>;
