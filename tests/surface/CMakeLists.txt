@@ -1,1 +1,10 @@
 archpolicy_add_build_test(surface link)
+
+if(120 IN_LIST archpolicy_toolkit_targets AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  include(../architectures/python.cmake)
+  archpolicy_add_python_test(own_runtime test_own_runtime.py PROGRAM=${CMAKE_CURRENT_BINARY_DIR}/surface/linked)
+  set_tests_properties(surface PROPERTIES FIXTURES_SETUP surface)
+  set_tests_properties(own_runtime PROPERTIES FIXTURES_REQUIRED surface)
+else()
+  archpolicy_add_skipped_test(own_runtime "it reads the x86-64 code of the test `surface`")
+endif()

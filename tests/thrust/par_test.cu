@@ -136,6 +136,7 @@ TEST_CASE("ours and Thrust's own algorithms run on the stream, with scratch from
   const auto sorted = theirs.read();
   CHECK((sorted.front() == -1 && sorted.back() == n && std::is_sorted(sorted.begin(), sorted.end(), by_magnitude{})));
   CHECK(pool_attribute(cudaMemPoolAttrUsedMemHigh) >= n * sizeof(int));
+  REQUIRE_OK(archpolicy::release_scratch());  // The idle blocks.
   CHECK(pool_attribute(cudaMemPoolAttrUsedMemCurrent) == 0);
   REQUIRE_OK(cudaStreamDestroy(stream));
 }

@@ -131,7 +131,7 @@ class ARCHPOLICY_DETAIL_RELEASE_TAG basic_plan : public plan_base {
   /// A plan that cannot launch, to assign a prepared one to.
   basic_plan() = default;
 
-  basic_plan(kernel_slot& slot, int shared_cap) : plan_base(slot, shared_cap) {}
+  ARCHPOLICY_DETAIL_OWN_RUNTIME basic_plan(kernel_slot& slot, int shared_cap) : plan_base(slot, shared_cap) {}
 
   /// The policy that the loaded image was compiled with.
   const Policy& policy() const {

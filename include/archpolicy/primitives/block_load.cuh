@@ -56,8 +56,10 @@ class tile_loader {
     [[maybe_unused]] const int step = block_threads<Arch, Threads>() * vector_bytes;
     const int first = thread_rank<Arch>() * vector_bytes;
     if constexpr (Method == copy_method::bulk) {
+      // Racecheck takes the initialisation for a write by every thread that does not branch around it.
+      if (thread_rank<Arch>() >= warp_size) return;
       if (first == 0) asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier_) : "memory");
-      __syncwarp();  // ptxas makes that the whole warp's write, which racecheck would report.
+      __syncwarp();
       if (first != 0) return;
       // The copy engine must see the barrier's initial state, and come after earlier accesses to both ends.
       fence_bulk_copies<Order>();

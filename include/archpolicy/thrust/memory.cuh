@@ -19,7 +19,7 @@ namespace thrust = THRUST_NS_QUALIFIER;
 
 class out_of_memory : public std::bad_alloc {
  public:
-  explicit out_of_memory(const char* what) {
+  ARCHPOLICY_DETAIL_OWN_RUNTIME explicit out_of_memory(const char* what) {
     message_.append("%s: %s", what, cudaGetErrorString(cudaErrorMemoryAllocation));
   }
   const char* what() const noexcept override { return message_.c_str(); }

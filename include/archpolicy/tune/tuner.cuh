@@ -73,7 +73,8 @@ class tuning_job {
     to_.rows_.erase(std::remove_if(to_.rows_.begin(), to_.rows_.end(), is_stale), to_.rows_.end());
   }
 
-  void add_row(std::size_t size_class, const std::string& policy, bool is_default, double gain) {
+  ARCHPOLICY_DETAIL_OWN_RUNTIME void add_row(std::size_t size_class, const std::string& policy, bool is_default,
+                                             double gain) {
     int driver = 0;
     static_cast<void>(cudaDriverGetVersion(&driver));
     const text driver_name = text().append("driver for CUDA %d.%d", driver / 1000, driver % 1000 / 10);

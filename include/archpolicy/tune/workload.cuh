@@ -17,7 +17,8 @@ struct workload {
 
   // Runs a problem once from a reset, and checks its result. `outcome` is the verdict on `run`. The status that is
   // returned is a failure only after a sticky error, which ends the tuning.
-  status try_once(std::size_t problem, const std::function<status()>& run, const char* what, status& outcome) const {
+  ARCHPOLICY_DETAIL_OWN_RUNTIME status try_once(std::size_t problem, const std::function<status()>& run,
+                                                const char* what, status& outcome) const {
     reset(problem);
     if (status set = status::from_cuda(cudaDeviceSynchronize(), "the reset failed"); !set.ok()) return set;
     outcome = run();

@@ -49,7 +49,7 @@ struct chooser : scan_family<In, Out, Op, Result> {
   __host__ __device__ static constexpr policy select(target t) {
     constexpr int warp = warp_size * scanner::pack_size * scanner::widest;
     const bool reads_twice = std::is_pointer_v<In> && t.has(feature::griddepcontrol);
-    return {4 * vector_bytes,    t.limits().max_threads_per_sm / 4, warp, warp, warps_per_sm(t) * warp,
+    return {16 * vector_bytes,   t.limits().max_threads_per_sm / 8, warp, warp, warps_per_sm(t) * warp,
             reads_twice ? 17 : 0};
   }
 

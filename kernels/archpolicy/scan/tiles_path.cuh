@@ -60,9 +60,14 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
       const int count = ceil_div(index, fan_in);
       const int first = static_cast<int>(count <= warp_size ? threadIdx.x % warp_size : threadIdx.x) * fan_in;
       const partial own = detail::tree_of<fan_in>(row_totals + first, index - first, job.append.combine);
-      job.append(prefix, count <= warp_size
-                             ? archpolicy::shuffle(warp_reduce(arch, own, job.append.combine, count), 0)
-                             : archpolicy::block_scan(arch, prefix_storage, own, job.append.combine, count).total);
+      // `redux` runs on both branches. Alone under a uniform condition, it can get a wrong predicate from ptxas 13.0.
+      partial joined = own;
+      if (suits_redux<partial, Op> || count <= warp_size) {
+        joined = archpolicy::shuffle(warp_reduce(arch, own, job.append.combine, count), 0);
+      }
+      if (count > warp_size)
+        joined = archpolicy::block_scan(arch, prefix_storage, own, job.append.combine, count).total;
+      job.append(prefix, joined);
     }
     tile.finish(prefix);
   }

@@ -44,6 +44,7 @@ struct thresholds {
   int cluster_min_items;
   int cluster_items_per_k;
   int cluster_min_k;
+  int cluster_max_items;  // A block of a cluster takes at most this many.
 
   // Small blocks take rows of up to `block_bytes_per_row` * rows / SMs. They are slow to end a row with many
   // candidates, so k must be below `block_max_k` unless the row has at most `block_any_k_items`.
@@ -60,9 +61,9 @@ struct thresholds {
   int waves_idle_bytes;  // With more rows than SMs, this takes the place of those two.
 
   ARCHPOLICY_FIELDS(warp_tile_steps, warp_rank_percent, warp_steps, warp_steps_per_row, warp_max_steps,
-                    warp_sorted_percent, cluster_min_items, cluster_items_per_k, cluster_min_k, block_bytes_per_row,
-                    block_max_k, block_any_k_items, block_buffer_bytes, cluster_idle_bytes, wide_idle_bytes,
-                    waves_idle_bytes);
+                    warp_sorted_percent, cluster_min_items, cluster_items_per_k, cluster_min_k, cluster_max_items,
+                    block_bytes_per_row, block_max_k, block_any_k_items, block_buffer_bytes, cluster_idle_bytes,
+                    wide_idle_bytes, waves_idle_bytes);
 };
 
 template <class T, class Index = int>
@@ -82,16 +83,18 @@ struct chooser {
     constexpr int buffer_items = default_buffer_bytes / candidate_bytes;
 
     policy p{};
-    p.warp_tile_steps = 10;
-    p.warp_rank_percent = has_quick_steps ? 40 : 200;
-    p.warp_steps = has_quick_steps ? 40 : 32;
-    p.warp_steps_per_row = has_quick_steps ? 16 : 10;
-    p.warp_max_steps = (has_quick_steps ? 10 : 5) * warps_per_sm(t) / 2;
+    p.warp_tile_steps = has_quick_steps ? 16 : 10;
+    p.warp_rank_percent = has_quick_steps ? 80 : 200;
+    p.warp_steps = has_quick_steps ? 64 : 32;
+    p.warp_steps_per_row = has_quick_steps ? 20 : 10;
+    p.warp_max_steps = (has_quick_steps ? 16 : 5) * warps_per_sm(t) / 2;
     p.warp_sorted_percent = 160;
     // A cluster pays once a row is more than the first tile of one wide block.
     p.cluster_min_items = (sizeof(T) == 8 ? 6 : 16) * widest_block;
     p.cluster_items_per_k = sizeof(T) == 8 ? 4 : 16;
     p.cluster_min_k = 3 * buffer_items / 2;
+    // Of random bytes, one in 256 ties with the best. If those overflow a block's buffer, it reads its part again.
+    p.cluster_max_items = sizeof(T) == 1 ? 256 * buffer_items : 1 << 30;
     p.block_bytes_per_row = streaming_bytes_per_sm(t) / 4;
     p.block_max_k = buffer_items / 2;
     p.block_any_k_items = 2 * buffer_items;
@@ -122,7 +125,8 @@ struct chooser {
     const bool cluster_pays =
         is_one_wave ? call.length + p.cluster_items_per_k * k > p.cluster_min_items : k >= p.cluster_min_k;
     return suiting(suits_warp(p, gpu, call),
-                   cluster_pays && is_balanced(cluster, p.cluster_idle_bytes) &&
+                   cluster_pays && call.length / cluster <= p.cluster_max_items &&
+                       is_balanced(cluster, p.cluster_idle_bytes) &&
                        (all_read_again || holds_candidates<topk_cluster<T>>(code, call, cluster * room)),
                    bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, call.rows, gpu) &&
                        (k < p.block_max_k || call.length <= p.block_any_k_items) &&

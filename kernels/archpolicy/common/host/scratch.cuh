@@ -59,11 +59,12 @@ class scratch {
 
   scratch(const scratch&) = delete;
   scratch& operator=(const scratch&) = delete;
+  ARCHPOLICY_DETAIL_OWN_RUNTIME ~scratch() {}  // NOLINT(modernize-use-equals-default)
 
   bool is_query() const { return given_bytes_ != nullptr && given_ == nullptr; }
   unsigned char* data() const { return data_; }
 
-  status acquire(std::size_t bytes) {
+  ARCHPOLICY_DETAIL_OWN_RUNTIME status acquire(std::size_t bytes) {
     if (bytes == 0) return {};
     const std::size_t needed = bytes + scratch_alignment - 1;
     void* start = given_;
