@@ -72,6 +72,8 @@ TEST_CASE("scan") {
   CHECK(ON_EACH(scan_path, 60'000) == "grid grid grid cluster cluster tiles");
   // Two launches need dependent launch, and 12 MB is too much of the H100's L2.
   CHECK(ON_EACH(scan_path, 3'000'000) == "grid grid grid grid tiles tiles");
+  // A warp would spend its time on the ends of rows that are not whole vectors.
+  CHECK(ON_EACH(scan_path<std::int8_t>, {400'000, 121}) == "lanes lanes lanes lanes lanes lanes");
 }
 
 TEST_CASE("top-k") {
@@ -80,6 +82,9 @@ TEST_CASE("top-k") {
   CHECK(ON_EACH(topk_path, 1 << 18, 50) == "grid grid grid cluster cluster cluster");
   // Small blocks need shared memory for three of their buffers.
   CHECK(ON_EACH(topk_path, {4000, 16'000}, 100) == "wide_block block wide_block block block wide_block");
+  // The ties among so many bytes would overflow the buffers of a cluster.
+  CHECK(topk_path<std::int8_t>(h100, {7, 26'000'000}, 50) == "topk_grid");
+  CHECK(topk_path<std::int8_t>(h100, {7, 13'000'000}, 50) == "topk_cluster");
 }
 
 TEST_CASE("bytes decide where they are what costs") {

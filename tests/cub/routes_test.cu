@@ -222,9 +222,11 @@ struct made_on_device {
 
 TEST_CASE("a type's constructor runs only where CUB would run it") {
   const auto items = small_items<int>(100);
+#if CUB_VERSION < 300100  // CUB 3.6 constructs such an item in its kernel, and so does not compile.
   agree<int, own>(
       items, "route CUB",
       CALL(DeviceReduce::TransformReduce, reinterpret_cast<made_on_host*>(in), out, n, plus<>{}, value_of{}, 0));
+#endif
   agree<int, own>(items, ours, CALL(DeviceScan::InclusiveScan, reinterpret_cast<made_on_device*>(out), plus<>{}, n));
 }
 

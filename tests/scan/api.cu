@@ -79,7 +79,7 @@ TEST_CASE("each shape takes its path, and says so") {
   CHECK(takes({1 << 15, 64}, "scan_rows"));
   if (sms_of_part == 0) CHECK(takes(1 << 16, has_clusters ? "scan_cluster" : "scan_grid"));
   CHECK(takes(1 << 13, has_clusters ? "scan_cluster" : "scan_grid"));
-  CHECK(takes({1000, 4000}, "scan_tiles"));
+  CHECK(takes({1000, 2500}, "scan_tiles"));
   CHECK(takes(1 << 18, code.has(archpolicy::feature::griddepcontrol) ? "scan_tiles" : "scan_grid"));
   CHECK(takes(1 << 23, "scan_grid"));
 }

@@ -119,7 +119,8 @@ TEST_CASE("no more than the bound stays mapped") {
   REQUIRE_OK(archpolicy::release_scratch());
   const auto large = thrust::get_temporary_buffer<char>(policy, bound + 1);
   REQUIRE_OK(cudaDeviceGetDefaultMemPool(&pool, 0));
-  CHECK((attribute_of(pool, cudaMemPoolAttrUsedMemHigh) == 0 && kept(cudaMemPoolAttrUsedMemCurrent) == 0));
+  CHECK(attribute_of(pool, cudaMemPoolAttrUsedMemHigh) == 0);
+  CHECK(kept(cudaMemPoolAttrUsedMemCurrent) == 0);
   thrust::return_temporary_buffer(policy, large.first, large.second);
   REQUIRE_OK(cudaPointerGetAttributes(&found, thrust::raw_pointer_cast(large.first)));
   CHECK(found.type == cudaMemoryTypeUnregistered);

@@ -162,7 +162,10 @@ class pooled_memory {
   int id = 0;
   if (status found = detail::current_device_id(id); !found.ok() || id >= detail::most_keeping_devices) return found;
   while (void* const block = detail::take_idle_block()) {
-    if (status freed = status::from_cuda(cudaFree(block), "releasing the kept scratch"); !freed.ok()) return freed;
+    // After cudaFree, the pool would still count the block as used.
+    cudaError_t freed = cudaFreeAsync(block, cudaStreamPerThread);
+    if (freed == cudaSuccess) freed = cudaStreamSynchronize(cudaStreamPerThread);
+    if (freed != cudaSuccess) return status::from_cuda(freed, "releasing the kept scratch");
   }
   const cudaMemPool_t pool = detail::keeping_pools[id].load();
   return pool == nullptr ? status() : status::from_cuda(cudaMemPoolTrimTo(pool, 0), "releasing the kept scratch");

@@ -67,7 +67,12 @@ __device__ __forceinline__ Item pick(const Item (&items)[Count], unsigned index)
   } else {
     Item half[Count / 2];
 #pragma unroll
-    for (unsigned i = 0; i < Count / 2; ++i) half[i] = (index & Count / 2) != 0 ? items[Count / 2 + i] : items[i];
+    for (unsigned i = 0; i < Count / 2; ++i) {
+      // Unless both are read first, clang chooses between two addresses.
+      const Item low = items[i];
+      const Item high = items[Count / 2 + i];
+      half[i] = (index & Count / 2) != 0 ? high : low;
+    }
     return detail::pick(half, index);
   }
 }
