@@ -18,7 +18,6 @@ namespace detail = archpolicy::detail;
 struct timed_problems {
   std::vector<detail::topk::problem> problems;  // Reduce and scan read only the batch.
   std::vector<detail::path_times> times;
-  std::vector<int> taken;  // The path that the call took on the card.
 };
 
 struct recording {
@@ -42,7 +41,6 @@ struct recording {
       timed_problems& set = sets[cells.at(0) + "," + cells.at(1) + "," + cells.at(2)];
       set.problems.push_back(
           {{std::stoll(cells.at(3)), std::stoll(cells.at(4))}, std::stoll(cells.at(5)), cells.at(6) == "1"});
-      set.taken.push_back(std::stoi(cells.at(7)));
       detail::path_times& times = set.times.emplace_back();
       for (const std::string& time : split(cells.at(8), ' ')) {
         times.push_back(time == "no" ? detail::path_declined : time == "slow" ? detail::path_failed : std::stod(time));
@@ -75,11 +73,6 @@ struct replay {
     return [this, &in](const thresholds& p, std::size_t i) {
       return Chooser::suits(p, from.gpu, from.code, in.problems[i]);
     };
-  }
-
-  // The regret on the sweep, of the paths that the calls took on the card.
-  detail::regret as_taken() const {
-    return detail::regret_table(set("sweep").times).under([&](std::size_t i) { return 1u << set("sweep").taken[i]; });
   }
 
   detail::regret under(const thresholds& p) const {

@@ -6,7 +6,7 @@
 int main(int argc, char** argv) try {
   if (argc != 2) return std::fputs("usage: bench_paths_report CSV\n", stderr), 2;
   const bench::recording recorded(argv[1]);
-  std::puts("| | As taken | From `select` alone | Wrong on purpose | Tuned from there |\n|---|--:|--:|--:|--:|");
+  std::puts("| | From `select` | Wrong on purpose | Tuned from there |\n|---|--:|--:|--:|");
   bench::replay_all(recorded, [](const auto& replay) {
     // The last two columns have the best of the four wrong starts, and the worst of the four results.
     archpolicy::detail::regret before{1e9, 1e9};
@@ -19,7 +19,7 @@ int main(int argc, char** argv) try {
       after = {std::max(after.mean, end.mean), std::max(after.worst, end.worst)};
     }
     std::printf("| %s |", replay.name.c_str());
-    for (const auto& each : {replay.as_taken(), replay.under(replay.derived()), before, after}) {
+    for (const auto& each : {replay.under(replay.derived()), before, after}) {
       std::printf(" %.3f (%.2f) |", each.mean, each.worst);
     }
     std::puts("");

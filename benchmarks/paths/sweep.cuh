@@ -7,7 +7,7 @@
 
 namespace bench {
 
-// No threshold was fitted to these problems.
+// The tuner never sees these problems.
 inline constexpr std::uint64_t sweep_seed = 3;
 inline constexpr int sweep_problems = 1000;
 

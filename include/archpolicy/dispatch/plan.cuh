@@ -131,7 +131,9 @@ class ARCHPOLICY_DETAIL_RELEASE_TAG basic_plan : public plan_base {
   /// A plan that cannot launch, to assign a prepared one to.
   basic_plan() = default;
 
-  ARCHPOLICY_DETAIL_OWN_RUNTIME basic_plan(kernel_slot& slot, int shared_cap) : plan_base(slot, shared_cap) {}
+  // Always inlined, or another shared library's copy would load the kernel with its own runtime. It cannot be hidden,
+  // since `Policy` may be local to its file.
+  __forceinline__ basic_plan(kernel_slot& slot, int shared_cap) : plan_base(slot, shared_cap) {}
 
   /// The policy that the loaded image was compiled with.
   const Policy& policy() const {
