@@ -144,7 +144,8 @@ def gains(cases: list[Case]) -> str:
     if not cases:
         return ""
     mean = geometric_mean(case.gain for case in in_middle(cases))
-    return f"{mean:.2f} / {max(cases, key=lambda case: case.length).gain:.2f} ({min(case.gain for case in cases):.2f})"
+    longest = geometric_mean(case.gain for case in where(cases, length=max(case.length for case in cases)))
+    return f"{mean:.2f} / {longest:.2f} ({min(case.gain for case in cases):.2f})"
 
 
 def cub_table(head: str, groups: dict[str, list[Case]], algorithms: list[str]) -> str:
@@ -162,6 +163,7 @@ def through_pointers(results: Results) -> list[Case]:
 def cub(results: Results) -> str:
     cases = through_pointers(results)
     groups = {case.type: where(cases, type=case.type) for case in cases}
+    groups["all numbers"] = [case for case in cases if not case.type.startswith("struct")]
     return cub_table("Type", groups, ["sum", "max", "argmax", "scan", "sort"])
 
 

@@ -112,13 +112,13 @@
 #endif
 
 // The flags of this file that a launch depends on. Under -rdc and -G, nvlink and ptxas ignore the alignment of dynamic
-// shared memory.
+// shared memory. Clang has no macro that says whether it runs ptxas as -G does.
 #if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM)
 #define ARCHPOLICY_DETAIL_PER_THREAD_STREAMS true
 #else
 #define ARCHPOLICY_DETAIL_PER_THREAD_STREAMS false
 #endif
-#if defined(__CUDACC_RDC__) || defined(__CLANG_RDC__) || defined(__CUDACC_DEBUG__)
+#if defined(__CUDACC_RDC__) || defined(__CUDACC_DEBUG__) || (defined(__clang__) && defined(__CUDA__))
 #define ARCHPOLICY_DETAIL_ALIGNS_SHARED false
 #else
 #define ARCHPOLICY_DETAIL_ALIGNS_SHARED true
