@@ -68,7 +68,7 @@ def gain_by_length(axes: Axes, title: str, lines: dict[str, list[Case]]) -> None
         points = [case.length for case in cases], [case.gain for case in cases]
         axes.plot(*points, markersize=3, label=name, color=style["color"], marker=style["marker"])
     axes.set(title=title, xlabel="items", xscale="log", ylim=(0, None))
-    axes.legend(frameon=False)
+    axes.legend(frameon=False, ncols=2, loc="lower center")
 
 
 def drop_in(results: Results) -> Figure:

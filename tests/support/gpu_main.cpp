@@ -5,12 +5,13 @@
 #include <cuda_runtime_api.h>
 
 #include <cstdlib>
+#include <exception>
 #include <string>
 
 #include "green_context.hpp"
 #include "run_cases.hpp"
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   int devices = 0;
   const cudaError_t code = cudaGetDeviceCount(&devices);
   if (code == cudaSuccess) {
@@ -30,4 +31,6 @@ int main(int argc, char** argv) {
   const bool may_skip = is_absent && (required == nullptr || std::string(required) != "1");
   std::printf("%s: no usable GPU (%s)\n", may_skip ? "skipped" : "failed", cudaGetErrorName(code));
   return may_skip ? 77 : 1;
+} catch (const std::exception& error) {
+  return std::puts(error.what()), 1;
 }

@@ -17,7 +17,8 @@ TEST_CASE("a path that declines passes a problem on, and one that fails is very 
 TEST_CASE("the costs along a threshold are those of each value by itself") {
   std::mt19937 random(1);
   std::vector<path_times> times(200);
-  for (path_times& each : times) each = {1.0 + random() % 9, 1.0 + random() % 9, 1.0 + random() % 9};
+  const auto time = [&random] { return static_cast<double>(1 + random() % 9); };
+  for (path_times& each : times) each = {time(), time(), time()};
   const regret_table table(times);
   const auto suiting = [](std::size_t problem, std::size_t value) {
     return (problem < value ? 1U : 0U) | (problem > 3 * value ? 2U : 0U);
