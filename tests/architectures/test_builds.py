@@ -30,6 +30,16 @@ def images_of(path):
     return sorted(names), codecs
 
 
+def cmake(*words):
+    done = subprocess.run([CMAKE, *words], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+    return done.returncode, " ".join(done.stdout.split())
+
+
+def images_in(build, target, name="kernel.cu.o"):
+    (path,) = Path(build, "CMakeFiles", f"{target}.dir").rglob(name)
+    return images_of(path)
+
+
 class Builds(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -39,17 +49,11 @@ class Builds(unittest.TestCase):
         cls.configured = cls.configure("")
 
     @classmethod
-    def cmake(cls, *words):
-        done = subprocess.run([CMAKE, *words], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
-        return done.returncode, " ".join(done.stdout.split())
-
-    @classmethod
     def configure(cls, mistake):
-        return cls.cmake("-S", PROJECT, "-B", cls.build, f"-DMISTAKE={mistake}")
+        return cmake("-S", PROJECT, "-B", cls.build, f"-DMISTAKE={mistake}")
 
     def images(self, target, name):
-        (path,) = (self.build / "CMakeFiles" / f"{target}.dir").rglob(name)
-        return images_of(path)
+        return images_in(self.build, target, name)
 
     def test_a_project(self):
         code, log = self.configured
@@ -57,7 +61,7 @@ class Builds(unittest.TestCase):
         self.assertIn("listed: CUDA", log)
         self.assertIn("blackwell.cu: notice: not built: no listed target has family 100", log)
         self.assertIn("built: TRUE FALSE", log)
-        code, log = self.cmake("--build", self.build)
+        code, log = cmake("--build", self.build)
         self.assertEqual(code, 0, log)
 
         self.assertEqual(self.images("untouched", "kernel.cu.o"), (["89"], {"none"}))
@@ -69,7 +73,7 @@ class Builds(unittest.TestCase):
         self.assertEqual(self.images("narrowed", "hopper.cu.o"), (["90a"], {"none"}))
         self.assertEqual(self.images("narrowed", "cmake_device_link.o"), (["80", "90a"], {"none"}))
 
-        code, log = self.cmake("--build", self.build, "--target", "unseen")
+        code, log = cmake("--build", self.build, "--target", "unseen")
         self.assertNotEqual(code, 0)
         self.assertIn("this file has no architectures", log)
 

@@ -1,29 +1,17 @@
 """Builds with clang, and reads the images back from the files. scripts/clang runs this."""
 
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from test_builds import images_of
-from test_lists import CMAKE
+from test_builds import cmake, images_in
 
 PROJECT = Path(__file__).resolve().parent / "clang"
-
-
-def cmake(*words):
-    done = subprocess.run([CMAKE, *words], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
-    return done.returncode, " ".join(done.stdout.split())
 
 
 class Clang(unittest.TestCase):
     def test_a_project(self):
         with tempfile.TemporaryDirectory() as build:
-
-            def images(target, name="kernel.cu.o"):
-                (path,) = Path(build, "CMakeFiles", f"{target}.dir").rglob(name)
-                return images_of(path)
-
             code, log = cmake("-S", PROJECT, "-B", build)
             self.assertEqual(code, 0, log)
             self.assertIn("CUDA compiler identification is Clang", log)
@@ -32,10 +20,10 @@ class Clang(unittest.TestCase):
             code, log = cmake("--build", build)
             self.assertEqual(code, 0, log)
 
-            self.assertEqual(images("listed"), (["120", "80", "90a", "p120"], {"zstd"}))
-            self.assertEqual(images("ptx_only"), (["75", "90", "p75"], {"lz4"}))
-            self.assertEqual(images("narrowed"), (["80", "90a", "p80"], {"none"}))
-            self.assertEqual(images("narrowed", "hopper.cu.o"), (["90a"], {"none"}))
+            self.assertEqual(images_in(build, "listed"), (["120", "80", "90a", "p120"], {"zstd"}))
+            self.assertEqual(images_in(build, "ptx_only"), (["75", "90", "p75"], {"lz4"}))
+            self.assertEqual(images_in(build, "narrowed"), (["80", "90a", "p80"], {"none"}))
+            self.assertEqual(images_in(build, "narrowed", "hopper.cu.o"), (["90a"], {"none"}))
 
             for mistake, reason in (
                 ('archpolicy_target_architectures(spare ARCHITECTURES "9.0(8.0)")', "only from the cubin's own target"),
