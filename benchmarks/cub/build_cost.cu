@@ -1,6 +1,7 @@
 // A sum and a scan, through stock CUB or with -DOURS through the drop-in.
 #ifdef OURS
-#include <archpolicy/cub.cuh>
+#include <archpolicy/cub/device_reduce.cuh>
+#include <archpolicy/cub/device_scan.cuh>
 namespace library = archpolicy::tuned;
 #else
 #include <cub/device/device_reduce.cuh>

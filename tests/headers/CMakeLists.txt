@@ -13,7 +13,7 @@ foreach(root IN LISTS roots)
     if(header MATCHES "^archpolicy/(arch|core|version).*hpp$")
       add_test(NAME ${name} COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -I${root} -Wall -Wextra -Wpedantic -Werror
                                     -fsyntax-only -include ${header} -x c++ /dev/null)
-    elseif(header MATCHES "^archpolicy/([^/]+|cub/tune.cuh)$" OR ARCHPOLICY_TEST_ALL_HEADERS)
+    elseif(header MATCHES "^archpolicy/([^/]+|cub/(tune|device_.*).cuh)$" OR ARCHPOLICY_TEST_ALL_HEADERS)
       set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
       file(CONFIGURE OUTPUT ${source} CONTENT "#include <${header}>\n")
       add_test(NAME ${name} COMMAND ${archpolicy_nvcc} -arch=compute_75 -Werror=all-warnings -Xcompiler=-Wall,-Wextra

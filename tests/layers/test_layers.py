@@ -24,7 +24,7 @@ LAYERS = [
     ["tunings"],
     ["primitives"],
     ["common"],
-    ["reduce", "scan", "topk"],
+    ["reduce", "scan", "select", "by_key", "sort", "topk"],
     ["cub"],
     ["thrust"],
 ]

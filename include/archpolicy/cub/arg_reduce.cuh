@@ -6,6 +6,9 @@
 #include <archpolicy/cub/dispatch.cuh>
 #include <archpolicy/cub/own_kernels.cuh>
 #include <archpolicy/cub/versions/arg_reduce.cuh>
+#if ARCHPOLICY_DETAIL_HAS_KERNELS
+#include <archpolicy/cub/own_reduce.cuh>
+#endif
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {

@@ -144,5 +144,27 @@ struct sort_family : sort_from<Policies, Key, Value> {
   }
 };
 
+// A call for which CUB's route is the stock call, and takes no policy. `Call` has its `name` and `route_name`, and says
+// by `balances` that our kernel gains by its balance and not by its tuning. Rows of the route apply if it is `Plain`.
+template <class Policies, class Call, class Item, bool Plain>
+struct stock_family : Call {
+  using policies = Policies;
+  struct policy {
+    int threads;
+    int items;
+    ARCHPOLICY_FIELDS(threads, items);
+  };
+  static constexpr bool ignores_suffix = true;
+  static constexpr const char* type_class = Plain ? type_class_of<Item>() : nullptr;
+
+  __host__ __device__ static constexpr policy select(target) { return {}; }
+  __host__ __device__ static constexpr bool accepts(const policy& p, target) { return p.threads == 0; }
+};
+
+template <class Family, class = void>
+inline constexpr bool gains_by_balance = false;
+template <class Family>
+inline constexpr bool gains_by_balance<Family, std::enable_if_t<Family::balances>> = true;
+
 }  // namespace cub_detail
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,4 +1,5 @@
-// CUB's calls as jobs of our kernels, with CUB's results. Each is a struct of the call's arguments that has:
+// CUB's calls as jobs of our kernels, with CUB's results. Each is a struct in an own_*.cuh, which a class's header
+// includes if there are kernels. It holds the call's arguments, and has:
 //
 //   refusal                       Why our kernels cannot take a call of these types, or null.
 //   ahead                         The sizes at which they were not the slower on such types, as a `route`.
@@ -13,9 +14,7 @@
 #include <archpolicy/cub/route.cuh>
 
 // A program may have put only `include` on its path.
-#if __has_include(<archpolicy/reduce/enqueue.cuh>)
-#include <archpolicy/cub/own_reduce.cuh>
-#include <archpolicy/cub/own_scan.cuh>
+#if __has_include(<archpolicy/common/host/chooser.cuh>)
 #define ARCHPOLICY_DETAIL_HAS_KERNELS 1
 #else
 #define ARCHPOLICY_DETAIL_HAS_KERNELS 0

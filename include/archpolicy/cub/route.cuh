@@ -60,10 +60,10 @@ struct route_family {
   static constexpr bool ignores_suffix = true;
 
   // The code of every target that Hopper can run was ahead of CUB's there. No other could be timed, so it takes our
-  // kernel only for what one cluster holds in one launch, where CUB needs two.
+  // kernel only for better balance, or for what one cluster holds in one launch, where CUB needs two.
   __host__ __device__ static constexpr policy select(target t) {
     constexpr int kib_of_a_block = 16;
-    if (target{t.sm}.runs_on({90})) return {0, 0};
+    if (gains_by_balance<Cub> || target{t.sm}.runs_on({90})) return {0, 0};
     return {t.has(feature::cluster_mapa) ? kib_of_a_block * detail::largest_cluster_of(t.sm) : 0, policy::never};
   }
 };

@@ -1,9 +1,15 @@
 // DeviceScan by either route.
 #pragma once
 
-#include <archpolicy/cub/dispatch.cuh>
-#include <archpolicy/cub/own_kernels.cuh>
+#include <archpolicy/core/push_macros.hpp>
+
+#include <archpolicy/cub/classes.cuh>
 #include <archpolicy/cub/versions/scan.cuh>
+#if ARCHPOLICY_DETAIL_HAS_KERNELS
+#include <archpolicy/cub/own_scan.cuh>
+#endif
+
+#include <archpolicy/core/pop_macros.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {

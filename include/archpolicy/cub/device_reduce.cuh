@@ -1,10 +1,13 @@
 // DeviceReduce by either route.
 #pragma once
 
+#include <archpolicy/core/push_macros.hpp>
+
 #include <archpolicy/cub/arg_reduce.cuh>
-#include <archpolicy/cub/dispatch.cuh>
-#include <archpolicy/cub/own_kernels.cuh>
+#include <archpolicy/cub/classes.cuh>
 #include <archpolicy/cub/versions/reduce.cuh>
+
+#include <archpolicy/core/pop_macros.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {

@@ -1,8 +1,12 @@
 // DeviceRadixSort under our policies.
 #pragma once
 
-#include <archpolicy/cub/dispatch.cuh>
+#include <archpolicy/core/push_macros.hpp>
+
+#include <archpolicy/cub/classes.cuh>
 #include <archpolicy/cub/versions/sort.cuh>
+
+#include <archpolicy/core/pop_macros.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {

@@ -1,0 +1,48 @@
+// The names of CUB's classes in `tuned::`. Each is defined by the header here that has the name of CUB's own.
+#pragma once
+
+#include <archpolicy/cub/dispatch.cuh>
+#include <archpolicy/cub/own_kernels.cuh>
+#include <archpolicy/cub/rules.cuh>
+#include <archpolicy/runtime/scratch_pool.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
+namespace {
+
+template <class Policies>
+struct device_reduce;
+template <class Policies>
+struct device_scan;
+template <class Policies>
+struct device_radix_sort;
+
+}  // namespace
+}  // namespace cub_detail
+
+namespace tuned {
+
+/// CUB's classes under your own policies. `Policies` has any of these, each `__host__ __device__ static constexpr`:
+///
+///   template <class T> reduce_policy reduce(target);      // T is the accumulator
+///   template <class T> reduce_policy arg_reduce(target);  // T is the value
+///   template <class T> scan_policy scan(target);          // T is the accumulator
+///   template <class Key, class Value> sort_policy sort(target);  // Value is cub::NullType for keys alone
+///
+/// A policy other than `{}` runs CUB's kernel. `Policies` may be, or derive from, `own_kernels` or `cub_kernels`.
+/// A function decides alone, unless `Policies::fills_gaps` is true: then a measured row comes before it.
+template <class Policies>
+struct with {
+  using DeviceReduce = cub_detail::device_reduce<Policies>;
+  using DeviceScan = cub_detail::device_scan<Policies>;
+  using DeviceRadixSort = cub_detail::device_radix_sort<Policies>;
+};
+
+/// CUB's signatures and results, for host code. A call takes our kernel where that is the faster, and else CUB's, under
+/// a measured row or its own tuning.
+using DeviceReduce = cub_detail::device_reduce<cub_detail::no_policies>;
+using DeviceScan = cub_detail::device_scan<cub_detail::no_policies>;
+using DeviceRadixSort = cub_detail::device_radix_sort<cub_detail::no_policies>;
+
+}  // namespace tuned
+ARCHPOLICY_DETAIL_END_NAMESPACE
