@@ -1,4 +1,6 @@
 archpolicy_add_benchmark(cub main.cu iterators.cu structs.cu)
+archpolicy_add_benchmark(select select.cu)
+archpolicy_add_benchmark(segments segments.cu)
 
 # An object for each type, so that they compile side by side.
 foreach(type std::int8_t std::int16_t std::int32_t std::int64_t __half __nv_bfloat16 float double)

@@ -18,11 +18,25 @@ struct ours {
   using reduce = archpolicy::tuned::DeviceReduce;
   using scan = archpolicy::tuned::DeviceScan;
   using sort = archpolicy::tuned::DeviceRadixSort;
+  using select = archpolicy::tuned::DeviceSelect;
+  using partition = archpolicy::tuned::DevicePartition;
+  using encode = archpolicy::tuned::DeviceRunLengthEncode;
+  using segmented_reduce = archpolicy::tuned::DeviceSegmentedReduce;
+#if ARCHPOLICY_DETAIL_HAS_SEGMENTED_SCAN
+  using segmented_scan = archpolicy::tuned::DeviceSegmentedScan;
+#endif
 };
 struct stock {
   using reduce = cub::DeviceReduce;
   using scan = cub::DeviceScan;
   using sort = cub::DeviceRadixSort;
+  using select = cub::DeviceSelect;
+  using partition = cub::DevicePartition;
+  using encode = cub::DeviceRunLengthEncode;
+  using segmented_reduce = cub::DeviceSegmentedReduce;
+#if ARCHPOLICY_DETAIL_HAS_SEGMENTED_SCAN
+  using segmented_scan = cub::DeviceSegmentedScan;
+#endif
 };
 
 struct byte_differs {
@@ -37,6 +51,7 @@ struct case_name {
   const char* input;
   int length;
   double floor_us;
+  long long rows = 1;
 };
 
 class comparison {
@@ -73,7 +88,8 @@ class comparison {
                                       name.length, name.input, name.type));
     }
     const std::string peer = "cub-" + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION);
-    results_.add({name.algorithm, name.type, 1, name.length, 0, name.input, us.ours, peer, us.peer, name.floor_us});
+    results_.add(
+        {name.algorithm, name.type, name.rows, name.length, 0, name.input, us.ours, peer, us.peer, name.floor_us});
   }
 
  private:

@@ -1,4 +1,5 @@
 archpolicy_add_gpu_test(cub_drop_in drop_in_test.cu routes_test.cu)
+archpolicy_add_gpu_test(cub_select select_test.cu segments_test.cu)
 archpolicy_add_test(cub_route_rule route_rule_test.cu)
 set_target_properties(test_cub_route_rule PROPERTIES CUDA_ARCHITECTURES 90-virtual)
 

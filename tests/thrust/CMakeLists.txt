@@ -1,4 +1,4 @@
-archpolicy_add_gpu_test(thrust_par par_test.cu routes_test.cu)
+archpolicy_add_gpu_test(thrust_par par_test.cu routes_test.cu select_test.cu)
 
 # Nothing in it depends on the target.
 list(GET ARCHPOLICY_TEST_TARGETS -1 ARCHPOLICY_TEST_TARGETS)

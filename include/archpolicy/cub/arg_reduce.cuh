@@ -20,7 +20,7 @@ struct to_outputs {
   IndexOut index_out;
 
   template <class Value>
-  __device__ void operator()(const Value& value, std::int64_t index) {
+  __device__ void operator()(std::int64_t, const Value& value, std::int64_t index) {
     if (index < 0) return;
     *value_out = value;
     *index_out = index;
@@ -32,7 +32,7 @@ struct to_pair {
   Out out;
   Value when_empty;
 
-  __device__ void operator()(const Value& value, std::int64_t index) {
+  __device__ void operator()(std::int64_t, const Value& value, std::int64_t index) {
     using pair = cub::KeyValuePair<int, Value>;
     *out = index < 0 ? pair(1, when_empty) : pair(static_cast<int>(index), value);
   }

@@ -16,6 +16,16 @@ template <class Policies>
 struct device_scan;
 template <class Policies>
 struct device_radix_sort;
+template <class Policies>
+struct device_segmented_reduce;
+template <class Policies>
+struct device_segmented_scan;
+template <class Policies>
+struct device_select;
+template <class Policies>
+struct device_partition;
+template <class Policies>
+struct device_run_length_encode;
 
 }  // namespace
 }  // namespace cub_detail
@@ -36,6 +46,11 @@ struct with {
   using DeviceReduce = cub_detail::device_reduce<Policies>;
   using DeviceScan = cub_detail::device_scan<Policies>;
   using DeviceRadixSort = cub_detail::device_radix_sort<Policies>;
+  using DeviceSegmentedReduce = cub_detail::device_segmented_reduce<Policies>;
+  using DeviceSegmentedScan = cub_detail::device_segmented_scan<Policies>;
+  using DeviceSelect = cub_detail::device_select<Policies>;
+  using DevicePartition = cub_detail::device_partition<Policies>;
+  using DeviceRunLengthEncode = cub_detail::device_run_length_encode<Policies>;
 };
 
 /// CUB's signatures and results, for host code. A call takes our kernel where that is the faster, and else CUB's, under
@@ -43,6 +58,11 @@ struct with {
 using DeviceReduce = cub_detail::device_reduce<cub_detail::no_policies>;
 using DeviceScan = cub_detail::device_scan<cub_detail::no_policies>;
 using DeviceRadixSort = cub_detail::device_radix_sort<cub_detail::no_policies>;
+using DeviceSegmentedReduce = cub_detail::device_segmented_reduce<cub_detail::no_policies>;
+using DeviceSegmentedScan = cub_detail::device_segmented_scan<cub_detail::no_policies>;
+using DeviceSelect = cub_detail::device_select<cub_detail::no_policies>;
+using DevicePartition = cub_detail::device_partition<cub_detail::no_policies>;
+using DeviceRunLengthEncode = cub_detail::device_run_length_encode<cub_detail::no_policies>;
 
 }  // namespace tuned
 ARCHPOLICY_DETAIL_END_NAMESPACE

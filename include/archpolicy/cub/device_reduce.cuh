@@ -4,8 +4,11 @@
 #include <archpolicy/core/push_macros.hpp>
 
 #include <archpolicy/cub/arg_reduce.cuh>
-#include <archpolicy/cub/classes.cuh>
+#include <archpolicy/cub/stock_route.cuh>
 #include <archpolicy/cub/versions/reduce.cuh>
+#if ARCHPOLICY_DETAIL_HAS_KERNELS
+#include <archpolicy/cub/own_by_key.cuh>
+#endif
 
 #include <archpolicy/core/pop_macros.hpp>
 
@@ -47,6 +50,7 @@ struct device_reduce : with_arg_forms<Policies> {
   using cub::DeviceReduce::Max;
   using cub::DeviceReduce::Min;
   using cub::DeviceReduce::Reduce;
+  using cub::DeviceReduce::ReduceByKey;
   using cub::DeviceReduce::Sum;
   using cub::DeviceReduce::TransformReduce;
 
@@ -83,6 +87,22 @@ struct device_reduce : with_arg_forms<Policies> {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceReduce::Max", temp);
     return cub_detail::reduce_as<Policies>(given_scratch{temp, bytes}, in, out, count, ::cuda::maximum<>{}, identity{},
                                            start<value_t<In>>::lowest(), stream);
+  }
+
+  template <class Keys, class KeysOut, class In, class Out, class CountOut, class Op, class Count>
+  static cudaError_t ReduceByKey(void* temp, std::size_t& bytes, Keys keys, KeysOut keys_out, In in, Out out,
+                                 CountOut count_out, Op op, Count count, cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceReduce::ReduceByKey", temp);
+    using own = own_reduce_by_key<stored_t<KeysOut, value_t<Keys>>, accumulator_t<Op, value_t<In>, value_t<In>>,
+                                  unwrapped_t<Keys>, unwrapped_t<In>, KeysOut, Out, CountOut, absent, Op>;
+    return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
+        temp, bytes, count,
+        own(cub_detail::unwrap(keys), cub_detail::unwrap(in), keys_out, out, count_out, static_cast<long long>(count),
+            absent{}, op, stream),
+        [&](auto data, std::size_t& size, long long items) {
+          return cub::DeviceReduce::ReduceByKey(data, size, keys, keys_out, in, out, count_out, op,
+                                                static_cast<Count>(items), stream);
+        });
   }
 
  private:

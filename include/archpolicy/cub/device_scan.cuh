@@ -3,9 +3,10 @@
 
 #include <archpolicy/core/push_macros.hpp>
 
-#include <archpolicy/cub/classes.cuh>
+#include <archpolicy/cub/stock_route.cuh>
 #include <archpolicy/cub/versions/scan.cuh>
 #if ARCHPOLICY_DETAIL_HAS_KERNELS
+#include <archpolicy/cub/own_by_key.cuh>
 #include <archpolicy/cub/own_scan.cuh>
 #endif
 
@@ -46,10 +47,14 @@ cudaError_t scan_as(Scratch temp, In in, Out out, Op op, Init init, Count count,
 template <class Policies>
 struct device_scan : cub::DeviceScan {
   using cub::DeviceScan::ExclusiveScan;
+  using cub::DeviceScan::ExclusiveScanByKey;
   using cub::DeviceScan::ExclusiveSum;
+  using cub::DeviceScan::ExclusiveSumByKey;
   using cub::DeviceScan::InclusiveScan;
+  using cub::DeviceScan::InclusiveScanByKey;
   using cub::DeviceScan::InclusiveScanInit;
   using cub::DeviceScan::InclusiveSum;
+  using cub::DeviceScan::InclusiveSumByKey;
 
   template <class In, class Out, class Op, class Count>
   static cudaError_t InclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op, Count count,
@@ -97,6 +102,72 @@ struct device_scan : cub::DeviceScan {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::ExclusiveSum", temp);
     return cub_detail::scan_as<Policies, accumulator_t<::cuda::std::plus<>, value_t<In>, value_t<In>>>(
         given_scratch{temp, bytes}, in, out, ::cuda::std::plus<>{}, value_t<In>{}, count, stream);
+  }
+
+  template <class Keys, class In, class Out, class Equal = ::cuda::std::equal_to<>, class Count = std::uint32_t>
+  static cudaError_t InclusiveSumByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out, Count count,
+                                       Equal equal = Equal(), cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::InclusiveSumByKey", temp);
+    using own = own_scan_by_key<accumulator_t<::cuda::std::plus<>, value_t<In>, value_t<In>>, unwrapped_t<Keys>,
+                                unwrapped_t<In>, Out, Equal, ::cuda::std::plus<>, absent>;
+    return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
+        temp, bytes, count,
+        own(cub_detail::unwrap(keys), cub_detail::unwrap(in), out, static_cast<long long>(count), equal,
+            ::cuda::std::plus<>{}, absent{}, stream),
+        [&](auto data, std::size_t& size, long long items) {
+          return cub::DeviceScan::InclusiveSumByKey(data, size, keys, in, out, static_cast<Count>(items), equal,
+                                                    stream);
+        });
+  }
+
+  template <class Keys, class In, class Out, class Op, class Equal = ::cuda::std::equal_to<>,
+            class Count = std::uint32_t>
+  static cudaError_t InclusiveScanByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out, Op op, Count count,
+                                        Equal equal = Equal(), cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::InclusiveScanByKey", temp);
+    using own = own_scan_by_key<accumulator_t<Op, value_t<In>, value_t<In>>, unwrapped_t<Keys>, unwrapped_t<In>, Out,
+                                Equal, Op, absent>;
+    return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
+        temp, bytes, count,
+        own(cub_detail::unwrap(keys), cub_detail::unwrap(in), out, static_cast<long long>(count), equal, op, absent{},
+            stream),
+        [&](auto data, std::size_t& size, long long items) {
+          return cub::DeviceScan::InclusiveScanByKey(data, size, keys, in, out, op, static_cast<Count>(items), equal,
+                                                     stream);
+        });
+  }
+
+  template <class Keys, class In, class Out, class Equal = ::cuda::std::equal_to<>, class Count = std::uint32_t>
+  static cudaError_t ExclusiveSumByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out, Count count,
+                                       Equal equal = Equal(), cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::ExclusiveSumByKey", temp);
+    using own = own_scan_by_key<accumulator_t<::cuda::std::plus<>, value_t<In>, value_t<In>>, unwrapped_t<Keys>,
+                                unwrapped_t<In>, Out, Equal, ::cuda::std::plus<>, value_t<In>>;
+    return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
+        temp, bytes, count,
+        own(cub_detail::unwrap(keys), cub_detail::unwrap(in), out, static_cast<long long>(count), equal,
+            ::cuda::std::plus<>{}, value_t<In>{}, stream),
+        [&](auto data, std::size_t& size, long long items) {
+          return cub::DeviceScan::ExclusiveSumByKey(data, size, keys, in, out, static_cast<Count>(items), equal,
+                                                    stream);
+        });
+  }
+
+  template <class Keys, class In, class Out, class Op, class T, class Equal = ::cuda::std::equal_to<>,
+            class Count = std::uint32_t>
+  static cudaError_t ExclusiveScanByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out, Op op, T init,
+                                        Count count, Equal equal = Equal(), cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::ExclusiveScanByKey", temp);
+    using own =
+        own_scan_by_key<accumulator_t<Op, value_t<In>, T>, unwrapped_t<Keys>, unwrapped_t<In>, Out, Equal, Op, T>;
+    return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
+        temp, bytes, count,
+        own(cub_detail::unwrap(keys), cub_detail::unwrap(in), out, static_cast<long long>(count), equal, op, init,
+            stream),
+        [&](auto data, std::size_t& size, long long items) {
+          return cub::DeviceScan::ExclusiveScanByKey(data, size, keys, in, out, op, init, static_cast<Count>(items),
+                                                     equal, stream);
+        });
   }
 
   // In place.

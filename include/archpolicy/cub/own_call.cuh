@@ -1,12 +1,33 @@
-// What CUB's reduce and scan share on their way to our kernels: which types those take, and in which they work.
+// What CUB's calls share on their way to our kernels: which types those take, and in which they work.
 #pragma once
 
-#include <archpolicy/common/device/numbers.cuh>
+#include <archpolicy/common/device/restarting_scan.cuh>
 #include <archpolicy/common/host/chooser.cuh>
-#include <archpolicy/cub/route.cuh>
+#include <archpolicy/cub/own_kernels.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
+
+// These are not local to the file, which would make the kernels' names longer and so their launches slower.
+
+// CUB passes its operators variables, and they need not be const.
+template <class Accum, class Op>
+struct joining {
+  Op op;
+
+  __device__ Accum operator()(Accum left, Accum right) const { return Op(op)(left, right); }
+};
+
+template <class Accum, class Transform>
+struct giving {
+  Transform transform;
+
+  template <class Item>
+  __device__ Accum operator()(Item item, std::int64_t = 0) const {
+    return Transform(transform)(item);
+  }
+};
+
 namespace {
 
 // Our kernels move items as bytes.
@@ -32,6 +53,18 @@ struct own_call {
   static constexpr bool supports(target t) { return detail::path_family::supports(t); }
 };
 
+template <class Call, class Other>
+constexpr const char* either_refusal = detail::is_given(Call::refusal) ? Call::refusal : Other::refusal;
+
+template <class Otherwise, class Given>
+auto given_or([[maybe_unused]] const Given& given) {
+  if constexpr (std::is_same_v<Given, absent>) {
+    return Otherwise{};
+  } else {
+    return given;
+  }
+}
+
 template <class Op, class Accum>
 constexpr bool adds_numbers = is_sum<Op, Accum>&& detail::is_number_sum<Accum, plus>;
 
@@ -44,27 +77,50 @@ using result_for =
                            sizeof(Accum) >= sizeof(std::conditional_t<detail::is_integer<Stored>, Stored, char>),
                        Stored, Accum>;
 
-}  // namespace
+template <class Op, class Accum>
+using operator_for = std::conditional_t<adds_numbers<Op, Accum>, plus, joining<Accum, Op>>;
 
-// These are not local to the file, which would make the kernels' names longer and so their launches slower.
-
-// CUB passes its operators variables, and they need not be const.
 template <class Accum, class Op>
-struct joining {
-  Op op;
+operator_for<Op, Accum> operator_of([[maybe_unused]] const Op& op) {
+  if constexpr (adds_numbers<Op, Accum>) {
+    return {};
+  } else {
+    return {op};
+  }
+}
 
-  __device__ Accum operator()(Accum left, Accum right) const { return Op(op)(left, right); }
-};
+template <class Result, class Accum, class Op, class Init>
+auto restart_of(const Op& op, [[maybe_unused]] const Init& init) {
+  if constexpr (std::is_same_v<Init, absent>) {
+    return detail::restart<Result>(cub_detail::operator_of<Accum>(op));
+  } else {
+    return detail::restart<Result>(cub_detail::operator_of<Accum>(op), detail::convert<Accum>(init));
+  }
+}
 
-template <class Accum, class Transform>
-struct giving {
-  Transform transform;
+// Completes a `Call` that has a `count`, a `stream`, and a `job()` for the chooser or path `Route`.
+template <class Call, template <class> class Route>
+struct own_job : Call {
+  template <class... Arguments>
+  explicit own_job(const Arguments&... arguments) : Call{{}, arguments...} {}
 
-  template <class Item>
-  __device__ Accum operator()(Item item, std::int64_t = 0) const {
-    return Transform(transform)(item);
+  template <class Arch>
+  using route_on = Route<decltype(std::declval<std::enable_if_t<sizeof(Arch) != 0, Call>>().job())>;
+
+  template <class Arch>
+  static std::size_t scratch_up_to(Arch, long long length) {
+    return route_on<Arch>::scratch_up_to(Arch::target, length) + detail::scratch_alignment;
+  }
+
+  template <class Arch, class... Scratch>
+  status run(Arch, Scratch&&... arguments) const {
+    const std::enable_if_t<sizeof(Arch) != 0, Call>& call = *this;
+    if (status valid = detail::check_shape(route_on<Arch>::name, call.count); !valid.ok()) return valid;
+    detail::scratch memory(arguments...);
+    return detail::run_on<route_on<Arch>>(batch(call.count), call.job(), {memory, call.stream});
   }
 };
 
+}  // namespace
 }  // namespace cub_detail
 ARCHPOLICY_DETAIL_END_NAMESPACE

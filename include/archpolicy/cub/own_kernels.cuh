@@ -22,6 +22,10 @@
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
+
+// It stands for an argument that a call lacks.
+struct absent {};
+
 namespace {
 
 constexpr bool has_own_kernels = ARCHPOLICY_DETAIL_HAS_KERNELS;
@@ -42,6 +46,22 @@ template <class...>
 using own_indexed_reduce = without_kernels;
 template <bool Inclusive, class...>
 using own_scan = without_kernels;
+template <class...>
+using own_select = without_kernels;
+template <class...>
+using own_reduce_by_key = without_kernels;
+template <class...>
+using own_scan_by_key = without_kernels;
+template <class...>
+using own_segment_reduce = without_kernels;
+template <bool Largest, class...>
+using own_segment_extreme = without_kernels;
+template <class...>
+using own_segment_scan = without_kernels;
+template <class...>
+using own_row_reduce = without_kernels;
+template <bool Largest, class...>
+using own_row_extreme = without_kernels;
 #endif
 
 }  // namespace

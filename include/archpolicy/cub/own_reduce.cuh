@@ -86,20 +86,23 @@ struct own_reduce : own_call<In, Accum> {
     return on<Arch>::scratch_up_to(length);
   }
 
-  template <class Arch, class... Scratch>
-  status run(Arch, Scratch&&... memory) const {
+  template <class Reducer, class To>
+  Reducer job(const To& to) const {
     const auto first = static_cast<Accum>(init);
     if constexpr (is_max || is_min) {
-      return on<Arch>::run({memory...}, {in, output{out}, {}, {}, {first, true}}, count, stream);
+      return {in, to, {}, {}, {first, true}};
     } else if constexpr (!adds_numbers<Op, Accum>) {
-      return on<Arch>::run({memory...}, {in, output{out}, {op}, {apply}, {first, true}}, count, stream);
+      return {in, to, {op}, {apply}, {first, true}};
     } else if constexpr (is_plain) {
-      return on<Arch>::run({memory...}, {in, output{out}, {}, {}, detail::to_accumulator<result, plus>(first)}, count,
-                           stream);
+      return {in, to, {}, {}, detail::to_accumulator<result, plus>(first)};
     } else {
-      return on<Arch>::run({memory...}, {in, output{out}, {}, {apply}, detail::to_accumulator<result, plus>(first)},
-                           count, stream);
+      return {in, to, {}, {apply}, detail::to_accumulator<result, plus>(first)};
     }
+  }
+
+  template <class Arch, class... Scratch>
+  status run(Arch, Scratch&&... memory) const {
+    return on<Arch>::run({memory...}, job<typename on<Arch>::chooser::reducer>(output{out}), count, stream);
   }
 };
 

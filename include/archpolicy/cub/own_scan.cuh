@@ -20,7 +20,7 @@ struct own_scan : own_call<In, Accum> {
       is_future<Init> ? "archpolicy's scan takes no FutureValue" : own_call<In, Accum>::refusal;
 
   using result = result_for<Op, value_t<In>, Accum, Out>;
-  using kind = std::conditional_t<adds_numbers<Op, Accum>, plus, joining<Accum, Op>>;
+  using kind = operator_for<Op, Accum>;
 
   // Past what one cluster holds, and until the ring has had many rounds, only a sum between pointers keeps its lead
   // over CUB's kernel. So do structs of over 8 bytes, which CUB scans slowly, and narrow items.
@@ -59,7 +59,7 @@ struct own_scan : own_call<In, Accum> {
     using scanner = typename chooser<Arch>::scanner;
     if (status valid = detail::check_shape("scan", count); !valid.ok()) return valid;
     if (count == 0) return status::success("no items");
-    scanner job{in, out, {combine()}, no_init<scanner>(), false};
+    scanner job{in, out, {cub_detail::operator_of<Accum>(op)}, no_init<scanner>(), false};
     if constexpr (!std::is_same_v<Init, cub::NullType>) {
       job.init = {detail::to_accumulator<result, kind>(detail::convert<Accum>(init)), true};
       job.is_exclusive = !Inclusive;
@@ -74,26 +74,12 @@ struct own_scan : own_call<In, Accum> {
   }
 
  private:
-  // The accumulator's constructor may be for the device alone.
   template <class Scanner>
   static auto no_init() {
     if constexpr (Scanner::is_sum) {
       return Scanner::nothing();
     } else {
-      using total = decltype(Scanner::init);
-      const union {
-        unsigned char zeros[sizeof(total)];
-        total none;
-      } storage{};
-      return storage.none;
-    }
-  }
-
-  kind combine() const {
-    if constexpr (adds_numbers<Op, Accum>) {
-      return {};
-    } else {
-      return {op};
+      return detail::no_total<typename Scanner::partial>();
     }
   }
 };

@@ -12,12 +12,23 @@ class tile_loader {
   static_assert(detail::check_copy<Arch, Threads, Method>());
 
  public:
-  /// Must be `__shared__`. It serves one loader from `start` until `wait` returns, and then any other.
+  /// Must be `__shared__`. It serves one loader until that is destroyed, and then any other.
   struct storage {
     std::uint64_t barrier;
   };
 
   __device__ explicit tile_loader(storage& shared) : barrier_(detail::shared_address(&shared.barrier)) {}
+  tile_loader(const tile_loader&) = default;
+  tile_loader& operator=(const tile_loader&) = default;
+
+  // To initialise a live barrier is undefined. One barrier for each tile would do too, but racecheck cannot follow
+  // that.
+  __device__ ~tile_loader() {
+    if constexpr (Method == copy_method::bulk) {
+      if (is_live_ && thread_rank<Arch>() == 0)
+        asm volatile("mbarrier.inval.shared::cta.b64 [%0];" ::"r"(barrier_) : "memory");
+    }
+  }
 
   /// Starts to copy `count` items, and returns where they will be: as far past a multiple of `vector_bytes` as `from`
   /// is. So `buffer` must be such a multiple, with room for `vector_bytes` more than the items. If the block has used
@@ -37,16 +48,16 @@ class tile_loader {
   __device__ void wait() {
     if constexpr (Method == copy_method::async) asm volatile("cp.async.wait_all;" ::: "memory");
     if constexpr (Method == copy_method::bulk) {
-      // Thread 0 alone uses the barrier, which lives for one tile. To initialise a live one is undefined.
+      // Thread 0 alone uses the barrier. Any other could fall a whole phase behind its next `start`, and hang.
       if (thread_rank<Arch>() == 0) {
         for (unsigned done = 0; done == 0;) {
-          asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], 0; selp.b32 %0, 1, 0, p; }"
+          asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.b32 %0, 1, 0, p; }"
                        : "=r"(done)
-                       : "r"(barrier_)
+                       : "r"(barrier_), "r"(phase_)
                        : "memory");
         }
-        asm volatile("mbarrier.inval.shared::cta.b64 [%0];" ::"r"(barrier_) : "memory");
       }
+      phase_ ^= 1;
     }
     __syncthreads();
   }
@@ -58,7 +69,8 @@ class tile_loader {
     if constexpr (Method == copy_method::bulk) {
       // Racecheck takes the initialisation for a write by every thread that does not branch around it.
       if (thread_rank<Arch>() >= warp_size) return;
-      if (first == 0) asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier_) : "memory");
+      if (first == 0 && !is_live_) asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier_) : "memory");
+      is_live_ = true;
       __syncwarp();
       if (first != 0) return;
       // The copy engine must see the barrier's initial state, and come after earlier accesses to both ends.
@@ -94,6 +106,8 @@ class tile_loader {
   }
 
   unsigned barrier_;
+  unsigned phase_ = 0;
+  bool is_live_ = false;
 };
 
 }  // namespace detail

@@ -6,6 +6,7 @@
 //   cluster_path.cuh                 a cluster for each row
 //   grid_path.cuh, join.cuh          any number of blocks for each row, and the joining of their totals
 //   family.cuh                       the base of those paths
+//   segments_path.cuh                the one path for segments, and its checks
 //   share.cuh                        what a reducer is, and how warps divide a row
 //   {sum,tree,extreme}_reducer.cuh   the sum of numbers, any associative operator, and argmin and argmax
 //   unordered_reducer.cuh            a commutative operator, which is what CUB and Thrust ask for
@@ -57,6 +58,21 @@ struct chooser : reduce_family<In, Out, Op, Transform, Result> {
     most.add<unsigned>(1);
     most.add<partial>(
         clamp_count(ceil_div<std::int64_t>(length, warp_size), max_threads_per_block * join_totals<reducer>::fan_in));
+    return most.bytes();
+  }
+
+  // The same for any batch of up to `items`. Rows have several blocks only while those are a few waves in all.
+  static std::size_t scratch_for_rows(target code, const device& gpu, std::int64_t items) {
+    std::int64_t blocks = 0;
+    for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
+      const auto p = archpolicy::with_size_class<reduce_grid<In, Out, Op, Transform, Result>>(
+          least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
+      blocks =
+          greater<std::int64_t>(blocks, std::int64_t{p.waves} * gpu.sm_count * (gpu.max_threads_per_sm / p.threads));
+    }
+    scratch_layout most;
+    most.add<unsigned>(lesser(blocks, items));
+    most.add<typename reducer::partial>(lesser(blocks, items));
     return most.bytes();
   }
 

@@ -40,6 +40,17 @@ static status add_up(const char* algorithm, scratch&& memory, In in, Out out, co
 
 inline constexpr std::int64_t* no_indices = nullptr;
 
+// Either may be null, but not both.
+template <class Out, class Index>
+status check_outputs(const char* algorithm, const Out& values, Index* indices, bool writes) {
+  static_assert(is_integer<Index>, "archpolicy: indices must be integers");
+  bool has_values = true;
+  if constexpr (std::is_pointer_v<Out>) has_values = values != nullptr || indices == nullptr;
+  if (status valid = detail::check_pointer(algorithm, "values", values, writes && has_values); !valid.ok())
+    return valid;
+  return detail::check_pointer(algorithm, "indices", indices, writes && indices != nullptr);
+}
+
 template <template <class> class Kind, class In, class Out, class Index>
 static status find_extreme(const char* algorithm, scratch&& memory, In in, Out values, Index* indices,
                            const batch& shape, cudaStream_t stream) {
@@ -47,18 +58,12 @@ static status find_extreme(const char* algorithm, scratch&& memory, In in, Out v
     return reduce::find_extreme<Kind>(algorithm, std::move(memory), in, static_cast<item_of<In>*>(nullptr), indices,
                                       shape, stream);
   } else {
-    static_assert(is_integer<Index>, "archpolicy: indices must be integers");
     if (shape.length > 0 && static_cast<std::uint64_t>(shape.length - 1) >
                                 static_cast<std::uint64_t>((std::numeric_limits<Index>::max)())) {
       return bad_argument("%s: length %lld does not fit indices of %zu bits", algorithm,
                           static_cast<long long>(shape.length), 8 * sizeof(Index));
     }
-    const bool writes = !memory.is_query() && shape.rows > 0;
-    bool has_values = true;
-    if constexpr (std::is_pointer_v<Out>) has_values = values != nullptr || indices == nullptr;
-    if (status valid = detail::check_pointer(algorithm, "values", values, writes && has_values); !valid.ok())
-      return valid;
-    if (status valid = detail::check_pointer(algorithm, "indices", indices, writes && indices != nullptr);
+    if (status valid = reduce::check_outputs(algorithm, values, indices, !memory.is_query() && shape.rows > 0);
         !valid.ok()) {
       return valid;
     }

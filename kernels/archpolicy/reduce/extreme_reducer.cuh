@@ -7,7 +7,21 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::reduce {
 
-// With `void` for `Index`, `values` is a function that takes the winner and its index.
+// The result for no items.
+template <class T, bool Largest, class Bits = unsigned_of<sizeof(T)>>
+__host__ __device__ constexpr Bits worst_bits() {
+  [[maybe_unused]] constexpr Bits sign = Bits{1} << (8 * sizeof(T) - 1);
+  if constexpr (is_float<T>) {
+    return static_cast<Bits>(infinity_bits<T> | (Largest ? sign : 0));
+  } else if constexpr (std::is_same_v<T, bool>) {
+    return Largest ? 0 : 1;
+  } else {
+    constexpr Bits lowest = std::is_signed_v<T> ? sign : 0;
+    return static_cast<Bits>(Largest ? lowest : ~lowest);
+  }
+}
+
+// With `void` for `Index`, `values` is a function that takes the row, the winner and its index.
 template <class In, class Out, class Index, bool Largest>
 struct extreme_reducer {
   using item = item_of<In>;
@@ -50,14 +64,14 @@ struct extreme_reducer {
 
   __device__ void finish(const batch& shape, std::int64_t row, const partial& best) const {
     std::int64_t index = -1;
-    bits value = worst();
+    bits value = worst_bits<item, Largest>();
     if (shape.length > 0) {
       index = static_cast<std::int64_t>(~(std::uint64_t{best[key_words]} << 32 | best[key_words + 1]));
       value = resolve(in + row * shape.stride, shape.length, best, index);
     }
     Out results = values;
     if constexpr (std::is_void_v<Index>) {
-      results(detail::bits_as<item>(value), index);
+      results(row, detail::bits_as<item>(value), index);
     } else {
       bool is_wanted = true;
       if constexpr (std::is_pointer_v<Out>) is_wanted = results != nullptr;
@@ -69,7 +83,6 @@ struct extreme_reducer {
  private:
   using word = unsigned_of<4 * key_words>;
   static constexpr int size = sweep<In>::pack_size;
-  static constexpr bits sign = bits{1} << (8 * sizeof(item) - 1);
 
   __device__ static word key_of(bits value) {
     return static_cast<bits>(Largest ? order_key<item>(value) : ~order_key<item>(value));
@@ -104,18 +117,6 @@ struct extreme_reducer {
       }
     }
     return detail::bits_as<bits, item>(row[index]);
-  }
-
-  // The result for no items.
-  __device__ static bits worst() {
-    if constexpr (is_float<item>) {
-      return static_cast<bits>(infinity_bits<item> | (Largest ? sign : 0));
-    } else if constexpr (std::is_same_v<item, bool>) {
-      return Largest ? 0 : 1;
-    } else {
-      constexpr bits lowest = std::is_signed_v<item> ? sign : 0;
-      return static_cast<bits>(Largest ? lowest : ~lowest);
-    }
   }
 };
 

@@ -12,19 +12,19 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
-// `Append` is an `appender`. All `Threads` make each call, for tiles in ascending order. A `__syncthreads` must come
-// between one tile and the next.
-template <class Arch, int Threads, class T, class Append>
+// `Append` is an `appender`. A `Prefix` may be wider than the `T` that holds the total of a group. All `Threads` make
+// each call, for tiles in ascending order. A `__syncthreads` must come between one tile and the next.
+template <class Arch, int Threads, class T, class Append, class Prefix = T>
 class look_back {
   static constexpr unsigned warps = Threads / warp_size;
-  static constexpr int lane_tiles = sizeof(T) <= 8 ? 2 : 1;
+  static constexpr int lane_tiles = sizeof(T) <= (std::is_same_v<T, Prefix> ? 8 : 16) ? 2 : 1;
   static constexpr unsigned group_tiles = lane_tiles * warp_size;
 
  public:
   using storage = block_storage<T, Threads>;
 
   // Each row starts from `init`, which must outlive this object, as must `append`.
-  __device__ look_back(storage& shared, const Append& append, const running<T>& init)
+  __device__ look_back(storage& shared, const Append& append, const running<Prefix>& init)
       : shared_(shared), append_(append), init_(init), joined_total_(init) {}
 
   // Starts to read what tile `index` needs of its row's totals. It does not wait.
@@ -39,7 +39,7 @@ class look_back {
   }
 
   // Returns the total of all before that tile.
-  __device__ running<T> finish() {
+  __device__ running<Prefix> finish() {
     for (;;) {
       const int tiles = static_cast<int>(index_ - joined_);
       const int own_tiles = tiles - static_cast<int>(threadIdx.x / warp_size * group_tiles);
@@ -49,14 +49,18 @@ class look_back {
       __syncthreads();
 
       const unsigned whole = tiles / group_tiles < warps ? tiles / group_tiles : warps;
-      constexpr int unrolled = sizeof(T) <= 8 ? warps : 1;
-#pragma unroll unrolled
-      for (unsigned i = 0; i < warps; ++i) {
-        if (i < whole) append_(joined_total_, shared_[i]);
+      if constexpr (sizeof(Prefix) <= 8) {
+#pragma unroll
+        for (unsigned i = 0; i < warps; ++i) {
+          if (i < whole) append_(joined_total_, shared_[i]);
+        }
+      } else {
+#pragma unroll 1
+        for (unsigned i = 0; i < whole; ++i) append_(joined_total_, shared_[i]);
       }
       joined_ += whole * group_tiles;
       if (whole < warps) {
-        running<T> prefix = joined_total_;
+        running<Prefix> prefix = joined_total_;
         if (joined_ < index_) append_(prefix, shared_[whole]);
         return prefix;
       }
@@ -74,9 +78,9 @@ class look_back {
 
   storage& shared_;
   const Append& append_;
-  const running<T>& init_;
+  const running<Prefix>& init_;
   const tile_status<T>* row_ = nullptr;
-  running<T> joined_total_;
+  running<Prefix> joined_total_;
   unsigned joined_ = 0;  // The tiles in `joined_total_`, which are whole groups.
   unsigned index_ = 0;
   status_reader<T, lane_tiles> reader_;

@@ -13,6 +13,16 @@ struct running {
   bool exists;
 };
 
+// A `running<T>` that does not exist. It is made of bytes, since the type's constructor may be for the device alone.
+template <class T>
+running<T> no_total() {
+  const union {
+    unsigned char zeros[sizeof(running<T>)];
+    running<T> none;
+  } storage{};
+  return storage.none;
+}
+
 // Joins values to the right of a running total. With `HasIdentity` every total exists, which saves the test.
 template <class Op, bool HasIdentity = false>
 struct appender {

@@ -28,11 +28,12 @@ struct ring_scratch {
 //   locate(row, index)          Returns a `tile`.
 //   start_load(tile, stage)     Starts to fill that stage of the ring.
 //   wait_for_load(stage)        Ends that filling. It includes a `__syncthreads`.
-//   scan_threads(tile, stage)   Returns the block scan of each thread's total. It includes a `__syncthreads`.
+//   scan_threads(tile, stage)   Returns the tile's `total`, and an `exclusive` of any type for each thread. It includes
+//                               a `__syncthreads`.
 //   finish(tile, prefix, exclusive, stage)
 //                               Writes the output. `exclusive` is what `scan_threads` gave this thread.
-template <int Threads, int Stages, class Arch, class Tiles, class T, class Append>
-__device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& append, const running<T>& init,
+template <int Threads, int Stages, class Arch, class Tiles, class T, class Append, class Prefix>
+__device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& append, const running<Prefix>& init,
                                               unsigned rows, unsigned row_tiles, const ring_scratch<T>& memory) {
   constexpr int lag = Stages - 2;
   static_assert(lag >= 1, "archpolicy: a ring of tiles needs 'stages' to be at least 3");
@@ -41,7 +42,7 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
     unsigned ticket;  // It counts the tiles of all rows. Past the last, the slot is empty.
     unsigned index;   // The tile's place in its row.
   };
-  using prefixes = look_back<Arch, Threads, T, Append>;
+  using prefixes = look_back<Arch, Threads, T, Append, Prefix>;
   __shared__ typename prefixes::storage look_back_storage;
   __shared__ slot ring[Stages];
   prefixes earlier(look_back_storage, append, init);
@@ -57,7 +58,7 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
     if (threadIdx.x != 0) return;
     ring[stage].ticket = ticket;
     if (ticket >= count) return;
-    const unsigned row = ticket / row_tiles;
+    const unsigned row = rows == 1 ? 0 : ticket / row_tiles;
     ring[stage].index = ticket - row * row_tiles;
     ring[stage].at = tiles.locate(row, ticket - row * row_tiles);
     ticket = count;
@@ -71,7 +72,7 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
   take_ticket(0);
   __syncthreads();
   start_load(0);
-  T exclusive[lag + 1] = {};
+  decltype(tiles.scan_threads(ring[0].at, 0).exclusive) exclusive[lag + 1] = {};
 #pragma unroll 1
   for (int round = 0, stage = 0;; ++round, stage = after(stage)) {
     const int next = after(stage);
@@ -86,7 +87,7 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
     if (arriving.ticket < count) {
       tiles.wait_for_load(stage);
       if (Tiles::loads_ahead) start_load(next);
-      const scanned<T> threads = tiles.scan_threads(arriving.at, stage);
+      const auto threads = tiles.scan_threads(arriving.at, stage);
       if (threadIdx.x == 0) memory.statuses[arriving.ticket].publish(threads.total);
       exclusive[0] = threads.exclusive;
       if (!Tiles::loads_ahead) start_load(next);

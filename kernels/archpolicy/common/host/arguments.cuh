@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
+#include <limits>
 #include <type_traits>
 
 #include <archpolicy/common/host/batch.cuh>
@@ -39,6 +41,48 @@ status check_pointer([[maybe_unused]] const char* algorithm, [[maybe_unused]] co
     if (is_used && reinterpret_cast<std::uintptr_t>(items) % alignment != 0) {
       return bad_argument("%s: %s is not aligned to the %zu bytes of its type", algorithm, argument, alignment);
     }
+  }
+  return {};
+}
+
+// For a pointer that may be null.
+template <class Iterator>
+status check_alignment(const char* algorithm, const char* argument, const Iterator& items) {
+  bool is_given = true;
+  if constexpr (std::is_pointer_v<Iterator>) is_given = items != nullptr;
+  return detail::check_pointer(algorithm, argument, items, is_given);
+}
+
+// For the output of a count that may reach `most`.
+template <class Iterator>
+status check_count(const char* algorithm, const Iterator& count_out, [[maybe_unused]] std::int64_t most) {
+  using count = std::remove_pointer_t<Iterator>;
+  if constexpr (std::is_integral_v<count>) {
+    if (static_cast<std::uint64_t>(most) > static_cast<std::uint64_t>((std::numeric_limits<count>::max)())) {
+      return bad_argument("%s: length %lld does not fit a count of %zu bits", algorithm, most, 8 * sizeof(count));
+    }
+  }
+  return detail::check_pointer(algorithm, "count_out", count_out, true);
+}
+
+// An output may replace its input item for item, if `may_replace`, and must not otherwise begin within it. Nothing more
+// can be said of an output whose length the device decides.
+template <class In, class Out>
+status check_in_place([[maybe_unused]] const char* algorithm, [[maybe_unused]] const In& in,
+                      [[maybe_unused]] const Out& out, [[maybe_unused]] std::int64_t length,
+                      [[maybe_unused]] bool may_replace) {
+  if constexpr (std::is_pointer_v<In> && std::is_pointer_v<Out>) {
+    const std::uint64_t into = reinterpret_cast<std::uintptr_t>(out) - reinterpret_cast<std::uintptr_t>(in);
+    if (into < length * sizeof(*in) && !(may_replace && into == 0 && sizeof(*in) == sizeof(*out))) {
+      return bad_argument("%s: out overlaps an input%s", algorithm, may_replace ? ", but not item for item" : "");
+    }
+  }
+  return {};
+}
+
+inline status first_failure(std::initializer_list<status> checks) {
+  for (const status& each : checks) {
+    if (!each.ok()) return each;
   }
   return {};
 }

@@ -1,0 +1,70 @@
+// DevicePartition by either route.
+#pragma once
+
+#include <archpolicy/core/push_macros.hpp>
+
+#include <archpolicy/cub/stock_route.cuh>
+#if ARCHPOLICY_DETAIL_HAS_KERNELS
+#include <archpolicy/cub/own_select.cuh>
+#endif
+
+#include <cub/device/device_partition.cuh>
+
+#include <archpolicy/core/pop_macros.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
+namespace {
+
+template <class Policies>
+struct partition_forms {
+  template <class In, class Out, class CountOut, class Test, class Count,
+            std::enable_if_t<std::is_integral_v<Count>, int> = 0>
+  static cudaError_t If(void* temp, std::size_t& bytes, In in, Out out, CountOut count_out, Count count, Test test,
+                        cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_RANGE("cub::DevicePartition::If", temp);
+    return cub_detail::own_or_stock<Policies, select_call, In>(
+        temp, bytes, count,
+        own_select<partitioning, unwrapped_t<In>, absent, Out, CountOut, Test>(
+            cub_detail::unwrap(in), absent{}, out, count_out, static_cast<long long>(count), test, stream),
+        [&](auto data, std::size_t& size, long long items) {
+          return cub::DevicePartition::If(data, size, in, out, count_out, static_cast<Count>(items), test, stream);
+        });
+  }
+
+  template <class In, class Flags, class Out, class CountOut, class Count,
+            std::enable_if_t<std::is_integral_v<Count>, int> = 0>
+  static cudaError_t Flagged(void* temp, std::size_t& bytes, In in, Flags flags, Out out, CountOut count_out,
+                             Count count, cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_RANGE("cub::DevicePartition::Flagged", temp);
+    return cub_detail::own_or_stock<Policies, select_call, In>(
+        temp, bytes, count,
+        own_select<partitioning, unwrapped_t<In>, unwrapped_t<Flags>, Out, CountOut, absent>(
+            cub_detail::unwrap(in), cub_detail::unwrap(flags), out, count_out, static_cast<long long>(count), absent{},
+            stream),
+        [&](auto data, std::size_t& size, long long items) {
+          return cub::DevicePartition::Flagged(data, size, in, flags, out, count_out, static_cast<Count>(items),
+                                               stream);
+        });
+  }
+
+  // The three-way form is CUB's own.
+  template <class In, class First, class Second, class Rest, class CountsOut, class FirstTest, class SecondTest,
+            class Count>
+  static cudaError_t If(void* temp, std::size_t& bytes, In in, First first, Second second, Rest rest,
+                        CountsOut counts_out, Count count, FirstTest first_test, SecondTest second_test,
+                        cudaStream_t stream = nullptr) {
+    return cub::DevicePartition::If(temp, bytes, in, first, second, rest, counts_out, count, first_test, second_test,
+                                    stream);
+  }
+};
+
+template <class Policies>
+struct device_partition : cub::DevicePartition, partition_forms<Policies> {
+  ARCHPOLICY_DETAIL_PASS_ON_REST(partition_forms, cub::DevicePartition, If)
+  ARCHPOLICY_DETAIL_PASS_ON_REST(partition_forms, cub::DevicePartition, Flagged)
+};
+
+}  // namespace
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

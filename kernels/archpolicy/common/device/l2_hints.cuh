@@ -1,0 +1,41 @@
+// Hints to the L2 cache. None changes a result.
+#pragma once
+
+#include <archpolicy/common/device/warp.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+// A warp asks for `count` items, which must exist, ahead of their loads. It does nothing for an iterator.
+template <class Arch, class Iterator>
+__device__ __forceinline__ void prefetch(Arch, [[maybe_unused]] const Iterator& items,
+                                         [[maybe_unused]] std::int64_t first, [[maybe_unused]] int count) {
+  if constexpr (std::is_pointer_v<Iterator>) {
+    const int head = -detail::past_vector(items + first) & (vector_bytes - 1);
+    const int bytes = (count * int{sizeof(*items)} - head) & -vector_bytes;
+    const auto* const from = reinterpret_cast<const unsigned char*>(items + first) + head;
+    if (bytes <= 0) return;
+    if constexpr (Arch::target.has(feature::cp_async_bulk)) {
+      if (lane_index() == 0)
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(__cvta_generic_to_global(from)), "r"(bytes));
+    } else {
+#pragma unroll 1
+      for (int at = 64 * lane_index(); at < bytes; at += 64 * warp_size) {
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(from + at)));
+      }
+    }
+  }
+}
+
+// `out[index] = value`, where the cache should rather keep other data.
+template <class Out, class T>
+__device__ __forceinline__ void store_streaming(Out out, std::int64_t index, const T& value) {
+  if constexpr (std::is_same_v<Out, T*> && std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)) {
+    __stcs(out + index, value);
+  } else {
+    out[index] = value;
+  }
+}
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,75 @@
+// How warps hand on the totals of a segment that they share, each with a piece of it.
+//
+// Each piece but the segment's last publishes its total. Every 32nd also publishes that of 32 pieces, every 1,024th
+// that of 1,024, and so on. So a prefix takes at most four reads, and the same values meet in the same order on every
+// run. A piece waits only for earlier ones, and never before it has published its own total.
+#pragma once
+
+#include <archpolicy/common/device/running_total.cuh>
+#include <archpolicy/common/device/tile_status.cuh>
+#include <archpolicy/common/device/warp.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+inline constexpr int most_chained_pieces = 1 << 16;
+
+// The statuses that this many pieces need, which must be zero when the kernel starts.
+__host__ __device__ constexpr int chain_statuses(int pieces) {
+  return pieces + pieces / 32 + pieces / 1024 + pieces / 32768 + 3;
+}
+
+// All lanes make each call. The segment begins in piece `first`, and `nth` counts its pieces from that one.
+template <class Arch, class T, class Op>
+class piece_chain {
+ public:
+  __device__ piece_chain(tile_status<T>* statuses, int pieces, const Op& op, int first)
+      : statuses_(statuses), pieces_(pieces), op_(op), first_(first) {}
+
+  __device__ void publish(int nth, T total) {
+#pragma unroll 1
+    for (int level = 0;; ++level) {
+      if (lane_index() == 0) status(level, nth)->publish(total);
+      const int group = warp_size << 5 * level;
+      if (level == levels - 1 || (nth + 1) % group != 0) return;
+      total = op_(read(level, nth + 1 - group, warp_size - 1), total);
+    }
+  }
+
+  // The total of the pieces before it, of which there is at least one.
+  __device__ T prefix(int nth) {
+    running<T> sum{};
+#pragma unroll 1
+    for (int level = levels - 1; level >= 0; --level) {
+      const int count = (nth >> 5 * level) % warp_size;
+      if (count > 0) appender<Op>{op_}(sum, read(level, nth & -(warp_size << 5 * level), count));
+    }
+    return sum.value;
+  }
+
+ private:
+  static constexpr int levels = 4;
+
+  // The pieces that publish to a level are at least its span apart, whatever their segments.
+  __device__ tile_status<T>* status(int level, int nth) const {
+    const int start =
+        (level > 0 ? pieces_ : 0) + (level > 1 ? pieces_ / 32 + 1 : 0) + (level > 2 ? pieces_ / 1024 + 1 : 0);
+    return statuses_ + start + ((first_ + nth) >> 5 * level);
+  }
+
+  __device__ T read(int level, int from, int count) const {
+    const int lane = static_cast<int>(lane_index());
+    status_reader<T, 1> reader;
+    reader.start(status(level, from + ((lesser(lane, count - 1) + 1) << 5 * level) - 1), count - lane);
+    const T own = reader.total(op_);
+    return archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, own, op_, count), 0);
+  }
+
+  tile_status<T>* statuses_;
+  int pieces_;
+  Op op_;
+  int first_;
+};
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,287 @@
+// The two launches of a reduce or a scan over segments.
+//
+// The first gives each warp windows. It does a light one at once, and of a heavy one only notes the number of places.
+// Where there are fewer segments than warps, each window is one segment, and a team of warps shares a light one.
+// The second puts the heavy windows end to end, and cuts them into equal pieces. Blocks take those by ticket, one for
+// each warp, so a piece waits only for warps that run.
+#pragma once
+
+#include <archpolicy/common/device/piece_chain.cuh>
+#include <archpolicy/common/device/segment_walk.cuh>
+#include <archpolicy/primitives/block.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+// Each thread of the second launch reads the totals of this many blocks of the first.
+inline constexpr int totals_per_thread = 4;
+
+// What the host decides from the number of segments, and the scratch.
+template <class T>
+struct segment_plan {
+  int window_size;
+  int team_warps;  // For windows of one segment.
+  int light_places;
+  int first_blocks;  // The blocks of the first launch that have windows.
+  int most_pieces;
+  std::int64_t windows;
+  std::int64_t block_windows;  // Each of those blocks has this many consecutive ones.
+  std::int64_t* window_ends;   // The heavy places of a window and of those before it in its block.
+  std::int64_t* block_totals;
+  unsigned* tickets_taken;
+  tile_status<T>* statuses;
+};
+
+template <class Arch, class Job>
+class segment_passes {
+  static constexpr int threads = Arch::policy.threads;
+  static constexpr int warps = threads / warp_size;
+  using partial = typename Job::partial;
+  using walker = segment_walk<Arch, Job, Arch::policy.items, Arch::policy.vectors>;
+  using chain = piece_chain<Arch, partial, decltype(Job::scan.combine)>;
+
+ public:
+  struct storage {
+    typename walker::storage walks[warps];
+    std::int64_t block_ends[threads * totals_per_thread];
+    block_storage<std::int64_t, threads> scan;
+    block_storage<partial, threads> team_totals;
+    cut_segment cuts[warps];
+    unsigned ticket;
+  };
+
+  __device__ segment_passes(storage& shared, const Job& job, const segment_plan<partial>& plan)
+      : shared_(shared), job_(job), plan_(plan), walk_(shared.walks[warp_index()], job) {}
+
+  __device__ void do_light_windows() {
+    if (static_cast<int>(blockIdx.x) < plan_.first_blocks)
+      plan_.window_size == 1 ? do_team_segments() : do_warp_windows();
+    if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) *plan_.tickets_taken = 0;
+    const int vectors = ceil_div<int>(chain_statuses(plan_.most_pieces) * sizeof(tile_status<partial>), vector_bytes);
+#pragma unroll 1
+    for (int i = blockIdx.x * threads + threadIdx.x; i < vectors; i += gridDim.x * threads) {
+      reinterpret_cast<uint4*>(plan_.statuses)[i] = {};
+    }
+  }
+
+  __device__ void do_heavy_windows() {
+    unsigned ticket = threadIdx.x == 0 ? atomicInc(plan_.tickets_taken, ~0u) : 0;
+    const std::int64_t places = sum_block_totals();
+    if (places == 0) return;
+    const std::int64_t tiles = ceil_div<std::int64_t>(places, walker::tile_size);
+    const std::int64_t size = walker::tile_size * greater(divide_up(tiles, plan_.most_pieces),
+                                                          lesser<std::int64_t>(divide_up(tiles, gridDim.x * warps),
+                                                                               Arch::policy.piece_tiles));
+    for (;;) {
+      if (threadIdx.x == 0) shared_.ticket = ticket;
+      __syncthreads();
+      const int piece = static_cast<int>(archpolicy::shuffle(shared_.ticket * warps + warp_index(), 0));
+      if (shared_.ticket * warps * size >= places) return;
+      if (piece * size < places) do_piece(piece, size, lesser(places, (piece + 1) * size));
+      if (gridDim.x * warps * size >= places) return;
+      __syncthreads();
+      if (threadIdx.x == 0) ticket = atomicInc(plan_.tickets_taken, ~0u);
+    }
+  }
+
+ private:
+  // A division of 32 bits takes a fraction of the time.
+  __device__ static std::int64_t divide_up(std::int64_t count, unsigned parts) {
+    return count <= 0x7fffffff ? ceil_div(static_cast<unsigned>(count), parts) : ceil_div<std::int64_t>(count, parts);
+  }
+
+  __device__ void do_team_segments() {
+    const int warp = static_cast<int>(archpolicy::shuffle(warp_index(), 0));
+    const int member = warp & (plan_.team_warps - 1);
+    const int team = warp >> (__ffs(plan_.team_warps) - 1);
+    const std::int64_t segment = blockIdx.x * plan_.block_windows + team;
+    const bool exists = segment < plan_.windows;
+    auto shape = job_.shape;
+    const std::int64_t begin = exists ? static_cast<std::int64_t>(shape.begins[segment]) : 0;
+    const std::int64_t end = exists ? static_cast<std::int64_t>(shape.ends[segment]) : 0;
+    const std::int64_t length = end > begin ? end - begin : 0;
+    const bool is_heavy = length > plan_.light_places;
+
+    const int light = is_heavy ? 0 : static_cast<int>(length);
+    const int part =
+        greater(walker::tile_size, round_up(((light - 1) >> (__ffs(plan_.team_warps) - 1)) + 1, warp_size));
+    const int count = archpolicy::shuffle(clamp(light - member * part, 0, part), 0);
+    const std::int64_t first = begin + member * part;
+    if (warp_uniform(Job::is_scan ? light > (member + 1) * part : count > 0)) {
+      const partial total = walk_.total(first, count);
+      if (lane_index() == 0) shared_.team_totals[warp] = total;
+    }
+    if (member == 0 && lane_index() == 0) shared_.scan[team] = is_heavy ? length : 0;
+    __syncthreads();
+
+    if (threadIdx.x == threads - 1) {
+      std::int64_t heavy = 0;
+      const std::int64_t first_window = blockIdx.x * plan_.block_windows;
+#pragma unroll 1
+      for (int i = 0; i < clamp_count(plan_.windows - first_window, plan_.block_windows); ++i) {
+        plan_.window_ends[first_window + i] = heavy += shared_.scan[i];
+      }
+      plan_.block_totals[blockIdx.x] = heavy;
+    }
+    running<partial> sum{};
+#pragma unroll 1
+    for (int i = 0; i < (Job::is_scan ? member : plan_.team_warps) && (Job::is_scan ? count > 0 : i * part < light);
+         ++i) {
+      job_.scan.add(sum.value, shared_.team_totals[warp - member + i], i == 0);
+      sum.exists = true;
+    }
+    if constexpr (Job::is_scan) {
+      walk_.scan(first, count, sum);
+    } else if (exists && !is_heavy && member == 0 && lane_index() == 0) {
+      job_.finish(segment, sum);
+    }
+  }
+
+  // Asks for the first tile of a later window, if it may be light, and for the offsets of the one after that.
+  __device__ void prefetch_window(std::int64_t index, std::int64_t last_index) const {
+    if (!detail::is_adjacent(job_.shape) || index > last_index) return;
+    auto offsets = job_.shape.begins;
+    const int size = plan_.window_size;
+    const auto begin = static_cast<std::int64_t>(offsets[index * size]);
+    const auto end = static_cast<std::int64_t>(offsets[lesser((index + 1) * size, job_.shape.count)]);
+    if (index + warps < last_index) detail::prefetch(Arch{}, offsets, (index + warps) * size, size + 1);
+    if (end <= begin || end - begin > plan_.light_places) return;
+    detail::prefetch(Arch{}, job_.in, begin, clamp_count(end - begin, walker::tile_size));
+  }
+
+  __device__ void do_warp_windows() {
+    const std::int64_t first = blockIdx.x * plan_.block_windows;
+    const std::int64_t end = lesser(first + plan_.block_windows, plan_.windows);
+    bool has_heavy = false;
+#pragma unroll 1
+    for (std::int64_t index = first + archpolicy::shuffle(warp_index(), 0); index < end; index += warps) {
+      segment_window window{};
+      window.load(Arch{}, job_.shape, index, plan_.window_size);
+      prefetch_window(index + warps, end - 1);
+      if constexpr (!Job::is_scan) {
+#pragma unroll
+        for (int k = 0; k < lane_segments; ++k) {
+          if (window.slot(k) < window.count && window.length[k] == 0) job_.finish(window.first + window.slot(k), {});
+        }
+      }
+      const bool is_heavy = warp_uniform(window.places > plan_.light_places);
+      has_heavy |= is_heavy;
+      if (lane_index() == 0) plan_.window_ends[index] = is_heavy ? window.places : 0;
+      partial carry{};
+      if (!is_heavy) walk_.walk(window, 0, static_cast<int>(window.places), carry);
+    }
+
+    std::int64_t total = 0;
+    if (__syncthreads_or(has_heavy) != 0) {
+      for (std::int64_t at = first; at < end; at += threads) {
+        const std::int64_t index = at + threadIdx.x;
+        const auto all =
+            archpolicy::block_scan(Arch{}, shared_.scan, index < end ? plan_.window_ends[index] : 0, plus{});
+        if (index < end) plan_.window_ends[index] = total + all.inclusive;
+        total += all.total;
+        __syncthreads();
+      }
+    }
+    if (threadIdx.x == 0) plan_.block_totals[blockIdx.x] = total;
+  }
+
+  __device__ std::int64_t sum_block_totals() {
+    std::int64_t ends[totals_per_thread];
+    std::int64_t own = 0;
+#pragma unroll
+    for (int i = 0; i < totals_per_thread; ++i) {
+      const int block = threadIdx.x * totals_per_thread + i;
+      ends[i] = own += block < plan_.first_blocks ? plan_.block_totals[block] : 0;
+    }
+    if (__syncthreads_or(own != 0) == 0) return 0;
+    const auto all = archpolicy::block_scan(Arch{}, shared_.scan, own, plus{});
+#pragma unroll
+    for (int i = 0; i < totals_per_thread; ++i) {
+      shared_.block_ends[threadIdx.x * totals_per_thread + i] = all.inclusive - own + ends[i];
+    }
+    return all.total;
+  }
+
+  struct found {
+    std::int64_t index;
+    std::int64_t left;  // The places from the one sought to the end of that entry.
+  };
+
+  // The first of some ascending `ends` that is above `place`. The last one is.
+  __device__ static found search(const std::int64_t* ends, std::int64_t count, std::int64_t place) {
+    for (std::int64_t first = 0;;) {
+      const std::int64_t step = ceil_div<std::int64_t>(count, warp_size);
+      const std::int64_t end = ends[first + lesser<std::int64_t>((lane_index() + 1) * step, count) - 1];
+      const int below = static_cast<int>(count_lanes(end <= place));
+      first += below * step;
+      if (step == 1) return {first, archpolicy::shuffle(end, below) - place};
+      count = lesser(step, count - below * step);
+    }
+  }
+
+  __device__ found find_window(std::int64_t place) const {
+    const found in_blocks = search(shared_.block_ends, plan_.first_blocks, place);
+    if (plan_.block_windows == 1) return in_blocks;
+    const std::int64_t block = in_blocks.index;
+    const std::int64_t first = block * plan_.block_windows;
+    const found at = search(plan_.window_ends + first, lesser(plan_.block_windows, plan_.windows - first),
+                            place - (block > 0 ? shared_.block_ends[block - 1] : 0));
+    return {first + at.index, at.left};
+  }
+
+  // A segment that began in an earlier piece comes last, when the totals that it needs are most likely there.
+  __device__ void do_piece(int piece, std::int64_t size, std::int64_t end) {
+    const std::int64_t begin = piece * size;
+    partial carry{};
+    bool goes_on = false;
+    found at{};
+    bool must_search = true;
+#pragma unroll 1
+    for (std::int64_t place = begin; place < end;) {
+      if (must_search) at = find_window(place);
+      segment_window window{};
+      window.load(Arch{}, job_.shape, at.index, plan_.window_size);
+      // The next heavy window is most often the next of all.
+      must_search = warp_uniform(window.places <= plan_.light_places);
+      if (must_search) continue;
+      std::int64_t from = at.left == 0 ? 0 : window.places - at.left;
+      if (place == begin) {
+        const cut_segment cut = window.cut_at(from);
+        if (lane_index() == 0) shared_.cuts[warp_index()] = cut;  // That frees its registers.
+        from += cut.count;
+        place += cut.count;
+      }
+      const int count = clamp_count(lesser(end - place, window.places - from), walker::most_places);
+      at.left = window.places - from - count;
+      if (at.left == 0) ++at.index;
+      if (count > 0) goes_on = walk_.walk(window, from, count, carry);
+      place += count;
+    }
+
+    __syncwarp();
+    const cut_segment cut = shared_.cuts[warp_index()];
+    const bool is_inside = cut.count > end - begin;
+    const int first = cut.earlier > 0 ? static_cast<int>((begin - cut.earlier) / size) : piece;
+    const std::int64_t count = lesser(cut.count, end - begin);
+    if (goes_on) chain(plan_.statuses, plan_.most_pieces, job_.scan.combine, piece).publish(0, carry);
+    if (cut.earlier == 0) return;
+    chain totals(plan_.statuses, plan_.most_pieces, job_.scan.combine, first);
+    if (is_inside || !Job::is_scan) carry = walk_.total(cut.first, count);
+    if (is_inside) totals.publish(piece - first, carry);
+    if constexpr (Job::is_scan) {
+      walk_.scan(cut.first, count, {totals.prefix(piece - first), true});
+    } else if (!is_inside) {
+      partial total = totals.prefix(piece - first);
+      job_.scan.add(total, carry, false);
+      if (lane_index() == 0) job_.finish(cut.segment, {total, true});
+    }
+  }
+
+  storage& shared_;
+  const Job& job_;
+  const segment_plan<partial>& plan_;
+  walker walk_;
+};
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,333 @@
+// A warp's reduce or scan of the places of a window. It moves a tile at a time through shared memory, where each lane
+// scans consecutive items and starts again at every head. So the time does not depend on where the segments end.
+//
+// A `Job` has:
+//
+//   in, shape                   Its input, and its `segments`.
+//   partial, term(item, index)  What is joined, and how an item becomes one.
+//   scan                        A `restarting`.
+//   commutes                    Whether the operator may take the terms in any order.
+//   is_scan                     If so, it has `out`, `is_exclusive` and `result(total)`.
+//                               If not, it has `finish(segment, total)`, where the total of no items does not exist.
+#pragma once
+
+#include <archpolicy/common/device/l2_hints.cuh>
+#include <archpolicy/common/device/restarting_scan.cuh>
+#include <archpolicy/common/device/segment_window.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+// All lanes make each call. `Items` is odd, which spreads the lanes over all the banks.
+template <class Arch, class Job, int Items, int Vectors>
+class segment_walk {
+  using in_type = decltype(Job::in);
+  using item = item_of<in_type>;
+  using partial = typename Job::partial;
+  using scanner = decltype(Job::scan);
+  static_assert(Items % 2 == 1 && Items < 32, "archpolicy: segments need an odd number of 'items' below 32");
+
+ public:
+  static constexpr int tile_size = Items * warp_size;
+  static constexpr int most_places = 1 << 30;  // Of one call of `walk`.
+
+  struct storage {
+    std::int64_t shifts[most_window_segments];  // From place to index, for each segment that has items.
+    unsigned heads[warp_size];                  // A bit for each place of the tile.
+    alignas(partial) unsigned char tile[tile_size * sizeof(partial)];
+  };
+
+  __device__ segment_walk(storage& shared, const Job& job) : shared_(shared), job_(job) {}
+
+  // Does `size` places from `from` on. `carry` is the total so far of a segment that `from` cuts, and becomes that of
+  // the last segment. Returns whether that one goes on.
+  __device__ bool walk(const segment_window& window, std::int64_t from, int size, partial& carry) {
+    span at{window.origin + from, !window.is_contiguous};
+    unsigned filled = 0;
+    __syncwarp();
+#pragma unroll
+    for (int k = 0; k < lane_segments; ++k) {
+      const bool has_items = window.length[k] > 0;
+      const std::int64_t start = window.start[k] - from;
+      at.begin[k] = has_items ? clamp_count(start + 1, size + 1) - 1 : size;
+      at.end[k] = has_items ? clamp_count(start + window.length[k], size + 1) : 0;
+      if (at.gathers) {
+        const unsigned lanes = __ballot_sync(all_lanes, has_items);
+        if (has_items) shared_.shifts[filled + count_below(lanes)] = window.begin[k] - start;
+        filled += __popc(lanes);
+      }
+    }
+    __syncwarp();
+
+    const std::int64_t first_segment = window.first;
+#pragma unroll 1
+    for (int place = 0, count = 0; place < size; place += count) {
+      bool is_whole = false;
+      if constexpr (!Job::is_scan && Job::commutes) {
+        // A long stretch of one segment needs no tile.
+        unsigned end = size;
+#pragma unroll
+        for (const int each : at.end) end = each > place ? lesser<unsigned>(end, each) : end;
+        count = static_cast<int>(detail::warp_min(Arch{}, end)) - place;
+        is_whole = warp_uniform(count >= lesser(tile_size / 2, size - place));
+        if (is_whole) {
+          const int heads = at.heads_before(place + 1);
+          const partial total = unordered_total((at.gathers ? shared_.shifts[heads - 1] : at.origin) + place, count);
+          job_.scan.add(carry, total, heads != at.heads_before(place));
+        }
+      }
+      if (!is_whole) {
+        count = lesser(tile_size, size - place);
+        if (!at.gathers) prefetch_after(at.origin + place, size - place);
+        do_tile<true, true>(at, place, count, carry, true);
+      }
+      if constexpr (!Job::is_scan) {
+#pragma unroll
+        for (int k = 0; k < lane_segments; ++k) {
+          const unsigned last = at.end[k] - place - 1;
+          if (last >= static_cast<unsigned>(count)) continue;
+          partial total = carry;
+          if (!is_whole) total = tile()[last];
+          job_.finish(first_segment + segment_window::slot(k), {total, true});
+        }
+      }
+    }
+
+    bool goes_on = false;
+#pragma unroll
+    for (int k = 0; k < lane_segments; ++k) goes_on |= at.begin[k] < size && at.end[k] > size;
+    return warp_uniform(goes_on);
+  }
+
+  // The total of some consecutive items, of which there is at least one.
+  __device__ partial total(std::int64_t first, std::int64_t count) {
+    if constexpr (Job::commutes) {
+      return unordered_total(first, count);
+    } else {
+      partial sum{};
+#pragma unroll 1
+      for (std::int64_t done = 0; done < count; done += tile_size) {
+        prefetch_after(first + done, count - done);
+        do_tile<false, false>({first + done}, 0, clamp_count(count - done, tile_size), sum, done > 0);
+      }
+      return sum;
+    }
+  }
+
+  // Scans some consecutive items of one segment. `carry` is the total of its earlier ones.
+  __device__ void scan(std::int64_t first, std::int64_t count, running<partial> carry) {
+#pragma unroll 1
+    for (std::int64_t done = 0; done < count; done += tile_size) {
+      prefetch_after(first + done, count - done);
+      do_tile<false, true>({first + done}, 0, clamp_count(count - done, tile_size), carry.value,
+                           done > 0 || carry.exists);
+    }
+  }
+
+ private:
+  // Each segment's places, counted from the first of a walk and cut off just outside it.
+  struct span {
+    std::int64_t origin;
+    bool gathers = false;
+    int begin[lane_segments] = {};
+    int end[lane_segments] = {};
+
+    __device__ int heads_before(int place) const {
+      int heads = 0;
+#pragma unroll
+      for (const int each : begin) heads += count_lanes(each < place);
+      return heads;
+    }
+  };
+
+  __device__ partial* tile() const { return reinterpret_cast<partial*>(shared_.tile); }
+  __device__ static int lane() { return static_cast<int>(lane_index()); }
+
+  // Asks for the tile after the one at `first`.
+  __device__ void prefetch_after(std::int64_t first, std::int64_t left) const {
+    if (left > tile_size)
+      detail::prefetch(Arch{}, job_.in, first + tile_size, clamp_count(left - tile_size, tile_size));
+  }
+
+  // For a window whose items are not consecutive. It calls `start(index)` for some places of the tile, so that their
+  // loads overlap, and then `finish(place, index, what that returned)` for each.
+  template <class Start, class Finish>
+  __device__ void gather(const span& at, int place, int count, Start start, Finish finish) const {
+    constexpr int rows = lesser(Items, 7);
+    int segment = at.heads_before(place) - 1;
+#pragma unroll 1
+    for (int first = lane(); first - lane() < count; first += rows * warp_size) {
+      std::int64_t index[rows] = {};
+      decltype(start(0)) started[rows] = {};
+#pragma unroll
+      for (int i = 0; i < rows; ++i) {
+        const int own = first + i * warp_size;
+        if (own >= count) continue;
+        const unsigned heads = shared_.heads[own / warp_size];
+        index[i] = shared_.shifts[segment + __popc(heads << (warp_size - 1 - lane()))] + place + own;
+        started[i] = start(index[i]);
+        segment += __popc(heads);
+      }
+#pragma unroll
+      for (int i = 0; i < rows; ++i) {
+        if (first + i * warp_size < count) finish(first + i * warp_size, index[i], started[i]);
+      }
+    }
+  }
+
+  // With `Scans`, it leaves each item's result in the tile, and a scan stores them.
+  template <bool HasHeads, bool Scans>
+  __device__ void do_tile(const span& at, int place, int count, partial& carry, bool has_carry) {
+    in_type in = job_.in;
+    const std::int64_t first = at.origin + place + lane();
+    const int left = count - lane();
+    item loaded[Items] = {};
+    if (!at.gathers) {
+#pragma unroll
+      for (int i = 0; i < Items; ++i) {
+        if (i * warp_size < left) loaded[i] = in[first + i * warp_size];
+      }
+    }
+    __syncwarp();
+    unsigned heads = Scans && !has_carry && lane() == 0 ? 1 : 0;
+    if constexpr (HasHeads) heads = mark_heads(at, place, count);
+    if (at.gathers) {
+      gather(
+          at, place, count, [&](std::int64_t index) -> item { return in[index]; },
+          [&](int own, std::int64_t index, const item& each) { tile()[own] = job_.term(each, index); });
+    } else {
+#pragma unroll
+      for (int i = 0; i < Items; ++i) {
+        if (i * warp_size < left) tile()[lane() + i * warp_size] = job_.term(loaded[i], first + i * warp_size);
+      }
+    }
+    __syncwarp();
+    scan_tile<Scans>(heads, count, carry, has_carry);
+    __syncwarp();
+
+    if constexpr (Scans && Job::is_scan) {
+      auto out = job_.out;
+      if (at.gathers) {
+        gather(
+            at, place, count, [](std::int64_t) { return 0; },
+            [&](int own, std::int64_t index, int) { out[index] = job_.result(tile()[own]); });
+      } else {
+#pragma unroll
+        for (int i = 0; i < Items; ++i) {
+          if (i * warp_size >= left) continue;
+          const auto result = job_.result(tile()[lane() + i * warp_size]);
+          // Other warps have read parts of long segments that they will read again.
+          if constexpr (HasHeads) {
+            out[first + i * warp_size] = result;
+          } else {
+            detail::store_streaming(out, first + i * warp_size, result);
+          }
+        }
+      }
+    }
+  }
+
+  // Returns a bit for each of the lane's items.
+  __device__ unsigned mark_heads(const span& at, int place, int count) {
+    shared_.heads[lane()] = 0;
+    __syncwarp();
+#pragma unroll
+    for (const int begin : at.begin) {
+      const unsigned bit = begin - place;
+      if (bit < static_cast<unsigned>(count)) atomicOr(shared_.heads + bit / 32, 1u << bit % 32);
+    }
+    __syncwarp();
+    const unsigned bit = lane() * Items;
+    return __funnelshift_r(shared_.heads[bit / 32], shared_.heads[bit / 32 + 1], bit) & ((1u << Items) - 1);
+  }
+
+  template <bool Scans>
+  __device__ void scan_tile(unsigned heads, int count, partial& carry, bool has_carry) {
+    auto op = job_.scan.combine;
+    partial* const own = tile() + lane() * Items;
+    const int own_count = count - lane() * Items;
+    pack<partial, Items> terms;
+#pragma unroll
+    for (int i = 0; i < Items; ++i) terms[i] = own[i];
+    partial total = job_.scan.total(terms, heads, own_count);
+    if (lane() == 0 && heads == 0 && has_carry) total = op(carry, total);
+
+    // A lane's total takes in those before it, as far back as the nearest with a head.
+    const unsigned headed = __ballot_sync(all_lanes, heads != 0) | 1;
+    const int reach = own_count > 0 ? __clz(static_cast<int>(headed << (warp_size - 1 - lane()))) : 0;
+    const auto below = [](const partial& value, int step) {
+      return detail::shuffle_words(value, [=](unsigned word) { return __shfl_up_sync(all_lanes, word, step); });
+    };
+#pragma unroll
+    for (int step = 1; step < warp_size; step *= 2) {
+      const partial left = below(total, step);
+      if (step <= reach) total = op(left, total);
+    }
+
+    if constexpr (Scans) {
+      partial sum = detail::either(lane() == 0, carry, below(total, 1));
+      bool is_exclusive = false;
+      if constexpr (Job::is_scan) is_exclusive = job_.is_exclusive;
+#pragma unroll
+      for (int i = 0; i < Items; ++i) {
+        // A sum of what lies past the end does no harm.
+        if (scanner::is_sum || i < own_count)
+          own[i] = job_.scan.scan(sum, terms[i], (heads >> i & 1) != 0, is_exclusive);
+      }
+    }
+    carry = archpolicy::shuffle(total, (count - 1) / Items);
+  }
+
+  // Each lane reads whole vectors, and the items before and after those go to the first lanes.
+  __device__ partial unordered_total(std::int64_t first, std::int64_t count) const {
+    constexpr int size = std::is_pointer_v<in_type> && fills_vectors<item> ? vector_bytes / sizeof(item) : 1;
+    in_type in = job_.in;
+    int lead = 0;
+    if constexpr (size > 1) {
+      lead = clamp_count(count, (-detail::past_vector(in + first) & (vector_bytes - 1)) / int{sizeof(item)});
+    }
+    const std::int64_t packs = (count - lead) / size;
+    const int loose = static_cast<int>(count - packs * size);
+    const std::int64_t loose_index = first + lane() + (lane() < lead ? 0 : packs * size);
+    item loose_item{};
+    if (size > 1 && lane() < loose) loose_item = in[loose_index];
+
+    const appender<decltype(scanner::combine), scanner::is_sum> append{job_.scan.combine};
+    running<partial> sum{};
+    if constexpr (scanner::is_sum) sum.value = scanner::identity();
+    std::int64_t index = first + lead + lane() * size;
+#pragma unroll 1
+    for (std::int64_t left = packs; left > 0; left -= Vectors * warp_size, index += Vectors * warp_size * size) {
+      const int own_left = clamp_count(left, Vectors * warp_size) - lane();
+      packed<item, size> held[Vectors] = {};
+#pragma unroll
+      for (int v = 0; v < Vectors; ++v) {
+        if (v * warp_size >= own_left) continue;
+        if constexpr (size > 1) {
+          held[v] = detail::bits_as<packed<item, size>>(archpolicy::load_pack<size>(in + index + v * warp_size * size));
+        } else {
+          held[v][0] = in[index + v * warp_size];
+        }
+      }
+#pragma unroll
+      for (int v = 0; v < Vectors; ++v) {
+        if (v * warp_size >= own_left) continue;
+        const auto items = detail::bits_as<pack<item, size>>(held[v]);
+        const std::int64_t at = index + v * warp_size * size;
+        running<partial> each{job_.term(items[0], at), true};
+#pragma unroll
+        for (int i = 1; i < size; ++i) append(each, job_.term(items[i], at + i));
+        append(sum, each.value);
+      }
+    }
+    if (size > 1 && lane() < loose) append(sum, job_.term(loose_item, loose_index));
+    const int busy = greater(clamp_count(packs, warp_size), loose);
+    return archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, sum.value, append.combine, busy), 0);
+  }
+
+  storage& shared_;
+  const Job& job_;
+};
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

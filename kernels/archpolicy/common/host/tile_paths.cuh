@@ -1,0 +1,260 @@
+// The two paths and the chooser of any algorithm that reads one array in tiles, each of which needs the total of those
+// before it. Both paths read an item once, and write a tile only after all before it have been read. A `Job` has:
+//
+//   total, prefix                      The types of a tile's total, and of the total of all before a tile.
+//   append()                           Returns an `appender` of the one to the other.
+//   length                             Its items.
+//   tiles<Arch, Items, Stages>         The `Tiles` of `run_tile_ring`, whose `tile` is an `item_range`.
+//   shared_bytes(tile_items, stages)   The dynamic shared memory of those.
+//   most_items, item_step              A thread has `item_step` times an odd number of items, and at most `most_items`.
+//   type_class
+#pragma once
+
+#include <archpolicy/common/device/cluster_totals.cuh>
+#include <archpolicy/common/device/staged_input.cuh>
+#include <archpolicy/common/device/tile_ring.cuh>
+#include <archpolicy/common/host/chooser.cuh>
+#include <archpolicy/common/host/clear.cuh>
+#include <archpolicy/common/host/sizing.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail {
+
+template <class Job>
+struct tile_family : path_family {
+  static constexpr const char* type_class = Job::type_class;
+  static constexpr int shared_alignment = stage_layout::shared_alignment;
+
+  // The most shared memory that a block has beside its stages.
+  __host__ __device__ static constexpr int static_bytes(int threads) {
+    return 512 + (max_cluster_size + 2 * threads / warp_size) * sizeof(typename Job::total);
+  }
+
+  __host__ __device__ static constexpr bool fits(int threads, int items, int stages, int room) {
+    return items >= 1 && items <= Job::most_items &&
+           Job::shared_bytes(threads * items, stages) + static_bytes(threads) <= room;
+  }
+
+  // The most items for each thread within `room`, or 0. An odd count of words spreads a warp over all the banks.
+  __host__ __device__ static constexpr int items_in(int room, int threads, int stages) {
+    int items = 0;
+    for (int more = Job::item_step; fits(threads, more, stages, room); more += 2 * Job::item_step) items = more;
+    return items;
+  }
+
+  // What any GPU that can load the plain target's code gives a block.
+  __host__ __device__ static constexpr int portable_room(target t) {
+    return target{t.sm}.portable_limits().smem_per_block_optin;
+  }
+};
+
+// One launch and no scratch, for what one cluster holds. Without clusters, that is one block.
+template <class Job>
+struct tile_cluster : tile_family<Job> {
+  using sizes = tile_family<Job>;
+
+  struct policy {
+    int threads;
+    int items;  // For each thread.
+    ARCHPOLICY_FIELDS(threads, items);
+  };
+  static constexpr bool uses_clusters = true;
+  static constexpr bool refuses_by_cluster_size = true;
+
+  __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
+    return sizes::fits(p.threads, p.items, 1, sizes::portable_room(t));
+  }
+
+  // A block's time is all latency, so it has many threads with few items each.
+  __host__ __device__ static constexpr policy select(target t) {
+    constexpr int room = 48 * 1024;
+    int threads = threads_to_fill(t, 4);
+    while (threads > warp_size && sizes::items_in(room, threads, 1) < 3) threads /= 2;
+    return {threads, sizes::items_in(room, threads, 1)};
+  }
+
+  template <class Arch>
+  __device__ static void run(Arch arch, const Job& job, int tile_items) {
+    using own_tiles = typename Job::template tiles<Arch, Arch::policy.items, 1>;
+    __shared__ typename own_tiles::storage storage;
+    own_tiles tiles(storage, job);
+    const int rank = static_cast<int>(blockIdx.x);
+    const int first = rank * tile_items;
+    const item_range at{lesser<std::int64_t>(first, job.length), clamp_count(job.length - first, tile_items)};
+    [[maybe_unused]] __shared__ cluster_totals<typename Job::total> totals;
+    constexpr bool has_clusters = Arch::target.has(feature::cluster_mapa);
+    tiles.start_load(at, 0);
+    if constexpr (has_clusters) {
+      if (gridDim.x > 1) totals.open(arch);
+    }
+    tiles.wait_for_load(0);
+    const auto threads = tiles.scan_threads(at, 0);
+
+    running<typename Job::prefix> prefix{};
+    if constexpr (has_clusters) {
+      if (gridDim.x > 1) {
+        const auto each = totals.exchange(arch, threads.total, rank, static_cast<int>(gridDim.x));
+        if (at.count == 0) return;
+        const auto append = job.append();
+        const auto earlier = archpolicy::warp_reduce(arch, each, append.combine, rank, max_cluster_size);
+        if (rank > 0) append(prefix, archpolicy::shuffle(earlier, 0));
+      }
+    }
+    tiles.finish(at, prefix, threads.exclusive, 0);
+  }
+
+  struct schedule : basic_schedule {
+    int blocks;
+  };
+
+  static schedule schedule_for(const resources<policy>& at, const batch& shape) {
+    const std::int64_t tile = at.policy.threads * at.policy.items;
+    // One block is quicker than a cluster, but a cluster's blocks are quicker with less to do.
+    const int blocks = cluster_size_for(at, shape.length <= tile / 2 ? 1 : ceil_div(4 * shape.length, tile), 1);
+    if (shape.length > blocks * tile) return refuse<schedule>("the input does not fit a cluster");
+    if (Job::shared_bytes(static_cast<int>(tile), 1) > at.max_shared_bytes) {
+      return refuse<schedule>("a tile does not fit shared memory");
+    }
+    return {{}, blocks};
+  }
+
+  template <class Plan, class Call>
+  static status launch(const Plan& plan, const schedule& s, const batch& shape, const Job& job, const Call& how) {
+    const policy& p = plan.policy();
+    const int tile = round_up(ceil_div(static_cast<int>(shape.length), s.blocks), warp_size * p.items);
+    const grid blocks = grid(s.blocks).with_shared_bytes(Job::shared_bytes(p.threads * p.items, 1));
+    return plan.launch(s.blocks > 1 ? blocks.with_cluster_size(s.blocks) : blocks, how.stream, job, tile);
+  }
+};
+
+// Any length on any target, through a ring of tiles in shared memory.
+template <class Job>
+struct tile_grid : tile_family<Job> {
+  using sizes = tile_family<Job>;
+  using total = typename Job::total;
+
+  struct policy {
+    int threads;
+    int items;              // For each thread.
+    int stages;             // The tiles in the ring.
+    bool dependent_launch;  // The kernel starts while its scratch is being cleared.
+    static constexpr int min_blocks = sizeof(total) <= 16 ? 2 : 0;
+    ARCHPOLICY_FIELDS(threads, items, stages, dependent_launch);
+  };
+
+  __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
+    return p.stages >= 3 && sizes::fits(p.threads, p.items, p.stages, sizes::portable_room(t));
+  }
+
+  // The ring is the largest that fits twice in an SM, so that one block computes while the other waits.
+  __host__ __device__ static constexpr policy select(target t) {
+    constexpr int stages = 4;
+    const limits sm = t.limits();
+    const int room = lesser(sm.smem_per_sm / 2 - sm.reserved_smem_per_block, sizes::portable_room(t));
+    int threads = 256;
+    while (threads > warp_size && sizes::items_in(room, threads, stages) < 3) threads /= 2;
+    return {threads, greater(sizes::items_in(room, threads, stages), 1), stages, t.has(feature::griddepcontrol)};
+  }
+
+  template <class Arch>
+  __device__ static void run(Arch arch, const Job& job, unsigned count, ring_scratch<total> memory) {
+    constexpr policy p = Arch::policy;
+    using own_tiles = typename Job::template tiles<Arch, p.items, p.stages>;
+    struct ring_tiles : own_tiles {
+      std::int64_t length;
+
+      __device__ item_range locate(unsigned, unsigned index) const {
+        constexpr int size = Arch::policy.threads * Arch::policy.items;
+        const std::int64_t first = std::int64_t{index} * size;
+        return {first, clamp_count(length - first, size)};
+      }
+    };
+    __shared__ typename own_tiles::storage storage;
+    ring_tiles tiles{own_tiles(storage, job), job.length};
+    const auto append = job.append();
+    const running<typename Job::prefix> nothing{};
+    detail::run_tile_ring<p.threads, p.stages>(arch, tiles, append, nothing, 1, count, memory);
+  }
+
+  struct schedule : basic_schedule {
+    std::int64_t tiles;
+    int shared_bytes;
+    int blocks;
+    scratch_array<unsigned> tickets_taken;
+    scratch_array<tile_status<total>> statuses;
+  };
+
+  static schedule lay_out(const policy& p, std::int64_t length) {
+    schedule s{};
+    s.tiles = greater<std::int64_t>(ceil_div<std::int64_t>(length, p.threads * p.items), 1);
+    s.tickets_taken = s.scratch.template add<unsigned>(1);
+    s.statuses = s.scratch.template add<tile_status<total>>(s.tiles);
+    return s;
+  }
+
+  static schedule schedule_for(const resources<policy>& at, const batch& shape) {
+    const policy& p = at.policy;
+    schedule s = lay_out(p, shape.length);
+    if (s.tiles > 0x7fffffff) return refuse<schedule>("the input needs over 2^31 - 1 tiles");
+    s.shared_bytes = Job::shared_bytes(p.threads * p.items, p.stages);
+    if (s.shared_bytes > at.max_shared_bytes) return refuse<schedule>("the ring of tiles does not fit shared memory");
+    s.blocks = clamp_count(s.tiles, at.sm_count * clamp(at.smem_per_sm / s.shared_bytes, 1, at.blocks_per_sm));
+    return s;
+  }
+
+  template <class Plan, class Call>
+  static status launch(const Plan& plan, const schedule& s, const batch&, const Job& job, const Call& how) {
+    unsigned char* const memory = how.memory.data();
+    const bool overlaps = plan.policy().dependent_launch && plan.target().has(feature::griddepcontrol);
+    if (status cleared = detail::clear_quickly(memory, s.scratch.bytes(), overlaps, how); !cleared.ok()) return cleared;
+    return plan.launch(grid(s.blocks).with_shared_bytes(s.shared_bytes), how.stream, job,
+                       static_cast<unsigned>(s.tiles), {s.tickets_taken.in(memory), s.statuses.in(memory)});
+  }
+};
+
+// The base of a chooser between those two.
+template <class Job, class Cluster, class Grid>
+struct tile_chooser : path_family {
+  using paths = path_list<Cluster, Grid>;
+  static constexpr const char* type_class = Job::type_class;
+
+  struct policy {
+    int cluster_max_items;  // A longer input takes the grid, as does one that no cluster holds.
+    ARCHPOLICY_FIELDS(cluster_max_items);
+  };
+
+  __host__ __device__ static constexpr policy select(target t) {
+    const auto tile = Cluster::select(t);
+    return {(t.has(feature::cluster_mapa) ? largest_cluster_of(t.sm) : 1) * tile.threads * tile.items};
+  }
+
+  static path_set suits(const policy& p, const device&, target, const batch& shape) {
+    return suiting(shape.length <= p.cluster_max_items);
+  }
+
+  // The scratch that serves up to `length` items.
+  static std::size_t scratch_up_to(target code, std::int64_t length) {
+    std::size_t most = 0;
+    for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
+      const auto p = archpolicy::with_size_class<Grid>(
+          least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
+      most = greater(most, Grid::lay_out(p, length).scratch.bytes());
+    }
+    return most;
+  }
+};
+
+// The `item_step` and `most_items` of a job with these inputs. Narrow items cross shared memory in words, but those of
+// an iterator take a register each on their way there.
+template <class... Ins>
+struct thread_items {
+  static constexpr bool all_pointers = ((std::is_pointer_v<Ins> || std::is_same_v<Ins, ones>)&&...);
+  template <std::size_t Bytes>
+  static constexpr bool all_within = ((std::is_same_v<Ins, ones> || sizeof(item_of<Ins>) <= Bytes) && ...);
+
+  static constexpr int item_step = !all_pointers ? 1 : all_within<1> ? 4 : all_within<2> ? 2 : 1;
+  static constexpr int most_items = !all_pointers ? 15 : item_step > 1 ? 64 : 32;
+};
+
+}  // namespace detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,157 @@
+// Reductions over segments: their jobs, their path and the checks of their arguments.
+#pragma once
+
+#include <archpolicy/common/host/segments_path.cuh>
+#include <archpolicy/reduce/enqueue.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::reduce {
+
+// `Commutes` is what the caller promises. A sum of numbers always does.
+template <class In, class Out, class Segments, class Op, class Transform, class Result, bool Commutes = false>
+struct segment_reducer {
+  using partial = accumulator_of<Result, Op>;
+  static constexpr bool is_scan = false;
+  static constexpr bool commutes = Commutes || is_number_sum<Result, Op>;
+  static constexpr const char* type_class =
+      is_tuned_call<In, Out, Result> && is_number_sum<Result, Op> && std::is_same_v<Transform, unchanged>
+          ? type_class_of<Result>()
+          : nullptr;
+
+  In in;
+  Out out;
+  Segments shape;
+  restarting_for<Result, Op> scan;
+  Transform transform;
+  partial init;
+
+  __device__ partial term(const item_of<In>& item, std::int64_t) const {
+    return detail::to_accumulator<Result, Op>(Transform(transform)(item));
+  }
+
+  __device__ void finish(std::int64_t segment, const running<partial>& total) const {
+    partial all = init;
+    if (total.exists) scan.add(all, total.value, false);
+    Out results = out;
+    results[segment] = detail::convert<Result>(all);
+  }
+};
+
+// `sink(segment, value, index)` takes the first of a segment's best items, and its index there. Without items, the
+// index is -1 and the value `worst`. `Index` is signed, and holds any index within a segment.
+template <class In, class Sink, class Segments, class Index, bool Largest>
+struct segment_extreme {
+  using item = item_of<In>;
+  static_assert(has_order_key<item>,
+                "archpolicy: min, max, argmin and argmax take integers and floats. For other types call reduce");
+  using wrapping = std::make_unsigned_t<Index>;
+
+  struct partial {
+    unsigned_of<sizeof(item) <= 4 ? 4 : 8> key;
+    wrapping index;  // Only differences matter.
+  };
+  struct better {
+    __device__ partial operator()(const partial& a, const partial& b) const {
+      const bool is_earlier = static_cast<Index>(b.index - a.index) < 0;
+      return detail::either(b.key == a.key ? is_earlier : (b.key > a.key) == Largest, b, a);
+    }
+  };
+  static constexpr bool is_scan = false;
+  static constexpr bool commutes = true;
+  static constexpr const char* type_class = nullptr;
+
+  In in;
+  Sink sink;
+  Segments shape;
+  item worst;
+  restarting<partial, better, false> scan{};
+
+  __device__ partial term(const item& value, std::int64_t index) const {
+    return {order_key<item>(detail::bits_as<unsigned_of<sizeof(item)>>(value)), static_cast<wrapping>(index)};
+  }
+
+  __device__ void finish(std::int64_t segment, const running<partial>& best) const {
+    if (!best.exists) return Sink(sink)(segment, worst, -1);
+    auto begins = shape.begins;
+    const auto begin = static_cast<std::int64_t>(begins[segment]);
+    const auto index = static_cast<Index>(best.value.index - static_cast<wrapping>(begin));
+    In items = in;
+    Sink{sink}(segment, static_cast<item>(items[begin + index]), index);
+  }
+};
+
+template <class Job>
+struct reduce_segments : segments_path<Job> {
+  static constexpr const char* name = "reduce_segments";
+};
+
+// `in` may be null, since all the segments may be empty.
+template <class Job>
+static status enqueue_segments(const char* algorithm, scratch& memory, const Job& job, cudaStream_t stream) {
+  if (status valid = detail::check_segments(algorithm, job.shape, memory.is_query()); !valid.ok()) return valid;
+  if (status valid = detail::check_alignment(algorithm, "in", job.in); !valid.ok()) return valid;
+  return detail::run_path<reduce_segments<Job>>(batch(job.shape.count), job, {memory, stream});
+}
+
+template <class Kind, class In, class Out, class Begins, class Ends, class Op, class Transform, class Init>
+static status fold(const char* algorithm, scratch&& memory, In in, Out given_out, const segments<Begins, Ends>& given,
+                   Op op, Transform transform, const Init& init, cudaStream_t stream) {
+  using result = item_or<Out, Init>;
+  const auto out = detail::unwrap(given_out);
+  const auto shape = detail::unwrap_segments(given);
+  if (status valid = detail::check_pointer(algorithm, "out", out, !memory.is_query() && shape.count > 0); !valid.ok()) {
+    return valid;
+  }
+  const segment_reducer<input_of<In>, unwrapped<Out>, std::decay_t<decltype(shape)>, Op, Transform, result> job{
+      detail::unwrap(in), out, shape, detail::restart<result>(op), transform, detail::to_accumulator<result, Op>(init)};
+  return reduce::enqueue_segments(algorithm, memory, job, stream);
+}
+
+template <class Kind, class In, class Out, class Begins, class Ends>
+static status add_up(const char* algorithm, scratch&& memory, In in, Out out, const segments<Begins, Ends>& shape,
+                     cudaStream_t stream) {
+  return reduce::fold<Kind>(algorithm, std::move(memory), in, out, shape, plus{}, unchanged{}, result_of<In, Out>{},
+                            stream);
+}
+
+template <class Out, class Index>
+struct to_values_and_indices {
+  Out values;
+  Index* indices;
+
+  template <class T>
+  __device__ void operator()(std::int64_t segment, const T& value, std::int64_t index) {
+    bool is_wanted = true;
+    if constexpr (std::is_pointer_v<Out>) is_wanted = values != nullptr;
+    if (is_wanted) values[segment] = detail::convert<item_or<Out, T>>(value);
+    if (indices != nullptr) indices[segment] = static_cast<Index>(index);
+  }
+};
+
+template <template <class> class Kind, class In, class Out, class Index, class Begins, class Ends>
+static status find_extreme(const char* algorithm, scratch&& memory, In in, Out values, Index* indices,
+                           const segments<Begins, Ends>& given, cudaStream_t stream) {
+  using item = item_of<In>;
+  if constexpr (std::is_null_pointer_v<Out>) {
+    return reduce::find_extreme<Kind>(algorithm, std::move(memory), in, static_cast<item*>(nullptr), indices, given,
+                                      stream);
+  } else {
+    const auto shape = detail::unwrap_segments(given);
+    if (status valid = reduce::check_outputs(algorithm, values, indices, !memory.is_query() && shape.count > 0);
+        !valid.ok()) {
+      return valid;
+    }
+    constexpr bool is_largest = std::is_same_v<Kind<Index>, largest<Index>>;
+    constexpr bool is_narrow = sizeof(Index) + std::is_unsigned_v<Index> <= 4;
+    using job = segment_extreme<input_of<In>, to_values_and_indices<Out, Index>, std::decay_t<decltype(shape)>,
+                                std::conditional_t<is_narrow, int, std::int64_t>, is_largest>;
+    item worst{};
+    constexpr auto bits = worst_bits<item, is_largest>();
+    std::memcpy(static_cast<void*>(&worst), &bits, sizeof(worst));
+    return reduce::enqueue_segments(algorithm, memory, job{detail::unwrap(in), {values, indices}, shape, worst},
+                                    stream);
+  }
+}
+
+}  // namespace detail::reduce
+ARCHPOLICY_DETAIL_END_NAMESPACE
