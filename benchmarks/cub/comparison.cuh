@@ -60,6 +60,7 @@ class comparison {
       : results_(results), out_(most_output_bytes), expected_(most_output_bytes), temp_(2 * most_output_bytes) {}
 
   timer clock;
+  int turns = 7;  // For a short call.
 
   template <class T>
   T* output() const {
@@ -77,7 +78,7 @@ class comparison {
       });
     };
     const two_times us = take_turns(
-        name.length, 7, [&] { return time(ours{}); },
+        name.length, turns, [&] { return time(ours{}); },
         [&] {
           const double median = time(stock{});
           check(cudaMemcpy(expected_.get(), out_.get(), out_bytes, cudaMemcpyDefault));

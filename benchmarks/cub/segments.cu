@@ -39,7 +39,7 @@ double power_law(int mean, std::uint64_t i) {
 
 class cases {
  public:
-  explicit cases(report& results) : pair_(results, most_items * sizeof(double)) {}
+  explicit cases(report& results) : pair_(results, most_items * sizeof(double)) { pair_.turns = 3; }
 
   template <class T>
   void sum_and_scan(const std::string& input, const std::vector<int>& offsets) {

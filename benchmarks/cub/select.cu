@@ -1,6 +1,9 @@
 // Select, partition and the calls by key, through `tuned::` and through stock CUB.
 //
 //   bench_select [CSV]
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+
 #include <archpolicy/scan.cuh>
 
 #include "comparison.cuh"
@@ -15,6 +18,10 @@ struct is_below {
   __device__ bool operator()(T item) const {
     return (static_cast<int>(item) & 127) < bound;
   }
+};
+
+struct halved {
+  __host__ __device__ int operator()(int item) const { return item / 2; }
 };
 
 // Each item starts a run with a chance of 1 in `mean`.
@@ -32,7 +39,7 @@ constexpr int select_lengths[] = {1 << 12, 10'007,  1 << 15,    1 << 16, 170'003
 
 class cases {
  public:
-  explicit cases(report& results) : pair_(results, 2 * most_bytes + 256) {}
+  explicit cases(report& results) : pair_(results, 2 * most_bytes + 256) { pair_.turns = 3; }
 
   template <class T>
   void run() {
@@ -43,8 +50,9 @@ class cases {
       for (const int percent : {50, 1, 99}) {
         if (percent == 50 || is_large) selections<T>(n, percent);
       }
+      if constexpr (sizeof(T) == 4) iterators(n);
       for (const unsigned mean : {4, 100, 100'000}) {
-        if (mean == 4 || is_large) runs<T>(n, mean);
+        if (mean <= 100 || is_large) runs<T>(n, mean);
       }
     }
   }
@@ -62,6 +70,33 @@ class cases {
     compare<T>("partition", input, n, bytes, bytes, bytes, [&](auto library, void* temp, std::size_t& size) {
       return decltype(library)::partition::If(temp, size, keys<T>(), out<T>(), count(), n, test);
     });
+  }
+
+  void iterators(int n) {
+    const std::size_t bytes = n * sizeof(int);
+    const auto halves = thrust::make_transform_iterator(keys<int>(), halved{});
+    compare<int>("select", "transform", n, bytes, bytes / 2, bytes, [&](auto library, void* temp, std::size_t& size) {
+      return decltype(library)::select::If(temp, size, halves, out<int>(), count(), n, is_below{64});
+    });
+    compare<int>("select", "counting_flags", n, bytes, bytes / 2, bytes,
+                 [&](auto library, void* temp, std::size_t& size) {
+                   return decltype(library)::select::FlaggedIf(temp, size, thrust::counting_iterator<int>(0),
+                                                               keys<int>(), out<int>(), count(), n, is_below{64});
+                 });
+    compare<int>("select", "byte_flags", n, bytes + n, bytes / 2, bytes,
+                 [&](auto library, void* temp, std::size_t& size) {
+                   return decltype(library)::select::FlaggedIf(temp, size, keys<int>(), keys<char>(), out<int>(),
+                                                               count(), n, is_below{64});
+                 });
+    const auto pairs = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), halved{});
+    compare<int>("scan_by_key", "computed_keys", n, bytes, bytes, bytes,
+                 [&](auto library, void* temp, std::size_t& size) {
+                   return decltype(library)::scan::InclusiveSumByKey(temp, size, pairs, keys<int>(), out<int>(), n);
+                 });
+    compare<int>(
+        "encode", "computed_keys", n, bytes, bytes, bytes + 8, [&](auto library, void* temp, std::size_t& size) {
+          return decltype(library)::encode::Encode(temp, size, pairs, out<int>(), out<int>() + n / 2 + 1, count(), n);
+        });
   }
 
   template <class T>

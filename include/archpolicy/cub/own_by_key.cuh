@@ -8,6 +8,9 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 namespace {
 
+template <class Keys, class Accum>
+constexpr bool is_narrow = sizeof(value_t<Keys>) <= 4 && sizeof(Accum) <= 4;
+
 // Without `Values`, it counts each run's items. `Key` is the type in which the caller's library compares keys.
 template <class Key, class Accum, class Keys, class Values, class KeysOut, class Out, class CountOut, class Equal,
           class Op>
@@ -16,6 +19,10 @@ struct reduce_by_key_arguments : own_call<Keys, value_t<Keys>> {
   static constexpr const char* refusal = std::is_same_v<Key, value_t<Keys>>
                                              ? either_refusal<own_call<Keys, value_t<Keys>>, own_call<terms, Accum>>
                                              : "the keys would be compared as the output's type";
+
+  // On long inputs, CUB's kernel is the faster for a reduce of values with few runs.
+  static constexpr route ahead =
+      std::is_same_v<Values, absent> ? route{always_own} : own_below<Keys>(is_narrow<Keys, Accum> ? 1024 : 128);
 
   Keys keys;
   Values values;
@@ -39,6 +46,8 @@ struct reduce_by_key_arguments : own_call<Keys, value_t<Keys>> {
 template <class Accum, class Keys, class Values, class Out, class Equal, class Op, class Init>
 struct scan_by_key_arguments : own_call<Keys, value_t<Keys>> {
   static constexpr const char* refusal = either_refusal<own_call<Keys, value_t<Keys>>, own_call<Values, Accum>>;
+
+  static constexpr route ahead = is_narrow<Keys, Accum> ? route{always_own} : own_below<Keys>(512);
 
   Keys keys;
   Values values;

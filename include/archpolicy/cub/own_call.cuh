@@ -53,6 +53,12 @@ struct own_call {
   static constexpr bool supports(target t) { return detail::path_family::supports(t); }
 };
 
+// Our kernel for fewer items than this.
+template <class In>
+constexpr route own_below(int ki_items) {
+  return {{ki_items * int{sizeof(value_t<In>)}, route_policy::never}};
+}
+
 template <class Call, class Other>
 constexpr const char* either_refusal = detail::is_given(Call::refusal) ? Call::refusal : Other::refusal;
 

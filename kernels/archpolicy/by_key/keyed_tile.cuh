@@ -13,11 +13,13 @@ namespace detail::by_key {
 // Of some consecutive items.
 template <class Count, class T>
 struct run_total {
-  Count ends;  // Twice their tails, and one more if the last item is not one.
-  T value;     // The total of the values of their last run, without an initial value.
+  static constexpr bool counts_beside_flag = true;
 
-  __device__ Count tails() const { return ends / 2; }
-  __device__ bool is_closed() const { return ends % 2 == 0; }
+  Count count;  // Twice their tails, and one more if the last item is not one.
+  T value;      // The total of the values of their last run, without an initial value.
+
+  __device__ Count tails() const { return count / 2; }
+  __device__ bool is_closed() const { return count % 2 == 0; }
 };
 
 template <class Op>
@@ -27,8 +29,8 @@ struct join_runs {
   template <class Count, class T>
   __device__ run_total<Count, T> operator()(const run_total<Count, T>& left,
                                             const run_total<unsigned, T>& right) const {
-    run_total<Count, T> both{(left.ends & ~Count{1}) + right.ends, right.value};
-    const bool is_one_run = right.ends <= 2;
+    run_total<Count, T> both{(left.count & ~Count{1}) + right.count, right.value};
+    const bool is_one_run = right.count <= 2;
     if (is_one_run && !left.is_closed()) both.value = Op(combine)(left.value, right.value);
     return both;
   }
@@ -196,8 +198,13 @@ class keyed_tiles {
         *next_total++ = detail::convert<result>(sum);
       }
     }
-    detail::write_items(Arch{}, job_.to.keys, earlier_runs, keys_.buffer(stage), own.tile_tails);
-    detail::write_items(Arch{}, job_.to.values, earlier_runs, results(0), own.tile_tails);
+    __syncthreads();
+    auto to = job_.to;
+#pragma unroll 1
+    for (int i = threadIdx.x; i < own.tile_tails; i += threads) {
+      to.keys[earlier_runs + i] = keys_.buffer(stage)[i];
+      to.values[earlier_runs + i] = results(0)[i];
+    }
   }
 
   __device__ static int place() { return static_cast<int>(threadIdx.x) * Items; }
@@ -241,9 +248,11 @@ struct keyed {
   using tiles = keyed_tiles<Arch, keyed, Items, Stages>;
   static_assert(sizeof(Result) <= 128, "archpolicy: a result may have at most 128 bytes");
 
+  // A warp's share of the look-back and the block scan is most of its work, so fewer warps take more items each.
+  static constexpr int ring_threads = 192;
   // Each value takes a register or more, however narrow it is.
   static constexpr int item_step = 1;
-  static constexpr int most_items = lesser(thread_items<Keys, Values>::most_items, 23);
+  static constexpr int most_items = lesser(thread_items<Keys, Values>::most_items, 31);
   static constexpr const char* type_class =
       thread_items<Keys, Values>::all_pointers && is_number_sum<Result, Op> && sizeof(item_of<Keys>) == sizeof(Result)
           ? type_class_of<Result>()
@@ -255,6 +264,12 @@ struct keyed {
   std::int64_t length;
   Equal equal;
   restarting_for<Result, Op> scan;
+
+  template <class Arch>
+  __device__ void prefetch(Arch arch, const item_range& at) const {
+    detail::prefetch(arch, keys, at.first, at.count);
+    detail::prefetch(arch, values, at.first, at.count);
+  }
 
   __device__ append_runs<Op> append() const { return {{scan.combine}}; }
 

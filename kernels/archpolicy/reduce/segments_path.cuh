@@ -12,6 +12,8 @@ template <class In, class Out, class Segments, class Op, class Transform, class 
 struct segment_reducer {
   using partial = accumulator_of<Result, Op>;
   static constexpr bool is_scan = false;
+  static constexpr bool pads =
+      is_number_sum<Result, Op> && has_order_key<item_of<In>> && std::is_same_v<Transform, unchanged>;
   static constexpr bool commutes = Commutes || is_number_sum<Result, Op>;
   static constexpr const char* type_class =
       is_tuned_call<In, Out, Result> && is_number_sum<Result, Op> && std::is_same_v<Transform, unchanged>
@@ -57,6 +59,7 @@ struct segment_extreme {
     }
   };
   static constexpr bool is_scan = false;
+  static constexpr bool pads = false;
   static constexpr bool commutes = true;
   static constexpr const char* type_class = nullptr;
 

@@ -10,6 +10,7 @@ template <class In, class Out, class Segments, class Op, class Result>
 struct segment_scanner {
   using partial = accumulator_of<Result, Op>;
   static constexpr bool is_scan = true;
+  static constexpr bool pads = is_number_sum<Result, Op> && has_order_key<item_of<In>>;
   static constexpr bool commutes = is_number_sum<Result, Op>;
   static constexpr const char* type_class =
       is_tuned_call<In, Out, Result> && is_number_sum<Result, Op> ? type_class_of<Result>() : nullptr;

@@ -140,6 +140,7 @@ struct selector {
   using tiles = selected_tiles<Arch, selector, Items, Stages>;
   static constexpr int item_step = thread_items<In, Flags>::item_step;
   static constexpr int most_items = thread_items<In, Flags>::most_items;
+  static constexpr int ring_threads = 256;
   static constexpr kind what = What;
   static constexpr bool has_flags = !std::is_same_v<Flags, ones>;
   static constexpr const char* type_class =
@@ -151,6 +152,12 @@ struct selector {
   CountOut count_out;
   std::int64_t length;
   Test test;
+
+  template <class Arch>
+  __device__ void prefetch(Arch arch, const item_range& at) const {
+    detail::prefetch(arch, in, at.first, at.count);
+    detail::prefetch(arch, flags, at.first, at.count);
+  }
 
   __device__ add_counts append() const { return {}; }
 

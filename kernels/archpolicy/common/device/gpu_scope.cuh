@@ -21,11 +21,19 @@ __device__ __forceinline__ void store_release(unsigned& flag, unsigned value) {
   asm volatile("st.release.gpu.u32 [%0], %1;" ::"l"(&flag), "r"(value) : "memory");
 }
 
-// These two take global memory.
+// These take global memory.
 __device__ __forceinline__ std::uint64_t load_relaxed(const std::uint64_t* word) {
   std::uint64_t value;
   asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(__cvta_generic_to_global(word)) : "memory");
   return value;
+}
+
+// Two words of one aligned vector. Each is read whole.
+__device__ __forceinline__ void load_relaxed(const std::uint64_t* words, std::uint64_t& first, std::uint64_t& second) {
+  asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+               : "=l"(first), "=l"(second)
+               : "l"(__cvta_generic_to_global(words))
+               : "memory");
 }
 
 __device__ __forceinline__ void store_relaxed(std::uint64_t* word, std::uint64_t value) {

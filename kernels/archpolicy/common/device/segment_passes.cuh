@@ -16,19 +16,25 @@ namespace detail {
 // Each thread of the second launch reads the totals of this many blocks of the first.
 inline constexpr int totals_per_thread = 4;
 
+struct segment_counters {
+  unsigned tickets_taken;
+  int light_places;
+};
+
 // What the host decides from the number of segments, and the scratch.
 template <class T>
 struct segment_plan {
   int window_size;
-  int team_warps;  // For windows of one segment.
-  int light_places;
+  int team_warps;    // For windows of one segment.
+  int light_places;  // The most in a light window,
+  int few_places;    // and the same once a sample shows that the second launch will have work anyway.
   int first_blocks;  // The blocks of the first launch that have windows.
   int most_pieces;
   std::int64_t windows;
   std::int64_t block_windows;  // Each of those blocks has this many consecutive ones.
   std::int64_t* window_ends;   // The heavy places of a window and of those before it in its block.
   std::int64_t* block_totals;
-  unsigned* tickets_taken;
+  segment_counters* counters;
   tile_status<T>* statuses;
 };
 
@@ -48,15 +54,17 @@ class segment_passes {
     block_storage<partial, threads> team_totals;
     cut_segment cuts[warps];
     unsigned ticket;
+    int light_places;
   };
 
   __device__ segment_passes(storage& shared, const Job& job, const segment_plan<partial>& plan)
       : shared_(shared), job_(job), plan_(plan), walk_(shared.walks[warp_index()], job) {}
 
   __device__ void do_light_windows() {
-    if (static_cast<int>(blockIdx.x) < plan_.first_blocks)
-      plan_.window_size == 1 ? do_team_segments() : do_warp_windows();
-    if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) *plan_.tickets_taken = 0;
+    if (static_cast<int>(blockIdx.x) < plan_.first_blocks) {
+      const int limit = plan_.window_size == 1 ? do_team_segments() : do_warp_windows();
+      if (blockIdx.x == 0 && threadIdx.x == 0) *plan_.counters = {0, limit};
+    }
     const int vectors = ceil_div<int>(chain_statuses(plan_.most_pieces) * sizeof(tile_status<partial>), vector_bytes);
 #pragma unroll 1
     for (int i = blockIdx.x * threads + threadIdx.x; i < vectors; i += gridDim.x * threads) {
@@ -65,13 +73,18 @@ class segment_passes {
   }
 
   __device__ void do_heavy_windows() {
-    unsigned ticket = threadIdx.x == 0 ? atomicInc(plan_.tickets_taken, ~0u) : 0;
+    if (!has_heavy_windows()) return;
+    unsigned ticket = threadIdx.x == 0 ? atomicInc(&plan_.counters->tickets_taken, ~0u) : 0;
+    if (threadIdx.x == threads - 1) shared_.light_places = plan_.counters->light_places;
     const std::int64_t places = sum_block_totals();
-    if (places == 0) return;
     const std::int64_t tiles = ceil_div<std::int64_t>(places, walker::tile_size);
-    const std::int64_t size = walker::tile_size * greater(divide_up(tiles, plan_.most_pieces),
-                                                          lesser<std::int64_t>(divide_up(tiles, gridDim.x * warps),
-                                                                               Arch::policy.piece_tiles));
+    // Only what lies in a longer segment than its piece is read twice.
+    constexpr int piece_tiles = Arch::policy.piece_tiles;
+    const int most_tiles =
+        tiles < lesser<std::int64_t>(job_.shape.count, 1LL << 40) * piece_tiles ? 3 * piece_tiles : piece_tiles;
+    const std::int64_t size =
+        walker::tile_size * greater(divide_up(tiles, plan_.most_pieces),
+                                    lesser<std::int64_t>(divide_up(tiles, gridDim.x * warps), most_tiles));
     for (;;) {
       if (threadIdx.x == 0) shared_.ticket = ticket;
       __syncthreads();
@@ -80,7 +93,7 @@ class segment_passes {
       if (piece * size < places) do_piece(piece, size, lesser(places, (piece + 1) * size));
       if (gridDim.x * warps * size >= places) return;
       __syncthreads();
-      if (threadIdx.x == 0) ticket = atomicInc(plan_.tickets_taken, ~0u);
+      if (threadIdx.x == 0) ticket = atomicInc(&plan_.counters->tickets_taken, ~0u);
     }
   }
 
@@ -90,7 +103,20 @@ class segment_passes {
     return count <= 0x7fffffff ? ceil_div(static_cast<unsigned>(count), parts) : ceil_div<std::int64_t>(count, parts);
   }
 
-  __device__ void do_team_segments() {
+  // The second launch cannot start until the longest light window is done. Every warp reads the same sample of windows,
+  // so they agree on the limit. It only has to be a guess, which takes each window to be contiguous.
+  __device__ int light_limit() const {
+    auto shape = job_.shape;
+    const std::int64_t first = plan_.windows * lane_index() / warp_size * plan_.window_size;
+    const auto begin = static_cast<std::int64_t>(shape.begins[first]);
+    const auto end = static_cast<std::int64_t>(shape.ends[lesser(first + plan_.window_size, shape.count) - 1]);
+    const auto places = static_cast<std::uint64_t>(end) - static_cast<std::uint64_t>(begin);
+    return warp_uniform(end > begin && places > static_cast<unsigned>(plan_.light_places)) ? plan_.few_places
+                                                                                           : plan_.light_places;
+  }
+
+  // These two return their limit.
+  __device__ int do_team_segments() {
     const int warp = static_cast<int>(archpolicy::shuffle(warp_index(), 0));
     const int member = warp & (plan_.team_warps - 1);
     const int team = warp >> (__ffs(plan_.team_warps) - 1);
@@ -100,7 +126,8 @@ class segment_passes {
     const std::int64_t begin = exists ? static_cast<std::int64_t>(shape.begins[segment]) : 0;
     const std::int64_t end = exists ? static_cast<std::int64_t>(shape.ends[segment]) : 0;
     const std::int64_t length = end > begin ? end - begin : 0;
-    const bool is_heavy = length > plan_.light_places;
+    const int limit = light_limit();
+    const bool is_heavy = length > limit;
 
     const int light = is_heavy ? 0 : static_cast<int>(length);
     const int part =
@@ -135,36 +162,24 @@ class segment_passes {
     } else if (exists && !is_heavy && member == 0 && lane_index() == 0) {
       job_.finish(segment, sum);
     }
+    return limit;
   }
 
-  // Asks for the first tile of a later window, if it may be light, and for the offsets of the one after that.
-  __device__ void prefetch_window(std::int64_t index, std::int64_t last_index) const {
-    if (!detail::is_adjacent(job_.shape) || index > last_index) return;
-    auto offsets = job_.shape.begins;
-    const int size = plan_.window_size;
-    const auto begin = static_cast<std::int64_t>(offsets[index * size]);
-    const auto end = static_cast<std::int64_t>(offsets[lesser((index + 1) * size, job_.shape.count)]);
-    if (index + warps < last_index) detail::prefetch(Arch{}, offsets, (index + warps) * size, size + 1);
-    if (end <= begin || end - begin > plan_.light_places) return;
-    detail::prefetch(Arch{}, job_.in, begin, clamp_count(end - begin, walker::tile_size));
-  }
-
-  __device__ void do_warp_windows() {
+  __device__ int do_warp_windows() {
     const std::int64_t first = blockIdx.x * plan_.block_windows;
     const std::int64_t end = lesser(first + plan_.block_windows, plan_.windows);
     bool has_heavy = false;
+    const int limit = light_limit();
 #pragma unroll 1
     for (std::int64_t index = first + archpolicy::shuffle(warp_index(), 0); index < end; index += warps) {
-      segment_window window{};
-      window.load(Arch{}, job_.shape, index, plan_.window_size);
-      prefetch_window(index + warps, end - 1);
+      const typename walker::window_type window(job_.shape, index, plan_.window_size);
       if constexpr (!Job::is_scan) {
 #pragma unroll
         for (int k = 0; k < lane_segments; ++k) {
-          if (window.slot(k) < window.count && window.length[k] == 0) job_.finish(window.first + window.slot(k), {});
+          if (window.slot(k) < window.count && !window.has_items(k)) job_.finish(window.first + window.slot(k), {});
         }
       }
-      const bool is_heavy = warp_uniform(window.places > plan_.light_places);
+      const bool is_heavy = warp_uniform(window.places > limit);
       has_heavy |= is_heavy;
       if (lane_index() == 0) plan_.window_ends[index] = is_heavy ? window.places : 0;
       partial carry{};
@@ -183,17 +198,32 @@ class segment_passes {
       }
     }
     if (threadIdx.x == 0) plan_.block_totals[blockIdx.x] = total;
+    return limit;
+  }
+
+  // Waits for the first launch. The first turn does nothing but fetch this code, which is all that most calls need.
+  __device__ bool has_heavy_windows() {
+    bool has_any = false;
+#pragma unroll 1
+    for (int blocks = 0;; blocks = plan_.first_blocks) {
+      if (blocks > 0) archpolicy::wait_for_previous_kernel(Arch{});
+#pragma unroll
+      for (int i = 0; i < totals_per_thread; ++i) {
+        const int block = threadIdx.x * totals_per_thread + i;
+        totals_[i] = block < blocks ? plan_.block_totals[block] : 0;
+      }
+#pragma unroll
+      for (const std::int64_t total : totals_) has_any |= total != 0;
+      has_any = __syncthreads_or(has_any) != 0;
+      if (blocks > 0) return has_any;
+    }
   }
 
   __device__ std::int64_t sum_block_totals() {
     std::int64_t ends[totals_per_thread];
     std::int64_t own = 0;
 #pragma unroll
-    for (int i = 0; i < totals_per_thread; ++i) {
-      const int block = threadIdx.x * totals_per_thread + i;
-      ends[i] = own += block < plan_.first_blocks ? plan_.block_totals[block] : 0;
-    }
-    if (__syncthreads_or(own != 0) == 0) return 0;
+    for (int i = 0; i < totals_per_thread; ++i) ends[i] = own += totals_[i];
     const auto all = archpolicy::block_scan(Arch{}, shared_.scan, own, plus{});
 #pragma unroll
     for (int i = 0; i < totals_per_thread; ++i) {
@@ -239,15 +269,14 @@ class segment_passes {
 #pragma unroll 1
     for (std::int64_t place = begin; place < end;) {
       if (must_search) at = find_window(place);
-      segment_window window{};
-      window.load(Arch{}, job_.shape, at.index, plan_.window_size);
+      const typename walker::window_type window(job_.shape, at.index, plan_.window_size);
       // The next heavy window is most often the next of all.
-      must_search = warp_uniform(window.places <= plan_.light_places);
+      must_search = warp_uniform(window.places <= shared_.light_places);
       if (must_search) continue;
       std::int64_t from = at.left == 0 ? 0 : window.places - at.left;
       if (place == begin) {
-        const cut_segment cut = window.cut_at(from);
-        if (lane_index() == 0) shared_.cuts[warp_index()] = cut;  // That frees its registers.
+        cut_segment& cut = shared_.cuts[warp_index()];
+        window.find_cut(from, cut);
         from += cut.count;
         place += cut.count;
       }
@@ -258,7 +287,6 @@ class segment_passes {
       place += count;
     }
 
-    __syncwarp();
     const cut_segment cut = shared_.cuts[warp_index()];
     const bool is_inside = cut.count > end - begin;
     const int first = cut.earlier > 0 ? static_cast<int>((begin - cut.earlier) / size) : piece;
@@ -281,6 +309,7 @@ class segment_passes {
   const Job& job_;
   const segment_plan<partial>& plan_;
   walker walk_;
+  std::int64_t totals_[totals_per_thread] = {};
 };
 
 }  // namespace detail

@@ -6,6 +6,7 @@
 //   in, shape                   Its input, and its `segments`.
 //   partial, term(item, index)  What is joined, and how an item becomes one.
 //   scan                        A `restarting`.
+//   pads                        Whether it is a sum of its own items, so that -0 can fill a tile.
 //   commutes                    Whether the operator may take the terms in any order.
 //   is_scan                     If so, it has `out`, `is_exclusive` and `result(total)`.
 //                               If not, it has `finish(segment, total)`, where the total of no items does not exist.
@@ -28,6 +29,7 @@ class segment_walk {
   static_assert(Items % 2 == 1 && Items < 32, "archpolicy: segments need an odd number of 'items' below 32");
 
  public:
+  using window_type = segment_window<Arch, decltype(Job::shape)>;
   static constexpr int tile_size = Items * warp_size;
   static constexpr int most_places = 1 << 30;  // Of one call of `walk`.
 
@@ -41,24 +43,8 @@ class segment_walk {
 
   // Does `size` places from `from` on. `carry` is the total so far of a segment that `from` cuts, and becomes that of
   // the last segment. Returns whether that one goes on.
-  __device__ bool walk(const segment_window& window, std::int64_t from, int size, partial& carry) {
-    span at{window.origin + from, !window.is_contiguous};
-    unsigned filled = 0;
-    __syncwarp();
-#pragma unroll
-    for (int k = 0; k < lane_segments; ++k) {
-      const bool has_items = window.length[k] > 0;
-      const std::int64_t start = window.start[k] - from;
-      at.begin[k] = has_items ? clamp_count(start + 1, size + 1) - 1 : size;
-      at.end[k] = has_items ? clamp_count(start + window.length[k], size + 1) : 0;
-      if (at.gathers) {
-        const unsigned lanes = __ballot_sync(all_lanes, has_items);
-        if (has_items) shared_.shifts[filled + count_below(lanes)] = window.begin[k] - start;
-        filled += __popc(lanes);
-      }
-    }
-    __syncwarp();
-
+  __device__ bool walk(const window_type& window, std::int64_t from, int size, partial& carry) {
+    const span at = span_of(window, from, size);
     const std::int64_t first_segment = window.first;
 #pragma unroll 1
     for (int place = 0, count = 0; place < size; place += count) {
@@ -78,7 +64,6 @@ class segment_walk {
       }
       if (!is_whole) {
         count = lesser(tile_size, size - place);
-        if (!at.gathers) prefetch_after(at.origin + place, size - place);
         do_tile<true, true>(at, place, count, carry, true);
       }
       if constexpr (!Job::is_scan) {
@@ -88,7 +73,7 @@ class segment_walk {
           if (last >= static_cast<unsigned>(count)) continue;
           partial total = carry;
           if (!is_whole) total = tile()[last];
-          job_.finish(first_segment + segment_window::slot(k), {total, true});
+          job_.finish(first_segment + window_type::slot(k), {total, true});
         }
       }
     }
@@ -107,7 +92,6 @@ class segment_walk {
       partial sum{};
 #pragma unroll 1
       for (std::int64_t done = 0; done < count; done += tile_size) {
-        prefetch_after(first + done, count - done);
         do_tile<false, false>({first + done}, 0, clamp_count(count - done, tile_size), sum, done > 0);
       }
       return sum;
@@ -118,7 +102,6 @@ class segment_walk {
   __device__ void scan(std::int64_t first, std::int64_t count, running<partial> carry) {
 #pragma unroll 1
     for (std::int64_t done = 0; done < count; done += tile_size) {
-      prefetch_after(first + done, count - done);
       do_tile<false, true>({first + done}, 0, clamp_count(count - done, tile_size), carry.value,
                            done > 0 || carry.exists);
     }
@@ -140,14 +123,39 @@ class segment_walk {
     }
   };
 
+  __device__ span span_of(const window_type& window, std::int64_t from, int size) {
+    span at{static_cast<std::int64_t>(window.origin) + from, !window.is_contiguous};
+    if (window.is_contiguous) {
+      const auto origin = static_cast<typename window_type::offset>(at.origin);
+      const auto place_of = [origin](auto offset, int most) {
+        return offset < origin ? -1
+                               : static_cast<int>(lesser<typename window_type::distance>(
+                                     window_type::between(origin, offset), most));
+      };
+#pragma unroll
+      for (int k = 0; k < lane_segments; ++k) {
+        at.begin[k] = window.has_items(k) ? place_of(window.begin[k], size) : size;
+        at.end[k] = window.has_items(k) ? place_of(window.end[k], size + 1) : 0;
+      }
+      return at;
+    }
+    unsigned filled = 0;
+    __syncwarp();
+    window.for_each_start([&](int k, std::int64_t place) {
+      const bool has_items = window.has_items(k);
+      const std::int64_t start = place - from;
+      at.begin[k] = has_items ? clamp_count(start + 1, size + 1) - 1 : size;
+      at.end[k] = has_items ? clamp_count(start + window.length(k), size + 1) : 0;
+      const unsigned lanes = __ballot_sync(all_lanes, has_items);
+      if (has_items) shared_.shifts[filled + count_below(lanes)] = static_cast<std::int64_t>(window.begin[k]) - start;
+      filled += __popc(lanes);
+    });
+    __syncwarp();
+    return at;
+  }
+
   __device__ partial* tile() const { return reinterpret_cast<partial*>(shared_.tile); }
   __device__ static int lane() { return static_cast<int>(lane_index()); }
-
-  // Asks for the tile after the one at `first`.
-  __device__ void prefetch_after(std::int64_t first, std::int64_t left) const {
-    if (left > tile_size)
-      detail::prefetch(Arch{}, job_.in, first + tile_size, clamp_count(left - tile_size, tile_size));
-  }
 
   // For a window whose items are not consecutive. It calls `start(index)` for some places of the tile, so that their
   // loads overlap, and then `finish(place, index, what that returned)` for each.
@@ -185,12 +193,17 @@ class segment_walk {
     if (!at.gathers) {
 #pragma unroll
       for (int i = 0; i < Items; ++i) {
+        if constexpr (Job::pads) loaded[i] = detail::convert<item>(-0.0f);
         if (i * warp_size < left) loaded[i] = in[first + i * warp_size];
       }
     }
     __syncwarp();
     unsigned heads = Scans && !has_carry && lane() == 0 ? 1 : 0;
     if constexpr (HasHeads) heads = mark_heads(at, place, count);
+    // The last lane with items adds up what lies after them too.
+    if constexpr (Job::pads) {
+      if (at.gathers && count + lane() < tile_size) tile()[count + lane()] = scanner::identity();
+    }
     if (at.gathers) {
       gather(
           at, place, count, [&](std::int64_t index) -> item { return in[index]; },
@@ -198,7 +211,8 @@ class segment_walk {
     } else {
 #pragma unroll
       for (int i = 0; i < Items; ++i) {
-        if (i * warp_size < left) tile()[lane() + i * warp_size] = job_.term(loaded[i], first + i * warp_size);
+        if (Job::pads || i * warp_size < left)
+          tile()[lane() + i * warp_size] = job_.term(loaded[i], first + i * warp_size);
       }
     }
     __syncwarp();
@@ -249,7 +263,19 @@ class segment_walk {
     pack<partial, Items> terms;
 #pragma unroll
     for (int i = 0; i < Items; ++i) terms[i] = own[i];
-    partial total = job_.scan.total(terms, heads, own_count);
+    const int summed = Job::pads ? Items : own_count;
+    partial total;
+    if constexpr (Job::is_scan) {
+      total = job_.scan.total(terms, heads, summed);
+    } else {
+      // A reduce has no initial value to join, so its running totals lack only the prefix.
+#pragma unroll
+      for (int i = 1; i < Items; ++i) {
+        if (i >= summed) terms[i] = terms[i - 1];
+        if (i < summed && (heads >> i & 1) == 0) terms[i] = op(terms[i - 1], terms[i]);
+      }
+      total = terms[Items - 1];
+    }
     if (lane() == 0 && heads == 0 && has_carry) total = op(carry, total);
 
     // A lane's total takes in those before it, as far back as the nearest with a head.
@@ -266,13 +292,15 @@ class segment_walk {
 
     if constexpr (Scans) {
       partial sum = detail::either(lane() == 0, carry, below(total, 1));
-      bool is_exclusive = false;
-      if constexpr (Job::is_scan) is_exclusive = job_.is_exclusive;
+      [[maybe_unused]] const int before_head = lesser(__ffs(static_cast<int>(heads | 1u << Items)) - 1, summed);
 #pragma unroll
       for (int i = 0; i < Items; ++i) {
-        // A sum of what lies past the end does no harm.
-        if (scanner::is_sum || i < own_count)
-          own[i] = job_.scan.scan(sum, terms[i], (heads >> i & 1) != 0, is_exclusive);
+        if constexpr (Job::is_scan) {
+          if (i < summed) own[i] = job_.scan.scan(sum, terms[i], (heads >> i & 1) != 0, job_.is_exclusive);
+        } else {
+          if (i < before_head) terms[i] = op(sum, terms[i]);
+          own[i] = terms[i];
+        }
       }
     }
     carry = archpolicy::shuffle(total, (count - 1) / Items);
@@ -309,6 +337,7 @@ class segment_walk {
           held[v][0] = in[index + v * warp_size];
         }
       }
+      __syncwarp();  // Without it, ptxas saves registers by keeping only two loads in flight.
 #pragma unroll
       for (int v = 0; v < Vectors; ++v) {
         if (v * warp_size >= own_left) continue;

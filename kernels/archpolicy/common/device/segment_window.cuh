@@ -10,17 +10,6 @@ namespace detail {
 inline constexpr int lane_segments = 4;
 inline constexpr int most_window_segments = lane_segments * warp_size;
 
-// Whether each segment is known to end where the next begins.
-template <class Segments>
-__device__ __forceinline__ bool is_adjacent([[maybe_unused]] const Segments& shape) {
-  if constexpr (std::is_pointer_v<decltype(shape.begins)> &&
-                std::is_same_v<decltype(shape.begins), decltype(shape.ends)>) {
-    return shape.ends == shape.begins + 1;
-  } else {
-    return false;
-  }
-}
-
 // The rest of a segment that a place cuts in two.
 struct cut_segment {
   std::int64_t segment;
@@ -30,61 +19,88 @@ struct cut_segment {
 };
 
 // Slot k of a lane holds segment `first + 32 * k + lane`. All lanes make each call.
+template <class Arch, class Segments>
 struct segment_window {
+  // Work on offsets is most of the cost of short segments, so it has 32 bits where they do.
+  using begin_type = decltype(+item_of<decltype(Segments::begins)>{});
+  using offset = std::conditional_t<std::is_same_v<begin_type, decltype(+item_of<decltype(Segments::ends)>{})>,
+                                    begin_type, std::int64_t>;
+  using distance = std::make_unsigned_t<offset>;
+
   std::int64_t first;
   int count;
   std::int64_t places;
   bool is_contiguous;  // Whether place p is item `origin + p`.
-  std::int64_t origin;
-  std::int64_t begin[lane_segments];  // The index of the first item.
-  std::int64_t start[lane_segments];  // The place of that item.
-  std::int64_t length[lane_segments];
+  offset origin;
+  offset begin[lane_segments];
+  offset end[lane_segments];
 
   __device__ static int slot(int k) { return k * warp_size + static_cast<int>(lane_index()); }
 
-  template <class Arch, class Segments>
-  __device__ void load(Arch arch, Segments shape, std::int64_t index, int size) {
-    first = index * size;
-    count = clamp_count(shape.count - first, size);
-    bool ascends = detail::is_adjacent(shape);
-    std::int64_t end = 0;
+  __device__ segment_window(Segments shape, std::int64_t index, int size)
+      : first(index * size), count(clamp_count(shape.count - first, size)) {
+    const offset last = shape.ends[first + count - 1];
+    const std::int64_t own = first + lane_index();
 #pragma unroll
     for (int k = 0; k < lane_segments; ++k) {
-      // A slot past the last segment reads that one, so that no branch comes between the loads.
-      const std::int64_t segment = first + lesser(slot(k), count - 1);
-      begin[k] = static_cast<std::int64_t>(shape.begins[segment]);
-      end = static_cast<std::int64_t>(shape.ends[segment]);
-      ascends &= end >= begin[k];
-      length[k] = slot(k) < count && end > begin[k] ? end - begin[k] : 0;
+      if (slot(k) >= count) continue;
+      begin[k] = shape.begins[own + k * warp_size];
+      end[k] = shape.ends[own + k * warp_size];
     }
-    is_contiguous = __all_sync(all_lanes, ascends) != 0;
-    origin = archpolicy::shuffle(begin[0], 0);
-    if (is_contiguous) {
-      places = archpolicy::shuffle(end, warp_size - 1) - origin;
-#pragma unroll
-      for (int k = 0; k < lane_segments; ++k) start[k] = begin[k] - origin;
-      return;
-    }
-    places = 0;
     bool follows = true;
 #pragma unroll
-    for (int k = 0; k < lane_segments; ++k) {
-      const auto lengths = archpolicy::warp_scan(arch, length[k], plus{});
-      start[k] = places + lengths.inclusive - length[k];
-      places += lengths.total;
-      follows &= length[k] == 0 || begin[k] == origin + start[k];
+    for (int k = lane_segments - 1; k >= 0; --k) {
+      if (slot(k) >= count) begin[k] = end[k] = last;
+      const offset wrapped = k + 1 < lane_segments ? begin[(k + 1) % lane_segments] : last;
+      const offset next =
+          archpolicy::shuffle(lane_index() == 0 ? wrapped : begin[k], static_cast<int>(lane_index()) + 1);
+      follows &= end[k] >= begin[k] && next == end[k];
     }
     is_contiguous = __all_sync(all_lanes, follows) != 0;
+    origin = archpolicy::shuffle(begin[0], 0);
+    places = static_cast<std::int64_t>(between(origin, last));
+    if (!is_contiguous) {
+      std::int64_t own_places = 0;
+#pragma unroll
+      for (int k = 0; k < lane_segments; ++k) own_places += length(k);
+      places = archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, own_places, plus{}), 0);
+    }
   }
 
-  __device__ cut_segment cut_at(std::int64_t place) const {
-    cut_segment own{};
+  __device__ static distance between(offset from, offset to) {
+    return static_cast<distance>(to) - static_cast<distance>(from);
+  }
+  __device__ bool has_items(int k) const { return end[k] > begin[k]; }
+  __device__ std::int64_t length(int k) const {
+    return has_items(k) ? static_cast<std::int64_t>(between(begin[k], end[k])) : 0;
+  }
+
+  // Calls `visit(k, the place of that segment's first item)` for each slot.
+  template <class Visit>
+  __device__ void for_each_start(Visit visit) const {
+    std::int64_t before = 0;
 #pragma unroll
     for (int k = 0; k < lane_segments; ++k) {
-      const std::int64_t earlier = place - start[k];
-      if (earlier > 0 && earlier < length[k]) own = {first + slot(k), earlier, begin[k] + earlier, length[k] - earlier};
+      auto start = static_cast<std::int64_t>(between(origin, begin[k]));
+      if (!is_contiguous && k * warp_size < count) {
+        const auto lengths = archpolicy::warp_scan(Arch{}, length(k), plus{});
+        start = before + lengths.inclusive - length(k);
+        before += lengths.total;
+      }
+      visit(k, start);
     }
-    return archpolicy::shuffle(own, __ffs(static_cast<int>(__ballot_sync(all_lanes, own.earlier > 0))) - 1);
+  }
+
+  // The lane that holds the segment which `place` cuts writes it to `cut`.
+  __device__ void find_cut(std::int64_t place, cut_segment& cut) const {
+    if (lane_index() == 0) cut = {};
+    __syncwarp();
+    for_each_start([&](int k, std::int64_t start) {
+      const std::int64_t earlier = place - start;
+      if (earlier > 0 && earlier < length(k))
+        cut = {first + slot(k), earlier, static_cast<std::int64_t>(begin[k]) + earlier, length(k) - earlier};
+    });
+    __syncwarp();
   }
 };
 

@@ -3,14 +3,17 @@
 //
 //   total, prefix                      The types of a tile's total, and of the total of all before a tile.
 //   append()                           Returns an `appender` of the one to the other.
+//   prefetch(arch, range)              Asks L2 for those items.
 //   length                             Its items.
 //   tiles<Arch, Items, Stages>         The `Tiles` of `run_tile_ring`, whose `tile` is an `item_range`.
 //   shared_bytes(tile_items, stages)   The dynamic shared memory of those.
 //   most_items, item_step              A thread has `item_step` times an odd number of items, and at most `most_items`.
+//   ring_threads                       The threads of a block of the ring, where their tiles fit.
 //   type_class
 #pragma once
 
 #include <archpolicy/common/device/cluster_totals.cuh>
+#include <archpolicy/common/device/l2_hints.cuh>
 #include <archpolicy/common/device/staged_input.cuh>
 #include <archpolicy/common/device/tile_ring.cuh>
 #include <archpolicy/common/host/chooser.cuh>
@@ -67,7 +70,7 @@ struct tile_cluster : tile_family<Job> {
 
   // A block's time is all latency, so it has many threads with few items each.
   __host__ __device__ static constexpr policy select(target t) {
-    constexpr int room = 48 * 1024;
+    constexpr int room = (Job::item_step > 1 ? 16 : 48) * 1024;
     int threads = threads_to_fill(t, 4);
     while (threads > warp_size && sizes::items_in(room, threads, 1) < 3) threads /= 2;
     return {threads, sizes::items_in(room, threads, 1)};
@@ -138,8 +141,9 @@ struct tile_grid : tile_family<Job> {
     int items;              // For each thread.
     int stages;             // The tiles in the ring.
     bool dependent_launch;  // The kernel starts while its scratch is being cleared.
-    static constexpr int min_blocks = sizeof(total) <= 16 ? 2 : 0;
-    ARCHPOLICY_FIELDS(threads, items, stages, dependent_launch);
+    int min_blocks;
+    static constexpr bool waits_in_run = true;
+    ARCHPOLICY_FIELDS(threads, items, stages, dependent_launch, min_blocks);
   };
 
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
@@ -151,9 +155,10 @@ struct tile_grid : tile_family<Job> {
     constexpr int stages = 4;
     const limits sm = t.limits();
     const int room = lesser(sm.smem_per_sm / 2 - sm.reserved_smem_per_block, sizes::portable_room(t));
-    int threads = 256;
+    int threads = Job::ring_threads;
     while (threads > warp_size && sizes::items_in(room, threads, stages) < 3) threads /= 2;
-    return {threads, greater(sizes::items_in(room, threads, stages), 1), stages, t.has(feature::griddepcontrol)};
+    return {threads, greater(sizes::items_in(room, threads, stages), 1), stages, t.has(feature::griddepcontrol),
+            sizeof(total) <= 16 ? 2 : 0};
   }
 
   template <class Arch>
@@ -171,6 +176,10 @@ struct tile_grid : tile_family<Job> {
     };
     __shared__ typename own_tiles::storage storage;
     ring_tiles tiles{own_tiles(storage, job), job.length};
+    // Some block is about to draw this tile. The input is ready, since the launch that clears the scratch is an
+    // ordinary one.
+    if (p.dependent_launch && threadIdx.x < warp_size) job.prefetch(arch, tiles.locate(0, blockIdx.x));
+    archpolicy::wait_for_previous_kernel(arch);
     const auto append = job.append();
     const running<typename Job::prefix> nothing{};
     detail::run_tile_ring<p.threads, p.stages>(arch, tiles, append, nothing, 1, count, memory);
