@@ -1,0 +1,109 @@
+// Stable sorts of an array, of each row of a batch, or of each segment of an array.
+//
+// Keys are integers or floats of 8 to 64 bits. Floats have top-k's order: all NaNs are equal and rank above +inf, and
+// -0 equals +0. Every key keeps its bits. An output is laid out as its input is, and its gaps are left alone. It may be
+// that input, and must not otherwise overlap any array. Each call has two forms, as in reduce.cuh: with the caller's
+// scratch, or with the stream-ordered pool's.
+//
+// Segments must be disjoint, and lie within the first `items` of the arrays.
+#pragma once
+
+#include <archpolicy/sort/enqueue.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+
+/// Sorts keys.
+template <class Key>
+[[nodiscard]] static status sort_keys(void* scratch, std::size_t& scratch_bytes, const Key* keys_in, Key* keys_out,
+                                      batch shape, const sort_options& options = {}, cudaStream_t stream = nullptr) {
+  return detail::sort::keys({scratch, scratch_bytes}, keys_in, keys_out, shape, detail::sort::no_segments{}, options,
+                            stream);
+}
+template <class Key>
+[[nodiscard]] static status sort_keys(const Key* keys_in, Key* keys_out, batch shape, const sort_options& options = {},
+                                      cudaStream_t stream = nullptr) {
+  return detail::sort::keys(detail::scratch(stream), keys_in, keys_out, shape, detail::sort::no_segments{}, options,
+                            stream);
+}
+template <class Key, class Begins, class Ends>
+[[nodiscard]] static status sort_keys(void* scratch, std::size_t& scratch_bytes, const Key* keys_in, Key* keys_out,
+                                      std::int64_t items, const segments<Begins, Ends>& shape,
+                                      const sort_options& options = {}, cudaStream_t stream = nullptr) {
+  return detail::sort::keys({scratch, scratch_bytes}, keys_in, keys_out, batch(items), shape, options, stream);
+}
+template <class Key, class Begins, class Ends>
+[[nodiscard]] static status sort_keys(const Key* keys_in, Key* keys_out, std::int64_t items,
+                                      const segments<Begins, Ends>& shape, const sort_options& options = {},
+                                      cudaStream_t stream = nullptr) {
+  return detail::sort::keys(detail::scratch(stream), keys_in, keys_out, batch(items), shape, options, stream);
+}
+
+/// Sorts keys, and moves each value with its key. A value is of any trivially copyable type, but can be sorted in place
+/// only if its size is its alignment and at most 8 bytes.
+template <class Key, class Value>
+[[nodiscard]] static status sort_pairs(void* scratch, std::size_t& scratch_bytes, const Key* keys_in, Key* keys_out,
+                                       const Value* values_in, Value* values_out, batch shape,
+                                       const sort_options& options = {}, cudaStream_t stream = nullptr) {
+  return detail::sort::pairs({scratch, scratch_bytes}, keys_in, keys_out, values_in, values_out, shape,
+                             detail::sort::no_segments{}, options, stream);
+}
+template <class Key, class Value>
+[[nodiscard]] static status sort_pairs(const Key* keys_in, Key* keys_out, const Value* values_in, Value* values_out,
+                                       batch shape, const sort_options& options = {}, cudaStream_t stream = nullptr) {
+  return detail::sort::pairs(detail::scratch(stream), keys_in, keys_out, values_in, values_out, shape,
+                             detail::sort::no_segments{}, options, stream);
+}
+template <class Key, class Value, class Begins, class Ends>
+[[nodiscard]] static status sort_pairs(void* scratch, std::size_t& scratch_bytes, const Key* keys_in, Key* keys_out,
+                                       const Value* values_in, Value* values_out, std::int64_t items,
+                                       const segments<Begins, Ends>& shape, const sort_options& options = {},
+                                       cudaStream_t stream = nullptr) {
+  return detail::sort::pairs({scratch, scratch_bytes}, keys_in, keys_out, values_in, values_out, batch(items), shape,
+                             options, stream);
+}
+template <class Key, class Value, class Begins, class Ends>
+[[nodiscard]] static status sort_pairs(const Key* keys_in, Key* keys_out, const Value* values_in, Value* values_out,
+                                       std::int64_t items, const segments<Begins, Ends>& shape,
+                                       const sort_options& options = {}, cudaStream_t stream = nullptr) {
+  return detail::sort::pairs(detail::scratch(stream), keys_in, keys_out, values_in, values_out, batch(items), shape,
+                             options, stream);
+}
+
+/// Sorts keys, and gives the position that each had in its row or segment.
+template <class Key, class Index>
+[[nodiscard]] static status sort_indices(void* scratch, std::size_t& scratch_bytes, const Key* keys_in, Key* keys_out,
+                                         Index* indices, batch shape, const sort_options& options = {},
+                                         cudaStream_t stream = nullptr) {
+  return detail::sort::indices({scratch, scratch_bytes}, keys_in, keys_out, indices, shape, detail::sort::no_segments{},
+                               options, stream);
+}
+template <class Key, class Index>
+[[nodiscard]] static status sort_indices(const Key* keys_in, Key* keys_out, Index* indices, batch shape,
+                                         const sort_options& options = {}, cudaStream_t stream = nullptr) {
+  return detail::sort::indices(detail::scratch(stream), keys_in, keys_out, indices, shape, detail::sort::no_segments{},
+                               options, stream);
+}
+template <class Key, class Index, class Begins, class Ends>
+[[nodiscard]] static status sort_indices(void* scratch, std::size_t& scratch_bytes, const Key* keys_in, Key* keys_out,
+                                         Index* indices, std::int64_t items, const segments<Begins, Ends>& shape,
+                                         const sort_options& options = {}, cudaStream_t stream = nullptr) {
+  return detail::sort::indices({scratch, scratch_bytes}, keys_in, keys_out, indices, batch(items), shape, options,
+                               stream);
+}
+template <class Key, class Index, class Begins, class Ends>
+[[nodiscard]] static status sort_indices(const Key* keys_in, Key* keys_out, Index* indices, std::int64_t items,
+                                         const segments<Begins, Ends>& shape, const sort_options& options = {},
+                                         cudaStream_t stream = nullptr) {
+  return detail::sort::indices(detail::scratch(stream), keys_in, keys_out, indices, batch(items), shape, options,
+                               stream);
+}
+
+/// With no GPU at hand: the path and policy that a sort of this batch takes when `gpu` has loaded the code for `t`, and
+/// the thresholds that chose the path. `Value` is that of the values or indices, or `void` for keys alone.
+template <class Key, class Value = void>
+static path_choice explain_sort(const device& gpu, target t, batch shape, const sort_options& options = {}) {
+  return detail::sort::explain<Key, std::conditional_t<std::is_void_v<Value>, detail::sort::no_value, Value>>(
+      gpu, t, shape, options);
+}
+
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,73 @@
+// Which path takes the sort of a batch. The map of this folder:
+//
+//   enqueue.cuh         checks the arguments
+//   chooser.cuh         this file
+//   lanes_path.cuh      a lane for each item of very short rows
+//   teams_path.cuh      a warp or a block for each row
+//   ranks_path.cuh      all SMs for a few short rows, by counting and merging
+//   radix_path.cuh      radix passes by resident blocks, which radix_passes.cuh makes
+//   segments_path.cuh   sends each segment to one of those kernels, through work_lists.cuh
+//   digit_tile.cuh      a radix pass over one tile, for the teams and radix paths
+//   network.cuh         a warp's bitonic sort, for the teams path
+//   gather.cuh          values that are no machine word
+//   job.cuh, keys.cuh   the arguments, and the order of keys
+#pragma once
+
+#include <archpolicy/common/host/chooser.cuh>
+#include <archpolicy/sort/lanes_path.cuh>
+#include <archpolicy/sort/radix_path.cuh>
+#include <archpolicy/sort/ranks_path.cuh>
+#include <archpolicy/sort/teams_path.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::sort {
+
+template <class Keys, class Value>
+struct chooser : sort_family<Keys, Value> {
+  using ranks = sort_ranks<Keys, Value>;
+  using radix = sort_radix<Keys, Value>;
+  using paths = path_list<sort_lanes<Keys, Value>, sort_teams<Keys, Value>, ranks, radix>;
+  static constexpr const char* name = "sort_paths";
+
+  struct policy {
+    int few_rows;           // Up to this many rows are spread over all SMs, however short they are.
+    int rank_items_per_sm;  // Ranks are found for up to this many items, times the digits of a key.
+    ARCHPOLICY_FIELDS(few_rows, rank_items_per_sm);
+  };
+
+  // A radix pass takes much the same time on any input that leaves SMs idle, and ranks take none for further digits.
+  __host__ __device__ static constexpr policy select(target) { return {4, 80}; }
+
+  static std::int64_t most_ranked(const policy& p, int sm_count, int digits) {
+    return std::int64_t{p.rank_items_per_sm} * sm_count * greater(digits, 1);
+  }
+
+  // The scratch that serves one row of up to `longest.length` items and `longest.digits` digits.
+  static std::size_t scratch_up_to(const device& gpu, target code, const problem& longest) {
+    const policy thresholds = archpolicy::policy_of<chooser>(code);
+    typename ranks::schedule by_ranks{};
+    by_ranks.merges = 2;
+    by_ranks.add_arrays(lesser(longest.length, most_ranked(thresholds, gpu.sm_count, longest.digits)), true);
+    if (longest.length <= lesser(most_ranked(thresholds, gpu.sm_count, 1), ranks::longest))
+      return by_ranks.scratch.bytes();
+
+    std::int64_t tiles = 0;
+    for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
+      const auto p = archpolicy::with_size_class<radix>(
+          least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
+      tiles = greater(tiles, radix::tiles_up_to(p, gpu.sm_count, longest.length));
+    }
+    scratch_layout by_radix;
+    radix::layout::add_to(by_radix, longest, 1, tiles);
+    return greater(by_ranks.scratch.bytes(), by_radix.bytes());
+  }
+
+  // The first two paths refuse the rows that they cannot hold, and are the faster on all others.
+  static path_set suits(const policy& p, const device& gpu, target, const problem& shape) {
+    return suiting(shape.rows > p.few_rows, shape.rows > p.few_rows,
+                   shape.items() <= most_ranked(p, gpu.sm_count, shape.digits));
+  }
+};
+
+}  // namespace detail::sort
+ARCHPOLICY_DETAIL_END_NAMESPACE

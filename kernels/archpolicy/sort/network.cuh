@@ -1,0 +1,121 @@
+// A warp's sort of up to 256 items by a bitonic network, which is several times as fast as radix passes on so few.
+//
+// The network sorts one word for each item: the highest bits in which the keys differ, and below them the item's
+// position. That is exact unless two keys agree in those bits and are out of order in the rest. The warp checks, and
+// then writes nothing.
+#pragma once
+
+#include <archpolicy/sort/job.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::sort {
+
+inline constexpr int network_position_bits = 8;
+inline constexpr int most_network_items = (1 << network_position_bits) / warp_size;
+
+// Afterwards `words[i]` of a lane has the rank `lane * Items + i`. Each merge first compares mirrored places, so that
+// every comparison puts the lower word first.
+template <int Items>
+__device__ __forceinline__ void sort_words(unsigned (&words)[Items]) {
+  const auto compare = [&](int partner, int upper_bit) {
+    if (partner < Items) {
+#pragma unroll
+      for (int i = 0; i < Items; ++i) {
+        if ((i & upper_bit) != 0) continue;
+        const unsigned low = lesser(words[i], words[(i ^ partner) % Items]);
+        words[(i ^ partner) % Items] = greater(words[i], words[(i ^ partner) % Items]);
+        words[i] = low;
+      }
+    } else {
+      unsigned others[Items];
+#pragma unroll
+      for (int i = 0; i < Items; ++i) {
+        others[i] = __shfl_xor_sync(all_lanes, words[(i ^ partner) % Items], partner / Items);
+      }
+      const bool is_upper = (lane_index() & upper_bit / Items) != 0;
+#pragma unroll
+      for (int i = 0; i < Items; ++i) words[i] = is_upper ? greater(words[i], others[i]) : lesser(words[i], others[i]);
+    }
+  };
+#pragma unroll
+  for (int level = 0; level < network_position_bits; ++level) {
+    if (1 << level >= Items * warp_size) break;
+#pragma unroll
+    for (int bit = network_position_bits - 1; bit >= 0; --bit) {
+      if (bit <= level) compare(bit == level ? (2 << bit) - 1 : 1 << bit, 1 << bit);
+    }
+  }
+}
+
+// Returns whether it sorted the span, which has from 1 to `32 * Items` items. `shared` is the warp's `tile_storage`.
+template <int Items, class Arch, class Storage, class Keys, class Value>
+__device__ __forceinline__ bool sort_by_network(Arch arch, Storage& shared, const job<Keys, Value>& call, span own) {
+  using word = typename key_order<Keys>::word;
+  constexpr unsigned position_mask = (1 << network_position_bits) - 1;
+  const int lane = static_cast<int>(lane_index());
+  const int count = static_cast<int>(own.length);
+
+  // A lane without an item takes the last one again, so that no step needs a branch.
+  typename Keys::bits keys[Items];
+  [[maybe_unused]] Value values[Items];
+  const auto* const from = call.in.keys + own.begin;
+#pragma unroll
+  for (int i = 0; i < Items; ++i) keys[i] = from[lesser(i * warp_size + lane, count - 1)];
+#pragma unroll
+  for (int i = 0; i < Items; ++i) values[i] = call.value_at(own.begin, lesser(i * warp_size + lane, count - 1));
+
+  const word first = archpolicy::shuffle(call.order(keys[0]), 0);
+  word varying = 1;
+#pragma unroll
+  for (const auto key : keys) varying |= call.order(key) ^ first;
+  const int shift =
+      warp_min(arch, sizeof(word) == 4 ? __clz(static_cast<int>(varying)) : __clzll(static_cast<long long>(varying)));
+  unsigned words[Items];
+#pragma unroll
+  for (int i = 0; i < Items; ++i) {
+    const int position = i * warp_size + lane;
+    const auto high = static_cast<unsigned>(call.order(keys[i]) << shift >> (8 * sizeof(word) - 32));
+    words[i] = position < count ? (high & ~position_mask) | position : ~0u;
+  }
+  sort::sort_words(words);
+
+  unsigned* const sorted = shared.places[0];
+  __syncwarp();
+  pack<unsigned, Items> own_words;
+#pragma unroll
+  for (int i = 0; i < Items; ++i) {
+    own_words[i] = words[i];
+    shared.keys[i * warp_size + lane] = keys[i];
+    if constexpr (value_bytes<Value> != 0) shared.values[i * warp_size + lane] = values[i];
+  }
+  archpolicy::store_pack(sorted + lane * Items, own_words);
+  __syncwarp();
+
+  bool is_wrong = false;
+#pragma unroll
+  for (int i = 0; i < Items; ++i) {
+    const int rank = lesser(i * warp_size + lane, count - 1);
+    const unsigned position = sorted[rank] & position_mask;
+    keys[i] = shared.keys[position];
+    if constexpr (value_bytes<Value> != 0) values[i] = shared.values[position];
+    is_wrong |= call.order(keys[i]) < call.order(shared.keys[sorted[greater(rank - 1, 0)] & position_mask]);
+  }
+  __syncwarp();
+  if (warp_uniform(is_wrong)) return false;
+  auto* const keys_out = call.out.keys + own.begin + lane;
+#pragma unroll
+  for (int i = 0; i < Items; ++i) {
+    if (i * warp_size + lane < count) keys_out[i * warp_size] = keys[i];
+  }
+  if constexpr (value_bytes<Value> != 0) {
+    Value* const values_out = call.out.values + own.begin + lane;
+#pragma unroll
+    for (int i = 0; i < Items; ++i) {
+      if (i * warp_size + lane < count) values_out[i * warp_size] = values[i];
+    }
+  }
+  return true;
+}
+
+}  // namespace detail::sort
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,146 @@
+// Rows of any length: a radix sort by resident blocks, which skips the digits that are the same in all keys.
+// radix_passes.cuh says how it works, and why it makes progress.
+#pragma once
+
+#include <archpolicy/common/host/clear.cuh>
+#include <archpolicy/sort/radix_passes.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::sort {
+
+template <class Keys, class Value>
+struct sort_radix : sort_family<Keys, Value> {
+  using base = sort_family<Keys, Value>;
+
+  struct policy {
+    int threads;
+    int items;
+    int min_blocks;
+    int window;  // The earlier tiles that a look-back reads at once, if all tiles are resident.
+    bool dependent_launch;
+    ARCHPOLICY_FIELDS(threads, items, min_blocks, window, dependent_launch);
+  };
+  static constexpr const char* name = "sort_radix";
+
+  // The tickets of ten phases, and one more for each block, must fit 32 bits.
+  static constexpr std::int64_t most_tiles = 1 << 28;
+  // A thread's share of a shorter tile would be less work than its share of the look-back.
+  static constexpr int least_items = 4;
+
+  __host__ __device__ static constexpr int shared_bytes(const policy& p) {
+    return radix_storage_bytes(p.threads, p.items, base::item_bytes);
+  }
+
+  __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
+    return p.threads >= digit_values && p.threads % warp_size == 0 && p.items >= least_items && p.min_blocks >= 1 &&
+           p.window >= 1 && shared_bytes(p) <= target{t.sm}.portable_limits().smem_per_block_optin;
+  }
+
+  // Memory is the faster the longer the runs of one digit are, so the tile is the largest that shared memory and the
+  // registers hold. Where two large ones fit an SM, one block works while the other waits. An odd count of items keeps
+  // the runs of sorted keys on different banks.
+  __host__ __device__ static constexpr policy select(target t) {
+    constexpr int large_tile_bytes = 64 * 1024;
+    const limits sm = t.limits();
+    const int half = sm.smem_per_sm / 2 - sm.reserved_smem_per_block;
+    const int blocks = half >= large_tile_bytes ? 2 : 1;
+    const int threads = blocks == 1 || base::item_registers == 1 ? 2 * digit_values : digit_values;
+    const int room = lesser(blocks == 2 ? half : sm.smem_per_sm, target{t.sm}.portable_limits().smem_per_block_optin);
+    constexpr int other_registers = base::item_registers == 1 ? 32 : 40;
+    const int in_registers = (lesser(sm.regs_per_sm / blocks / threads, 128) - other_registers) / base::item_registers;
+    const int in_shared = (room - radix_storage_bytes(threads, 0, 0)) / (threads * base::item_bytes);
+    return {threads, (lesser(lesser(in_registers, in_shared), 43) - 1) | 1, blocks, 4, t.has(feature::griddepcontrol)};
+  }
+
+  template <class Arch>
+  __device__ static void run(Arch, const job<Keys, Value>& call, const radix_work<Keys, Value>& work) {
+    using passes = radix_passes<Arch, Keys, Value>;
+    static_assert(sizeof(typename passes::storage) <= shared_bytes(Arch::policy));
+    passes(*archpolicy::dynamic_shared_of<sort_radix, typename passes::storage>(), call, work).run();
+  }
+
+  // The arrays in scratch, of which the first two must start as zeros.
+  struct layout {
+    scratch_array<radix_counters> counters;
+    scratch_array<big_count> histograms;
+    scratch_array<std::uint64_t> statuses;
+    scratch_arrays<Keys, Value> spare;
+
+    static layout add_to(scratch_layout& scratch, const problem& p, std::int64_t segments, std::int64_t tiles) {
+      return {scratch.add<radix_counters>(1), scratch.add<big_count>(segments * p.digits * digit_values),
+              scratch.add<std::uint64_t>(tiles * digit_values),
+              scratch_arrays<Keys, Value>::add_to(scratch, p.has_spare ? 0 : p.extent())};
+    }
+
+    // All but the tiles.
+    radix_work<Keys, Value> in(unsigned char* data, const problem& p, const job<Keys, Value>& call) const {
+      const bool is_same = call.in.keys == call.out.keys && call.in.values == call.out.values;
+      const bool ends_in_input = sort::overlap(call.in, call.out, p.extent());
+      return {counters.in(data),
+              histograms.in(data),
+              statuses.in(data),
+              p.has_spare ? call.spare : spare.in(data),
+              is_same         ? 0
+              : ends_in_input ? 2
+                              : 1,
+              ends_in_input || (p.has_spare && call.spare.keys == call.in.keys),
+              nullptr,
+              nullptr,
+              p,
+              0,
+              0};
+    }
+  };
+
+  // Tiles shrink until each SM has one.
+  static int tile_items_for(const policy& p, int sm_count, std::int64_t items) {
+    return p.threads * greater(clamp_count(ceil_div<std::int64_t>(items, sm_count * p.threads), p.items), least_items);
+  }
+
+  // No row of up to `length` items has more tiles.
+  static std::int64_t tiles_up_to(const policy& p, int sm_count, std::int64_t length) {
+    return greater(ceil_div<std::int64_t>(length, p.threads * p.items),
+                   lesser<std::int64_t>(ceil_div<std::int64_t>(length, p.threads * least_items), sm_count));
+  }
+
+  struct schedule : basic_schedule {
+    layout arrays;
+    int tile_items;
+    std::int64_t tiles_per_row;
+  };
+
+  static schedule schedule_for(const resources<policy>& at, const problem& p) {
+    if (shared_bytes(at.policy) > at.max_shared_bytes) return refuse<schedule>("the tile does not fit shared memory");
+    schedule s{};
+    s.tile_items = tile_items_for(at.policy, at.sm_count, p.items());
+    s.tiles_per_row = ceil_div<std::int64_t>(p.length, s.tile_items);
+    if (p.rows * s.tiles_per_row > most_tiles) return refuse<schedule>("there are more than 2^28 tiles");
+    if (p.items() > 0) s.arrays = layout::add_to(s.scratch, p, p.rows, p.rows * s.tiles_per_row);
+    return s;
+  }
+
+  template <class Plan, class Call>
+  static status launch_on(const Plan& plan, const job<Keys, Value>& call, const radix_work<Keys, Value>& work,
+                          std::int64_t tiles, const Call& how) {
+    const int bytes = shared_bytes(plan.policy());
+    return plan.launch(grid(lesser(tiles, sort::resident_blocks(plan, bytes))).with_shared_bytes(bytes), how.stream,
+                       call, work);
+  }
+
+  template <class Plan, class Call>
+  static status launch(const Plan& plan, const schedule& s, const problem& p, const job<Keys, Value>& call,
+                       const Call& how) {
+    unsigned char* const data = how.memory.data();
+    radix_work<Keys, Value> work = s.arrays.in(data, p, call);
+    work.tile_items = s.tile_items;
+    work.tiles_per_row = static_cast<unsigned>(s.tiles_per_row);
+    if (p.items() > 0) {
+      const status cleared = detail::clear_quickly(data, s.arrays.statuses.offset, plan.policy().dependent_launch, how);
+      if (!cleared.ok()) return cleared;
+    }
+    return launch_on(plan, call, work, p.rows * s.tiles_per_row, how);
+  }
+};
+
+}  // namespace detail::sort
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,318 @@
+// A few short rows: each item finds its own place, so that all SMs share even a thousand items.
+//
+// The first launch ranks an item by comparing it with every key of its chunk. Each later one merges groups of sorted
+// runs, where an item's rank is the sum of a binary search in each other run. That is more work than a radix sort does,
+// in fewer steps that follow one another. No block needs another of the same launch.
+#pragma once
+
+#include <archpolicy/primitives/pack.cuh>
+#include <archpolicy/sort/job.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::sort {
+
+// Runs hold each item's ordered key and its position. The last launch fetches the key and the value by that.
+template <class Keys>
+struct runs {
+  typename key_order<Keys>::word* keys;
+  unsigned* positions;
+};
+
+template <class Keys, class Value>
+struct rank_step {
+  runs<Keys> from;            // It is null in the first launch,
+  runs<Keys> to;              // and this in the last.
+  arrays<Keys, Value> saved;  // In place, the first launch copies the input here for the last.
+  std::int64_t stride;
+  unsigned length;
+  unsigned run;     // The length of the runs that it reads.
+  unsigned group;   // The length of those that it makes.
+  unsigned slices;  // So many warps share the work for 32 items. It is a power of two.
+};
+
+template <class Keys, class Value>
+struct sort_ranks : sort_family<Keys, Value> {
+  using word = typename key_order<Keys>::word;
+  using step = rank_step<Keys, Value>;
+
+  struct policy {
+    int threads;
+    int comparisons_per_sm;  // In the first launch, in units of 1,024. A launch that is the only one may make more.
+    int searches_per_sm;     // In each later launch.
+    bool dependent_launch;
+    // Aiming for a full SM, the compiler would save registers by making a thread's searches one after another.
+    static constexpr int min_blocks = 1;
+    ARCHPOLICY_FIELDS(threads, comparisons_per_sm, searches_per_sm, dependent_launch);
+  };
+  static constexpr const char* name = "sort_ranks";
+
+  static constexpr std::int64_t longest = 1 << 24;
+  static constexpr int least_chunk = 128;
+  static constexpr int most_chunk = 4096;
+  static constexpr int most_searches = 32;  // For one item in one launch.
+  static constexpr int interleaved = 4;     // A thread makes so many searches at once, which hides their loads.
+
+  __host__ __device__ static constexpr bool accepts(const policy& p, target) {
+    return p.threads >= least_chunk && p.threads == floor_power_of_two(p.threads);
+  }
+
+  __host__ __device__ static constexpr policy select(target t) {
+    return {512, 128, 4096, t.has(feature::griddepcontrol)};
+  }
+
+  // How many keys of this warp's slice of the chunk come before the item at `at`. `chunk` is padded with keys that come
+  // before none.
+  __device__ static unsigned count_before(const word* chunk, unsigned count, unsigned at, unsigned slice,
+                                          unsigned slices, bool is_narrow) {
+    constexpr int width = vector_bytes / sizeof(word);
+    const word own = chunk[at];
+    const unsigned own_round = at - lane_index();
+    unsigned earlier = 0;
+    unsigned negated = 0;
+    const auto for_each_key = [&](unsigned round, auto visit) {
+#pragma unroll
+      for (int i = 0; i < warp_size; i += width) {
+        const auto keys = archpolicy::load_pack<width>(chunk + round + i);
+#pragma unroll
+        for (int j = 0; j < width; ++j) visit(keys[j], i + j);
+      }
+    };
+    // Ties go to the earlier item, so in an earlier round all count that are not greater.
+    for (unsigned round = slice * warp_size; round < count; round += slices * warp_size) {
+      if (is_narrow && round != own_round) {
+        const auto bound = static_cast<unsigned>(own) + (round < own_round ? 1 : 0);
+        for_each_key(round, [&](word key, int) { earlier += (static_cast<unsigned>(key) - bound) >> 31; });
+      } else if (round < own_round) {
+        earlier += warp_size;
+        for_each_key(round, [&](word key, int) { decrement_if_less(earlier, own, key); });
+      } else if (round > own_round) {
+        for_each_key(round, [&](word key, int) { decrement_if_less(negated, key, own); });
+      } else {
+        for_each_key(round, [&](word key, int lane) { decrement_if_less(negated, key, lane, own, lane_index()); });
+      }
+    }
+    return earlier - negated;
+  }
+
+  // The rank, in the first warp, of the item at `at`, for keys of one digit and a block of 32 items. A histogram takes
+  // the place of the comparisons. It has two bins for each digit: before the block's items, and from them on.
+  template <unsigned Threads, class Arch>
+  __device__ static unsigned rank_by_histogram(Arch arch, const key_order<Keys>& order, const word* chunk,
+                                               unsigned count, unsigned at, unsigned* bins) {
+    constexpr int lane_bins = 2 * digit_values / warp_size;
+    const unsigned own_round = at - lane_index();
+    for (unsigned i = threadIdx.x; i < count; i += Threads) {
+      atomicAdd(bins + 2 * order.digit_of_word(chunk[i], 0) + (i < own_round ? 0 : 1), 1);
+    }
+    __syncthreads();
+    if (!in_first_warp()) return 0;
+    auto own_bins = archpolicy::load_pack<lane_bins>(bins + lane_index() * lane_bins);
+#pragma unroll
+    for (int i = 1; i < lane_bins; ++i) own_bins[i] += own_bins[i - 1];
+    const unsigned lower =
+        archpolicy::warp_scan(arch, own_bins[lane_bins - 1], plus{}).inclusive - own_bins[lane_bins - 1];
+#pragma unroll
+    for (int i = 0; i < lane_bins; ++i) own_bins[i] += lower;
+    archpolicy::store_pack(bins + lane_index() * lane_bins, own_bins);
+    __syncwarp();
+    const unsigned digit = order.digit_of_word(chunk[at], 0);
+    return bins[2 * digit] + count_below(lanes_with_digit(digit));
+  }
+
+  // The same as `count_before` among this warp's slice of the other runs of a group.
+  __device__ static unsigned search_before(const word* group, unsigned count, unsigned run, unsigned own_run, word own,
+                                           unsigned slice, unsigned slices) {
+    const unsigned others = (count - 1) / run;
+    const unsigned first_step = 1u << (31 - __clz(static_cast<int>(run)));
+    unsigned before = 0;
+    for (unsigned other = slice * interleaved; other < others; other += slices * interleaved) {
+      unsigned at[interleaved];
+      unsigned end[interleaved];
+      word bound[interleaved];
+#pragma unroll
+      for (unsigned i = 0; i < interleaved; ++i) {
+        // Ties go to the earlier run, so there the bound is one higher. A search that is not needed gets the bound 0.
+        const bool exists = other + i < others;
+        const bool is_earlier = other + i < own_run;
+        at[i] = exists ? (other + i + (is_earlier ? 0 : 1)) * run : 0;
+        end[i] = lesser(at[i] + run, count);
+        bound[i] = exists ? own + (is_earlier ? 1 : 0) : 0;
+        before += (is_earlier && own == ~word{0} ? run : 0) - at[i];
+      }
+      for (unsigned size = first_step; size > 0; size /= 2) {
+        word seen[interleaved];
+#pragma unroll
+        for (unsigned i = 0; i < interleaved; ++i) seen[i] = group[lesser(at[i] + size, end[i]) - 1];
+#pragma unroll
+        for (unsigned i = 0; i < interleaved; ++i) at[i] = seen[i] < bound[i] ? lesser(at[i] + size, end[i]) : at[i];
+      }
+#pragma unroll
+      for (const unsigned found : at) before += found;
+    }
+    return before;
+  }
+
+  template <class Arch>
+  __device__ static void run(Arch arch, const job<Keys, Value>& call, const step& now) {
+    constexpr unsigned threads = Arch::policy.threads;
+    __shared__ unsigned shares[threads];
+    __shared__ __align__(vector_bytes) unsigned bins[2 * digit_values];
+    archpolicy::release_next_kernel(arch);
+
+    const unsigned block_items = threads / now.slices;
+    const unsigned slice = threadIdx.x / block_items;
+    const unsigned slot = blockIdx.x * block_items + threadIdx.x % block_items;
+    const bool is_idle = slot - lane_index() >= now.length;
+    const bool writes = slice == 0 && slot < now.length;
+    const std::int64_t begin = blockIdx.y * now.stride;
+    const std::int64_t dense_begin = std::int64_t{blockIdx.y} * now.length;
+    const bool is_first = now.from.keys == nullptr;
+    const bool is_last = now.to.keys == nullptr;
+    // A warp's items are in one run, and in the first launch a block's are in one chunk.
+    const unsigned group = (is_first ? blockIdx.x * block_items : lesser(slot, now.length - 1)) / now.group * now.group;
+    const unsigned count = lesser(now.group, now.length - group);
+
+    word own = 0;
+    unsigned position = slot;
+    if (!is_first && !is_idle) {
+      own = now.from.keys[dense_begin + lesser(slot, now.length - 1)];
+      if (writes) position = now.from.positions[dense_begin + slot];
+    }
+    typename Keys::bits key{};
+    Value value{};
+    const bool is_saved = now.saved.keys != nullptr;
+    if (writes && is_last && is_saved) {
+      key = now.saved.keys[dense_begin + position];
+      if constexpr (value_bytes<Value> != 0) value = now.saved.values[dense_begin + position];
+    } else if (writes && (is_last || (is_first && is_saved))) {
+      key = call.in.keys[begin + position];
+      value = call.value_at(begin, position);
+    }
+
+    unsigned rank = 0;
+    const bool by_histogram = is_first && call.order.digits == 1 && block_items == warp_size;
+    if (is_first) {
+      for (unsigned i = threadIdx.x; by_histogram && i < 2 * digit_values; i += threads) bins[i] = 0;
+      word* const chunk = archpolicy::dynamic_shared_of<sort_ranks, word>();
+      load_chunk<threads>(call.order, call.in.keys + begin + group, count, chunk);
+      if (!is_idle) {
+        own = chunk[slot - group];
+        rank = by_histogram ? rank_by_histogram<threads>(arch, call.order, chunk, count, slot - group, bins)
+                            : count_before(chunk, count, slot - group, slice, now.slices, is_narrow(call.order));
+      }
+    } else if (!is_idle) {
+      const unsigned own_run = (slot - group) / now.run;
+      rank = search_before(now.from.keys + dense_begin + group, count, now.run, own_run, own, slice, now.slices);
+      if (slice == 0) rank += slot - group - own_run * now.run;
+    }
+    if (now.slices > 1 && !by_histogram) {
+      shares[threadIdx.x] = rank;
+      __syncthreads();
+      for (unsigned other = threadIdx.x + block_items; writes && other < threads; other += block_items)
+        rank += shares[other];
+    }
+    if (!writes) return;
+
+    if (is_last) return put(call.out, begin + group + rank, key, value);
+    now.to.keys[dense_begin + group + rank] = own;
+    now.to.positions[dense_begin + group + rank] = position;
+    if (is_first && is_saved) put(now.saved, dense_begin + slot, key, value);
+  }
+
+  struct schedule : basic_schedule {
+    int chunk;
+    int fan;  // The runs in a group.
+    int merges;
+    scratch_array<word> keys[2];
+    scratch_array<unsigned> positions[2];
+    scratch_arrays<Keys, Value> saved;
+
+    void add_arrays(std::int64_t items, bool in_place) {
+      for (int i = 0; i < lesser(merges, 2); ++i) {
+        keys[i] = scratch.add<word>(items);
+        positions[i] = scratch.add<unsigned>(items);
+      }
+      saved = scratch_arrays<Keys, Value>::add_to(scratch, in_place ? items : 0);
+    }
+  };
+
+  // It takes the fewest launches that keep within the policy's work, and then the least work for that many.
+  static schedule schedule_for(const resources<policy>& at, const problem& p) {
+    if (p.rows > 0xffff) return refuse<schedule>("the rows exceed a grid's height");
+    if (p.length > longest) return refuse<schedule>("a row has more than 2^24 items");
+    const std::int64_t items = greater<std::int64_t>(p.items(), 1);
+    const std::int64_t comparisons = std::int64_t{at.policy.comparisons_per_sm} * 1024 * at.sm_count / items;
+    const std::int64_t searches = std::int64_t{at.policy.searches_per_sm} * at.sm_count / items;
+    schedule s{};
+    s.chunk = greater(clamp_count(floor_power_of_two(comparisons), most_chunk), least_chunk);
+    s.fan = greater(clamp_count(searches / interleaved, most_searches / interleaved), 1) * interleaved + 1;
+    const auto covers = [&](std::int64_t length, int fan) {
+      for (int i = 0; i < s.merges; ++i) length *= fan;
+      return length >= p.length;
+    };
+    s.merges = p.in_place ? 1 : 0;
+    while (!covers(s.chunk, s.fan)) ++s.merges;
+    while (s.chunk > least_chunk && covers(s.chunk / 2, s.fan)) s.chunk /= 2;
+    while (s.fan > interleaved + 1 && covers(s.chunk, s.fan - interleaved)) s.fan -= interleaved;
+    s.add_arrays(p.items(), p.in_place);
+    return s;
+  }
+
+  template <class Plan, class Call>
+  static status launch(const Plan& plan, const schedule& s, const problem& p, const job<Keys, Value>& call,
+                       const Call& how) {
+    unsigned char* const data = how.memory.data();
+    const int threads = plan.policy().threads;
+    const std::int64_t resident = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm() * threads;
+    const int most_slices =
+        clamp_count(floor_power_of_two(resident / greater<std::int64_t>(p.items(), 1)), threads / warp_size);
+    step now{{}, {}, s.saved.in(data), p.stride, static_cast<unsigned>(p.length), 1, static_cast<unsigned>(s.chunk), 1};
+    for (int level = 0;; ++level) {
+      now.to =
+          level < s.merges ? runs<Keys>{s.keys[level % 2].in(data), s.positions[level % 2].in(data)} : runs<Keys>{};
+      const auto runs_in_group = ceil_div<std::int64_t>(lesser<std::int64_t>(now.group, p.length), now.run);
+      const auto useful = static_cast<int>(ceil_power_of_two(ceil_div<std::int64_t>(runs_in_group - 1, interleaved)));
+      now.slices = greater(lesser(most_slices, useful), level == 0 ? threads / s.chunk : 1);
+      grid blocks(ceil_div<std::int64_t>(p.length, threads / now.slices));
+      blocks.y = p.rows;
+      const status launched =
+          plan.launch(blocks.with_shared_bytes(level == 0 ? s.chunk * sizeof(word) : 0), how.stream, call, now);
+      if (!launched.ok() || level == s.merges) return launched;
+      now.from = now.to;
+      now.run = now.group;
+      now.group *= s.fan;
+    }
+  }
+
+ private:
+  // Then the sign of a difference compares two keys, which takes half the time.
+  __device__ static bool is_narrow(const key_order<Keys>& order) { return order.mask < 1u << 31; }
+
+  // It ends in a barrier.
+  template <unsigned Threads>
+  __device__ static void load_chunk(const key_order<Keys>& order, const typename Keys::bits* from, unsigned count,
+                                    word* chunk) {
+    constexpr unsigned in_flight = 8;
+    const unsigned padded = round_up<unsigned>(count, warp_size);
+    for (unsigned first = threadIdx.x; first < padded; first += in_flight * Threads) {
+      typename Keys::bits keys[in_flight];
+#pragma unroll
+      for (unsigned i = 0; i < in_flight; ++i) keys[i] = first + i * Threads < count ? from[first + i * Threads] : 0;
+#pragma unroll
+      for (unsigned i = 0; i < in_flight; ++i) {
+        const unsigned at = first + i * Threads;
+        if (at < padded) chunk[at] = at < count ? order(keys[i]) : is_narrow(order) ? order.mask : ~word{0};
+      }
+    }
+    __syncthreads();
+  }
+
+  __device__ static void put(const arrays<Keys, Value>& to, std::int64_t at, typename Keys::bits key,
+                             [[maybe_unused]] Value value) {
+    to.keys[at] = key;
+    if constexpr (value_bytes<Value> != 0) to.values[at] = value;
+  }
+};
+
+}  // namespace detail::sort
+ARCHPOLICY_DETAIL_END_NAMESPACE
