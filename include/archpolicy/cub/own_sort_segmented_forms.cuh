@@ -1,0 +1,83 @@
+// What the two segmented sorts share: their signatures, and the choice between our kernels and the stock call.
+#pragma once
+
+#include <archpolicy/cub/classes.cuh>
+#include <archpolicy/cub/own_sort_arguments.cuh>
+#if ARCHPOLICY_DETAIL_HAS_KERNELS
+#include <archpolicy/cub/own_sort_segments.cuh>
+#endif
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
+
+struct segmented_sort_call {
+  static constexpr const char* name = "cub_segmented_sort";
+  static constexpr const char* route_name = "segmented_sort_route";
+  static constexpr bool balances = true;
+};
+
+namespace {
+
+// `stock(temp, bytes)` is CUB's call. It is generic, so that its kernels are compiled only if a target takes them.
+template <class Policies, class Key, class Value, class Begins, class Ends, class Stock>
+cudaError_t sort_segments(given_scratch temp, const sort_arguments<Key, Value>& call, long long count, Begins begins,
+                          Ends ends, Stock stock) {
+  const own_segmented_sort<Key, Value, Begins, Ends> own(call, count, begins, ends);
+  return cub_detail::dispatch_call<stock_family<Policies, segmented_sort_call, Key, true>>(
+      temp, call.count, own, [&](auto, auto, auto data, std::size_t& bytes, long long) { return stock(data, bytes); });
+}
+
+}  // namespace
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE
+
+// The four forms of a segmented sort of `cub::CLASS`, whose counts are a `COUNT`. `BITS` names the macros for the
+// parameters that follow the offsets, the arguments for them, and the range that those mean. Each signature is CUB's to
+// the letter, so that it hides that one overload and leaves the others callable.
+#define ARCHPOLICY_DETAIL_SEGMENTED_SORT_FORMS(CLASS, COUNT, BITS, KEYS, PAIRS, DESCENDING)                            \
+  using cub::CLASS::KEYS;                                                                                              \
+  using cub::CLASS::PAIRS;                                                                                             \
+  template <class Key, class Begins, class Ends>                                                                       \
+  static cudaError_t KEYS(void* temp, std::size_t& bytes, const Key* in, Key* out, COUNT items, COUNT count,           \
+                          Begins begins, Ends ends, BITS##_PARAMETERS) {                                               \
+    cub::DoubleBuffer<Key> keys(const_cast<Key*>(in), out);                                                            \
+    cub::DoubleBuffer<cub::NullType> values;                                                                           \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, KEYS, DESCENDING, cub::NullType, false, in, out);                    \
+  }                                                                                                                    \
+  template <class Key, class Begins, class Ends>                                                                       \
+  static cudaError_t KEYS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, COUNT items, COUNT count,      \
+                          Begins begins, Ends ends, BITS##_PARAMETERS) {                                               \
+    cub::DoubleBuffer<cub::NullType> values;                                                                           \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, KEYS, DESCENDING, cub::NullType, true, keys);                        \
+  }                                                                                                                    \
+  template <class Key, class Value, class Begins, class Ends>                                                          \
+  static cudaError_t PAIRS(void* temp, std::size_t& bytes, const Key* keys_in, Key* keys_out, const Value* values_in,  \
+                           Value* values_out, COUNT items, COUNT count, Begins begins, Ends ends, BITS##_PARAMETERS) { \
+    cub::DoubleBuffer<Key> keys(const_cast<Key*>(keys_in), keys_out);                                                  \
+    cub::DoubleBuffer<Value> values(const_cast<Value*>(values_in), values_out);                                        \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, PAIRS, DESCENDING, Value, false, keys_in, keys_out, values_in,       \
+                                     values_out);                                                                      \
+  }                                                                                                                    \
+  template <class Key, class Value, class Begins, class Ends>                                                          \
+  static cudaError_t PAIRS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,                               \
+                           cub::DoubleBuffer<Value>& values, COUNT items, COUNT count, Begins begins, Ends ends,       \
+                           BITS##_PARAMETERS) {                                                                        \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, PAIRS, DESCENDING, Value, true, keys, values);                       \
+  }
+
+// The body of each. Its last arguments are the arrays of the stock call.
+#define ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, NAME, DESCENDING, VALUE, MAY_OVERWRITE, ...)                \
+  ARCHPOLICY_DETAIL_RANGE("cub::" #CLASS, temp);                                                                  \
+  return cub_detail::sort_segments<Policies, Key, VALUE>(                                                         \
+      {temp, bytes}, {keys, values, MAY_OVERWRITE, items, DESCENDING, BITS##_RANGE, stream}, count, begins, ends, \
+      [&](auto data, std::size_t& size) {                                                                         \
+        return cub::CLASS::NAME(data, size, __VA_ARGS__, items, count, begins, ends, BITS##_ARGUMENTS);           \
+      })
+
+#define ARCHPOLICY_DETAIL_ALL_BITS_PARAMETERS cudaStream_t stream = nullptr
+#define ARCHPOLICY_DETAIL_ALL_BITS_ARGUMENTS stream
+#define ARCHPOLICY_DETAIL_ALL_BITS_RANGE 0, sizeof(Key) * 8
+#define ARCHPOLICY_DETAIL_SOME_BITS_PARAMETERS \
+  int begin_bit = 0, int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr
+#define ARCHPOLICY_DETAIL_SOME_BITS_ARGUMENTS begin_bit, end_bit, stream
+#define ARCHPOLICY_DETAIL_SOME_BITS_RANGE begin_bit, end_bit
