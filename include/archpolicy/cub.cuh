@@ -7,6 +7,8 @@
 #include <archpolicy/cub/device_reduce.cuh>
 #include <archpolicy/cub/device_run_length_encode.cuh>
 #include <archpolicy/cub/device_scan.cuh>
+#include <archpolicy/cub/device_segmented_radix_sort.cuh>
 #include <archpolicy/cub/device_segmented_reduce.cuh>
 #include <archpolicy/cub/device_segmented_scan.cuh>
+#include <archpolicy/cub/device_segmented_sort.cuh>
 #include <archpolicy/cub/device_select.cuh>

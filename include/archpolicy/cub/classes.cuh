@@ -26,6 +26,9 @@ template <class Policies>
 struct device_partition;
 template <class Policies>
 struct device_run_length_encode;
+struct device_segmented_sort;
+template <class Policies>
+struct device_segmented_radix_sort;
 
 }  // namespace
 }  // namespace cub_detail
@@ -51,6 +54,8 @@ struct with {
   using DeviceSelect = cub_detail::device_select<Policies>;
   using DevicePartition = cub_detail::device_partition<Policies>;
   using DeviceRunLengthEncode = cub_detail::device_run_length_encode<Policies>;
+  using DeviceSegmentedSort = cub_detail::device_segmented_sort<Policies>;
+  using DeviceSegmentedRadixSort = cub_detail::device_segmented_radix_sort<Policies>;
 };
 
 /// CUB's signatures and results, for host code. A call takes our kernel where that is the faster, and else CUB's, under
@@ -63,6 +68,8 @@ using DeviceSegmentedScan = cub_detail::device_segmented_scan<cub_detail::no_pol
 using DeviceSelect = cub_detail::device_select<cub_detail::no_policies>;
 using DevicePartition = cub_detail::device_partition<cub_detail::no_policies>;
 using DeviceRunLengthEncode = cub_detail::device_run_length_encode<cub_detail::no_policies>;
+using DeviceSegmentedSort = cub_detail::device_segmented_sort<cub_detail::no_policies>;
+using DeviceSegmentedRadixSort = cub_detail::device_segmented_radix_sort<cub_detail::no_policies>;
 
 }  // namespace tuned
 ARCHPOLICY_DETAIL_END_NAMESPACE

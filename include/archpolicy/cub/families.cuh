@@ -131,6 +131,7 @@ struct scan_family : scan_from<Policies, Accum> {
 template <class Policies, class Key, class Value, bool Plain>
 struct sort_family : sort_from<Policies, Key, Value> {
   static constexpr const char* name = "cub_sort";
+  static constexpr const char* route_name = "sort_route";
   static constexpr const char* type_class =
       paired<Key, Value>.only_if(Plain && sort_from<Policies, Key, Value>::takes_rows);
 

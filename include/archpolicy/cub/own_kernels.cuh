@@ -62,6 +62,9 @@ template <class...>
 using own_row_reduce = without_kernels;
 template <bool Largest, class...>
 using own_row_extreme = without_kernels;
+using own_sort = without_kernels;
+template <class...>
+using own_segmented_sort = without_kernels;
 #endif
 
 }  // namespace

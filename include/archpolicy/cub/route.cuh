@@ -91,6 +91,16 @@ struct no_own_kernel {
 
 namespace {
 
+// A call whose lead depends on the target has `ahead_on(target)` in place of `ahead`.
+template <class Own>
+constexpr auto ahead_of(target t, int) -> decltype(Own::ahead_on(t)) {
+  return Own::ahead_on(t);
+}
+template <class Own>
+constexpr route ahead_of(target, long) {
+  return Own::ahead;
+}
+
 // `Cub` is under the rows of one size class, and `Unsized` is the family itself.
 template <class Cub, class Unsized, class Own>
 constexpr route route_of(target t) {
@@ -110,9 +120,10 @@ constexpr route route_of(target t) {
     const auto tile = detail::choose<Cub>(t);
     if (sizes.from.is_users_row) return {sizes.policy};
     if (tile.from.is_users_row && tile.policy.threads != 0) return {always_cub, "a stored row gives a policy"};
-    if (!Own::ahead.sizes.may_take_cub()) return {sizes.policy};
-    return {sizes.policy.within(Own::ahead.sizes), "on such a call, each kernel is the faster at some lengths",
-            Own::ahead.least_own};
+    const route ahead = cub_detail::ahead_of<Own>(t, 0);
+    if (!ahead.sizes.may_take_cub()) return {sizes.policy};
+    return {sizes.policy.within(ahead.sizes), "on such a call, each kernel is the faster at some lengths",
+            ahead.least_own};
   }
 }
 

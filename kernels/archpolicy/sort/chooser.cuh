@@ -4,7 +4,7 @@
 //   chooser.cuh         this file
 //   lanes_path.cuh      a lane for each item of very short rows
 //   teams_path.cuh      a warp or a block for each row
-//   ranks_path.cuh      all SMs for a few short rows, by counting and merging
+//   ranks_path.cuh      all SMs for a few short rows, in the ways of ranking.cuh
 //   radix_path.cuh      radix passes by resident blocks, which radix_passes.cuh makes
 //   segments_path.cuh   sends each segment to one of those kernels, through work_lists.cuh
 //   digit_tile.cuh      a radix pass over one tile, for the teams and radix paths

@@ -5,8 +5,7 @@
 // in fewer steps that follow one another. No block needs another of the same launch.
 #pragma once
 
-#include <archpolicy/primitives/pack.cuh>
-#include <archpolicy/sort/job.cuh>
+#include <archpolicy/sort/ranking.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::sort {
@@ -33,11 +32,12 @@ struct rank_step {
 template <class Keys, class Value>
 struct sort_ranks : sort_family<Keys, Value> {
   using word = typename key_order<Keys>::word;
+  using rank_by = ranking<Keys>;
   using step = rank_step<Keys, Value>;
 
   struct policy {
     int threads;
-    int comparisons_per_sm;  // In the first launch, in units of 1,024. A launch that is the only one may make more.
+    int comparisons_per_sm;  // In the first launch, in units of 1,024.
     int searches_per_sm;     // In each later launch.
     bool dependent_launch;
     // Aiming for a full SM, the compiler would save registers by making a thread's searches one after another.
@@ -49,8 +49,8 @@ struct sort_ranks : sort_family<Keys, Value> {
   static constexpr std::int64_t longest = 1 << 24;
   static constexpr int least_chunk = 128;
   static constexpr int most_chunk = 4096;
+  static constexpr int interleaved = rank_by::interleaved;
   static constexpr int most_searches = 32;  // For one item in one launch.
-  static constexpr int interleaved = 4;     // A thread makes so many searches at once, which hides their loads.
 
   __host__ __device__ static constexpr bool accepts(const policy& p, target) {
     return p.threads >= least_chunk && p.threads == floor_power_of_two(p.threads);
@@ -58,98 +58,6 @@ struct sort_ranks : sort_family<Keys, Value> {
 
   __host__ __device__ static constexpr policy select(target t) {
     return {512, 128, 4096, t.has(feature::griddepcontrol)};
-  }
-
-  // How many keys of this warp's slice of the chunk come before the item at `at`. `chunk` is padded with keys that come
-  // before none.
-  __device__ static unsigned count_before(const word* chunk, unsigned count, unsigned at, unsigned slice,
-                                          unsigned slices, bool is_narrow) {
-    constexpr int width = vector_bytes / sizeof(word);
-    const word own = chunk[at];
-    const unsigned own_round = at - lane_index();
-    unsigned earlier = 0;
-    unsigned negated = 0;
-    const auto for_each_key = [&](unsigned round, auto visit) {
-#pragma unroll
-      for (int i = 0; i < warp_size; i += width) {
-        const auto keys = archpolicy::load_pack<width>(chunk + round + i);
-#pragma unroll
-        for (int j = 0; j < width; ++j) visit(keys[j], i + j);
-      }
-    };
-    // Ties go to the earlier item, so in an earlier round all count that are not greater.
-    for (unsigned round = slice * warp_size; round < count; round += slices * warp_size) {
-      if (is_narrow && round != own_round) {
-        const auto bound = static_cast<unsigned>(own) + (round < own_round ? 1 : 0);
-        for_each_key(round, [&](word key, int) { earlier += (static_cast<unsigned>(key) - bound) >> 31; });
-      } else if (round < own_round) {
-        earlier += warp_size;
-        for_each_key(round, [&](word key, int) { decrement_if_less(earlier, own, key); });
-      } else if (round > own_round) {
-        for_each_key(round, [&](word key, int) { decrement_if_less(negated, key, own); });
-      } else {
-        for_each_key(round, [&](word key, int lane) { decrement_if_less(negated, key, lane, own, lane_index()); });
-      }
-    }
-    return earlier - negated;
-  }
-
-  // The rank, in the first warp, of the item at `at`, for keys of one digit and a block of 32 items. A histogram takes
-  // the place of the comparisons. It has two bins for each digit: before the block's items, and from them on.
-  template <unsigned Threads, class Arch>
-  __device__ static unsigned rank_by_histogram(Arch arch, const key_order<Keys>& order, const word* chunk,
-                                               unsigned count, unsigned at, unsigned* bins) {
-    constexpr int lane_bins = 2 * digit_values / warp_size;
-    const unsigned own_round = at - lane_index();
-    for (unsigned i = threadIdx.x; i < count; i += Threads) {
-      atomicAdd(bins + 2 * order.digit_of_word(chunk[i], 0) + (i < own_round ? 0 : 1), 1);
-    }
-    __syncthreads();
-    if (!in_first_warp()) return 0;
-    auto own_bins = archpolicy::load_pack<lane_bins>(bins + lane_index() * lane_bins);
-#pragma unroll
-    for (int i = 1; i < lane_bins; ++i) own_bins[i] += own_bins[i - 1];
-    const unsigned lower =
-        archpolicy::warp_scan(arch, own_bins[lane_bins - 1], plus{}).inclusive - own_bins[lane_bins - 1];
-#pragma unroll
-    for (int i = 0; i < lane_bins; ++i) own_bins[i] += lower;
-    archpolicy::store_pack(bins + lane_index() * lane_bins, own_bins);
-    __syncwarp();
-    const unsigned digit = order.digit_of_word(chunk[at], 0);
-    return bins[2 * digit] + count_below(lanes_with_digit(digit));
-  }
-
-  // The same as `count_before` among this warp's slice of the other runs of a group.
-  __device__ static unsigned search_before(const word* group, unsigned count, unsigned run, unsigned own_run, word own,
-                                           unsigned slice, unsigned slices) {
-    const unsigned others = (count - 1) / run;
-    const unsigned first_step = 1u << (31 - __clz(static_cast<int>(run)));
-    unsigned before = 0;
-    for (unsigned other = slice * interleaved; other < others; other += slices * interleaved) {
-      unsigned at[interleaved];
-      unsigned end[interleaved];
-      word bound[interleaved];
-#pragma unroll
-      for (unsigned i = 0; i < interleaved; ++i) {
-        // Ties go to the earlier run, so there the bound is one higher. A search that is not needed gets the bound 0.
-        const bool exists = other + i < others;
-        const bool is_earlier = other + i < own_run;
-        at[i] = exists ? (other + i + (is_earlier ? 0 : 1)) * run : 0;
-        end[i] = lesser(at[i] + run, count);
-        bound[i] = exists ? own + (is_earlier ? 1 : 0) : 0;
-        before += (is_earlier && own == ~word{0} ? run : 0) - at[i];
-      }
-      for (unsigned size = first_step; size > 0; size /= 2) {
-        word seen[interleaved];
-#pragma unroll
-        for (unsigned i = 0; i < interleaved; ++i) seen[i] = group[lesser(at[i] + size, end[i]) - 1];
-#pragma unroll
-        for (unsigned i = 0; i < interleaved; ++i) at[i] = seen[i] < bound[i] ? lesser(at[i] + size, end[i]) : at[i];
-      }
-#pragma unroll
-      for (const unsigned found : at) before += found;
-    }
-    return before;
   }
 
   template <class Arch>
@@ -194,22 +102,23 @@ struct sort_ranks : sort_family<Keys, Value> {
     if (is_first) {
       for (unsigned i = threadIdx.x; by_histogram && i < 2 * digit_values; i += threads) bins[i] = 0;
       word* const chunk = archpolicy::dynamic_shared_of<sort_ranks, word>();
-      load_chunk<threads>(call.order, call.in.keys + begin + group, count, chunk);
+      rank_by::template load_chunk<threads>(call.order, call.in.keys + begin + group, count, chunk);
       if (!is_idle) {
         own = chunk[slot - group];
-        rank = by_histogram ? rank_by_histogram<threads>(arch, call.order, chunk, count, slot - group, bins)
-                            : count_before(chunk, count, slot - group, slice, now.slices, is_narrow(call.order));
+        rank = by_histogram ? rank_by::template histogram<threads>(arch, call.order, chunk, count, slot - group, bins)
+                            : rank_by::comparisons(call.order, chunk, count, slot - group, slice, now.slices);
       }
     } else if (!is_idle) {
       const unsigned own_run = (slot - group) / now.run;
-      rank = search_before(now.from.keys + dense_begin + group, count, now.run, own_run, own, slice, now.slices);
+      rank = rank_by::searches(now.from.keys + dense_begin + group, count, now.run, own_run, own, slice, now.slices);
       if (slice == 0) rank += slot - group - own_run * now.run;
     }
     if (now.slices > 1 && !by_histogram) {
       shares[threadIdx.x] = rank;
       __syncthreads();
-      for (unsigned other = threadIdx.x + block_items; writes && other < threads; other += block_items)
+      for (unsigned other = threadIdx.x + block_items; writes && other < threads; other += block_items) {
         rank += shares[other];
+      }
     }
     if (!writes) return;
 
@@ -285,28 +194,6 @@ struct sort_ranks : sort_family<Keys, Value> {
   }
 
  private:
-  // Then the sign of a difference compares two keys, which takes half the time.
-  __device__ static bool is_narrow(const key_order<Keys>& order) { return order.mask < 1u << 31; }
-
-  // It ends in a barrier.
-  template <unsigned Threads>
-  __device__ static void load_chunk(const key_order<Keys>& order, const typename Keys::bits* from, unsigned count,
-                                    word* chunk) {
-    constexpr unsigned in_flight = 8;
-    const unsigned padded = round_up<unsigned>(count, warp_size);
-    for (unsigned first = threadIdx.x; first < padded; first += in_flight * Threads) {
-      typename Keys::bits keys[in_flight];
-#pragma unroll
-      for (unsigned i = 0; i < in_flight; ++i) keys[i] = first + i * Threads < count ? from[first + i * Threads] : 0;
-#pragma unroll
-      for (unsigned i = 0; i < in_flight; ++i) {
-        const unsigned at = first + i * Threads;
-        if (at < padded) chunk[at] = at < count ? order(keys[i]) : is_narrow(order) ? order.mask : ~word{0};
-      }
-    }
-    __syncthreads();
-  }
-
   __device__ static void put(const arrays<Keys, Value>& to, std::int64_t at, typename Keys::bits key,
                              [[maybe_unused]] Value value) {
     to.keys[at] = key;

@@ -46,7 +46,9 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     scratch_array<tile_span> tiles;
   };
 
-  // The scratch does not shrink as the items or the segments grow.
+  // The scratch does not shrink as the items or the segments grow. The lists must agree with this file's policies for
+  // the other two kernels, so the template's argument keeps the function local to it.
+  template <class Local = call>
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     const auto team = archpolicy::policy_of<teams>(at.code);
     const auto tile = archpolicy::policy_of<radix>(at.code);

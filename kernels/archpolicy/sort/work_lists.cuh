@@ -16,7 +16,7 @@ struct list_counts {
 
 // Each list has room for all that disjoint segments within the array can put there. No others are stored.
 struct work_lists {
-  list_counts* counts;  // It is null for a batch, whose rows are all short.
+  list_counts* counts;  // It is null for a batch, which needs no lists.
   span* for_warps;
   span* for_blocks;
   tile_span* tiles;

@@ -1,0 +1,17 @@
+// bench_sort [CSV]: the sorts through CUB's names, beside stock CUB. In the CSV, `k` is the key's bits that are sorted,
+// and the `length` of segments is their mean.
+#include "cases.cuh"
+
+int main(int argc, char** argv) {
+  using namespace bench;
+  sort_rig rig(argc > 1 ? argv[1] : nullptr);
+  time_arrays<std::uint32_t, std::uint32_t>(rig);
+  time_arrays<std::uint64_t, std::uint32_t>(rig);
+  time_segments<float, std::uint32_t>(rig);
+  time_rows<float, std::uint32_t>(rig);
+#ifdef ALL_TYPES
+  time_arrays<std::uint32_t, cub::NullType>(rig);
+  time_arrays<std::uint64_t, std::uint64_t>(rig);
+  time_segments<std::uint64_t, std::uint32_t>(rig);
+#endif
+}

@@ -1,0 +1,133 @@
+// The ways in which an item of the ranks path counts those that come before it. A warp has 32 consecutive items, and
+// several warps may share them, each with a slice of the others.
+#pragma once
+
+#include <archpolicy/primitives/pack.cuh>
+#include <archpolicy/sort/job.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::sort {
+
+template <class Keys>
+struct ranking {
+  using word = typename key_order<Keys>::word;
+
+  static constexpr int interleaved = 4;  // A thread makes so many searches at once, which hides their loads.
+
+  // Then the sign of a difference compares two keys, which takes half the time.
+  __device__ static bool is_narrow(const key_order<Keys>& order) { return order.mask < 1u << 31; }
+
+  // Puts a chunk's ordered keys in shared memory, and ends in a barrier.
+  template <unsigned Threads>
+  __device__ static void load_chunk(const key_order<Keys>& order, const typename Keys::bits* from, unsigned count,
+                                    word* chunk) {
+    constexpr unsigned in_flight = 8;
+    const unsigned padded = round_up<unsigned>(count, warp_size);
+    for (unsigned first = threadIdx.x; first < padded; first += in_flight * Threads) {
+      typename Keys::bits keys[in_flight];
+#pragma unroll
+      for (unsigned i = 0; i < in_flight; ++i) keys[i] = first + i * Threads < count ? from[first + i * Threads] : 0;
+#pragma unroll
+      for (unsigned i = 0; i < in_flight; ++i) {
+        const unsigned at = first + i * Threads;
+        if (at < padded) chunk[at] = at < count ? order(keys[i]) : is_narrow(order) ? order.mask : ~word{0};
+      }
+    }
+    __syncthreads();
+  }
+
+  // How many keys of this warp's slice of the chunk come before the item at `at`. `chunk` is padded with keys that come
+  // before none.
+  __device__ static unsigned comparisons(const key_order<Keys>& order, const word* chunk, unsigned count, unsigned at,
+                                         unsigned slice, unsigned slices) {
+    constexpr int width = vector_bytes / sizeof(word);
+    const word own = chunk[at];
+    const unsigned own_round = at - lane_index();
+    unsigned earlier = 0;
+    unsigned negated = 0;
+    const auto for_each_key = [&](unsigned round, auto visit) {
+#pragma unroll
+      for (int i = 0; i < warp_size; i += width) {
+        const auto keys = archpolicy::load_pack<width>(chunk + round + i);
+#pragma unroll
+        for (int j = 0; j < width; ++j) visit(keys[j], i + j);
+      }
+    };
+    // Ties go to the earlier item, so in an earlier round all count that are not greater.
+    for (unsigned round = slice * warp_size; round < count; round += slices * warp_size) {
+      if (is_narrow(order) && round != own_round) {
+        const auto bound = static_cast<unsigned>(own) + (round < own_round ? 1 : 0);
+        for_each_key(round, [&](word key, int) { earlier += (static_cast<unsigned>(key) - bound) >> 31; });
+      } else if (round < own_round) {
+        earlier += warp_size;
+        for_each_key(round, [&](word key, int) { decrement_if_less(earlier, own, key); });
+      } else if (round > own_round) {
+        for_each_key(round, [&](word key, int) { decrement_if_less(negated, key, own); });
+      } else {
+        for_each_key(round, [&](word key, int lane) { decrement_if_less(negated, key, lane, own, lane_index()); });
+      }
+    }
+    return earlier - negated;
+  }
+
+  // The rank, in the first warp, of the item at `at`, for keys of one digit and a block of 32 items. A histogram takes
+  // the place of the comparisons. It has two bins for each digit: before the block's items, and from them on.
+  template <unsigned Threads, class Arch>
+  __device__ static unsigned histogram(Arch arch, const key_order<Keys>& order, const word* chunk, unsigned count,
+                                       unsigned at, unsigned* bins) {
+    constexpr int lane_bins = 2 * digit_values / warp_size;
+    const unsigned own_round = at - lane_index();
+    for (unsigned i = threadIdx.x; i < count; i += Threads) {
+      atomicAdd(bins + 2 * order.digit_of_word(chunk[i], 0) + (i < own_round ? 0 : 1), 1);
+    }
+    __syncthreads();
+    if (!in_first_warp()) return 0;
+    auto own_bins = archpolicy::load_pack<lane_bins>(bins + lane_index() * lane_bins);
+#pragma unroll
+    for (int i = 1; i < lane_bins; ++i) own_bins[i] += own_bins[i - 1];
+    const unsigned lower =
+        archpolicy::warp_scan(arch, own_bins[lane_bins - 1], plus{}).inclusive - own_bins[lane_bins - 1];
+#pragma unroll
+    for (int i = 0; i < lane_bins; ++i) own_bins[i] += lower;
+    archpolicy::store_pack(bins + lane_index() * lane_bins, own_bins);
+    __syncwarp();
+    const unsigned digit = order.digit_of_word(chunk[at], 0);
+    return bins[2 * digit] + count_below(lanes_with_digit(digit));
+  }
+
+  // The same as `comparisons` among this warp's slice of the other runs of a group.
+  __device__ static unsigned searches(const word* group, unsigned count, unsigned run, unsigned own_run, word own,
+                                      unsigned slice, unsigned slices) {
+    const unsigned others = (count - 1) / run;
+    const unsigned first_step = 1u << (31 - __clz(static_cast<int>(run)));
+    unsigned before = 0;
+    for (unsigned other = slice * interleaved; other < others; other += slices * interleaved) {
+      unsigned at[interleaved];
+      unsigned end[interleaved];
+      word bound[interleaved];
+#pragma unroll
+      for (unsigned i = 0; i < interleaved; ++i) {
+        // Ties go to the earlier run, so there the bound is one higher. A search that is not needed gets the bound 0.
+        const bool exists = other + i < others;
+        const bool is_earlier = other + i < own_run;
+        at[i] = exists ? (other + i + (is_earlier ? 0 : 1)) * run : 0;
+        end[i] = lesser(at[i] + run, count);
+        bound[i] = exists ? own + (is_earlier ? 1 : 0) : 0;
+        before += (is_earlier && own == ~word{0} ? run : 0) - at[i];
+      }
+      for (unsigned size = first_step; size > 0; size /= 2) {
+        word seen[interleaved];
+#pragma unroll
+        for (unsigned i = 0; i < interleaved; ++i) seen[i] = group[lesser(at[i] + size, end[i]) - 1];
+#pragma unroll
+        for (unsigned i = 0; i < interleaved; ++i) at[i] = seen[i] < bound[i] ? lesser(at[i] + size, end[i]) : at[i];
+      }
+#pragma unroll
+      for (const unsigned found : at) before += found;
+    }
+    return before;
+  }
+};
+
+}  // namespace detail::sort
+ARCHPOLICY_DETAIL_END_NAMESPACE

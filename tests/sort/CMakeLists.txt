@@ -1,0 +1,5 @@
+# Optimising the host code fully would add half to the time that these take to compile.
+string(REPLACE "-O3" "-O1" CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
+archpolicy_add_gpu_test(sort paths.cu)
+archpolicy_add_gpu_test(sort_drop_in drop_in.cu)
+archpolicy_run_on_parts(sort)
