@@ -5,6 +5,9 @@
 // The floor is an empty kernel and a wait for it. A small allocation stays alive, without which Thrust's cudaMalloc
 // would be three times as slow.
 #include <thrust/copy.h>
+#include <thrust/iterator/discard_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/partition.h>
 #include <thrust/transform.h>
 #include <thrust/unique.h>
 
@@ -85,10 +88,17 @@ class runner {
     });
     compare("sort", sorted_copy);
     compare("nosync_scan", inclusive, archpolicy::par_nosync, thrust::cuda::par_nosync);
-    // These are Thrust's own kernels under either policy.
-    compare("merge_sort", [=](auto par) { return sorted_copy(par, by_low_bits{}); });
     compare("copy_if", [=](auto par) { return thrust::copy_if(par, in, end, out, is_odd{}) - out; });
     compare("unique_copy", [=](auto par) { return thrust::unique_copy(par, in, end, out) - out; });
+    compare("reduce_by_key", [=](auto par) {
+      const auto keys = thrust::make_transform_iterator(in, is_odd{});
+      return thrust::reduce_by_key(par, keys, keys + n, in, thrust::make_discard_iterator(), out).second - out;
+    });
+    // These are Thrust's own kernels under either policy.
+    compare("merge_sort", [=](auto par) { return sorted_copy(par, by_low_bits{}); });
+    compare("partition_copy", [=](auto par) {
+      return thrust::partition_copy(par, in, end, out, thrust::make_discard_iterator(), is_odd{}).first - out;
+    });
     compare("transform", [=](auto par) { return thrust::transform(par, in, end, out, is_odd{}) - out; });
 
     // Our own call that finds its scratch, beside the same with the caller's.

@@ -1,4 +1,4 @@
-option(ARCHPOLICY_BENCH_ALL_SORTS "Time three more types of sort, which doubles the time to compile" OFF)
+option(ARCHPOLICY_BENCH_ALL_SORTS "Time the sorts of every width of key, which takes minutes to compile" OFF)
 
 archpolicy_add_benchmark(sort main.cu)
 target_compile_definitions(bench_sort PRIVATE $<$<BOOL:${ARCHPOLICY_BENCH_ALL_SORTS}>:ALL_TYPES>)

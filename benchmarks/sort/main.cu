@@ -12,6 +12,17 @@ int main(int argc, char** argv) {
 #ifdef ALL_TYPES
   time_arrays<std::uint32_t, cub::NullType>(rig);
   time_arrays<std::uint64_t, std::uint64_t>(rig);
+  time_arrays<std::uint32_t, std::uint64_t>(rig);
+  time_arrays<std::uint16_t, std::uint32_t>(rig);
+  time_arrays<std::uint8_t, std::uint32_t>(rig);
+  time_arrays<float, std::uint32_t>(rig);
+  time_arrays<double, std::uint32_t>(rig);
+  time_arrays<std::uint8_t, cub::NullType>(rig);
+  time_arrays<std::uint16_t, cub::NullType>(rig);
+  time_arrays<std::int32_t, cub::NullType>(rig);
+  time_arrays<std::uint64_t, cub::NullType>(rig);
+  time_arrays<float, cub::NullType>(rig);
+  time_arrays<double, cub::NullType>(rig);
   time_segments<std::uint64_t, std::uint32_t>(rig);
 #endif
 }

@@ -26,6 +26,7 @@ template <class Policies>
 struct device_partition;
 template <class Policies>
 struct device_run_length_encode;
+template <class Policies>
 struct device_segmented_sort;
 template <class Policies>
 struct device_segmented_radix_sort;

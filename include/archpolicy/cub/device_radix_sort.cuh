@@ -16,9 +16,9 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 namespace {
 
-template <class Family, bool Descending, class Scratch, class Key, class Value, class Count, class Own = no_own_kernel>
+template <class Family, bool Descending, class Scratch, class Key, class Value, class Count, class Own>
 cudaError_t run_sort(Scratch temp, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values, Count count,
-                     int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream, const Own& own = {}) {
+                     int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream, const Own& own) {
   return cub_detail::dispatch_call<Family>(
       temp, count, own, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
         return cub_detail::launch_sort<decltype(family), decltype(tile), Descending>(

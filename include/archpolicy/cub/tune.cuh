@@ -1,5 +1,5 @@
 // The tuner, for CUB's algorithms. Each function tries a space of policies against CUB's own, on the kind of call that
-// takes rows, and adds rows to a tuner. Where we have a kernel too, it then compares the two routes, and adds a row for
+// takes rows, and adds rows to a tuner. It then compares the two routes, and adds a row for
 // that. `Space` and `sizes` are as for `tune`; a size must be below 2^31.
 #pragma once
 
@@ -30,8 +30,7 @@ struct routed : Family {
   using policies = Route;
 };
 
-// `make(memory, longest)` returns the data, and `call(family, temp, data, count)` makes the call on it. `ItemBytes` is
-// 0 where CUB's is the only kernel.
+// `make(memory, longest)` returns the data, and `call(family, temp, data, count)` makes the call on it.
 template <class Family, const auto& Space, std::size_t ItemBytes, class Make, class Call>
 static status tune_on(tuner& to, const std::vector<long long>& sizes, Make make, Call call) {
   long long longest = 1;
@@ -53,7 +52,7 @@ static status tune_on(tuner& to, const std::vector<long long>& sizes, Make make,
   };
 
   const status tiled = archpolicy::tune<routed<Family, tuned::cub_kernels>, Space>(to, sizes, reset, run, check);
-  if constexpr (ItemBytes > 0 && has_own_kernels) {
+  if constexpr (has_own_kernels) {
     if (!tiled.ok()) return tiled;
     return archpolicy::tune_paths<route_family<Family>>(
         to, sizes, 2, [](const route_policy& p, long long count) { return p.takes_own(count, ItemBytes) ? 1U : 2U; },
@@ -122,7 +121,7 @@ template <class Key, class Value, const auto& Space>
 [[nodiscard]] static status tune_sort(tuner& to, const std::vector<long long>& sizes) {
   using namespace cub_detail;
   using data_type = sort_data<Key, Value>;
-  return tune_on<sort_family<no_policies, Key, Value, true>, Space, 0>(
+  return tune_on<sort_family<no_policies, Key, Value, true>, Space, sizeof(Key)>(
       to, sizes,
       [](workspace& memory, long long count) {
         const long long values = data_type::has_values ? count : 0;
@@ -132,8 +131,9 @@ template <class Key, class Value, const auto& Space>
       [](auto family, given_scratch temp, auto data, int count) {
         cub_detail::cub::DoubleBuffer<Key> keys(data.in, data.out);
         cub_detail::cub::DoubleBuffer<Value> values(data.values_in, data.values_out);
-        return cub_detail::run_sort<decltype(family), false>(temp, keys, values, count, 0, sizeof(Key) * 8, false,
-                                                             nullptr);
+        constexpr int bits = sizeof(Key) * 8;
+        const own_sort<Key, Value> own(sort_arguments<Key, Value>{keys, values, false, count, false, 0, bits, nullptr});
+        return cub_detail::run_sort<decltype(family), false>(temp, keys, values, count, 0, bits, false, nullptr, own);
       });
 }
 
