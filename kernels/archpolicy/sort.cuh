@@ -102,8 +102,8 @@ template <class Key, class Index, class Begins, class Ends>
 /// the thresholds that chose the path. `Value` is that of the values or indices, or `void` for keys alone.
 template <class Key, class Value = void>
 static path_choice explain_sort(const device& gpu, target t, batch shape, const sort_options& options = {}) {
-  return detail::sort::explain<Key, std::conditional_t<std::is_void_v<Value>, detail::sort::no_value, Value>>(
-      gpu, t, shape, options);
+  return detail::sort::explain<Key, std::conditional_t<std::is_void_v<Value>, detail::no_value, Value>>(gpu, t, shape,
+                                                                                                        options);
 }
 
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -10,7 +10,7 @@
 namespace test {
 
 using archpolicy::sort_options;
-using archpolicy::detail::sort::no_value;
+using archpolicy::detail::no_value;
 
 template <class Key>
 bool is_less(Key a, Key b, const sort_options& options) {

@@ -65,6 +65,26 @@ TEST_CASE("any k from 0 to the whole row") {
   }
 }
 
+TEST_CASE("sorted output, on both sides of each switch in the sort") {
+  std::mt19937_64 random(4);
+  int turn = 0;
+  for (const std::int64_t k : {64, 65, 128, 129, 256, 257, 2048, 2049, 4097, 11'000}) {
+    for (const std::int64_t rows : {std::int64_t{1}, std::int64_t{9}, 200'000 / k}) {
+      auto p = draw_problem<float>(rows, 2 * k + 5, k, static_cast<kind>(++turn % kind_count), random);
+      p.sorted = true;
+      check_paths<float, int>(p, p.expected(), {{"chosen", topk_with<void, float, int*>, {}}});
+    }
+  }
+}
+
+TEST_CASE("sanitize: each way of sorting the output") {
+  std::mt19937_64 random(6);
+  for (const auto& [rows, k] : {std::pair{3, 200}, std::pair{1, 5000}, std::pair{40, 2100}}) {
+    problem<float> p{make_items<float>(kind::normal, rows * 2 * k, random), {rows, 2 * k}, k, false, true};
+    check_paths<float, int>(p, p.expected(), {{"chosen", topk_with<void, float, int*>, {}}});
+  }
+}
+
 TEST_CASE("less shared memory gives the same answer") {
   std::mt19937_64 random(2);
   for (const std::int64_t k : {50, 6000, 12000}) {

@@ -9,6 +9,16 @@ TEST_CASE_TEMPLATE("drawn problems of each type", T, __half, __nv_bfloat16, doub
   test::check_drawn_problems<T>(sizeof(T), 72, 16, test::paths_for<T, index>);
 }
 
+TEST_CASE_TEMPLATE("many rows of sorted output, whose tiles take radix passes", T, __half, double) {
+  using namespace test;
+  std::mt19937_64 random(5);
+  for (const kind of : {kind::normal, kind::combed}) {
+    auto p = draw_problem<T>(70, 4096, 2500, of, random);
+    p.sorted = true;
+    check_paths(p, p.expected(), paths_for<T, std::int64_t>(p.k));
+  }
+}
+
 TEST_CASE("many rows whose candidates outgrow shared memory keep them in scratch") {
   archpolicy::device gpu;
   REQUIRE_OK(archpolicy::current_device(gpu));

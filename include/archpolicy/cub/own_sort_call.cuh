@@ -20,7 +20,7 @@ struct own_sort_call {
   static constexpr std::size_t item_bytes = sizeof(Key);
 
   using keys = detail::sort::keys_of<Key, detail::sort::signed_floats>;
-  using word = detail::sort::word_for<std::conditional_t<has_values, Value, detail::sort::no_value>>;
+  using word = detail::sort::word_for<std::conditional_t<has_values, Value, detail::no_value>>;
 
   static constexpr bool supports(target t) { return detail::path_family::supports(t); }
 

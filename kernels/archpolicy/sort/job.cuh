@@ -1,18 +1,12 @@
 // A sort's problem and job, and the base of its paths.
 #pragma once
 
-#include <archpolicy/common/device/warp.cuh>
+#include <archpolicy/common/device/digit_tile.cuh>
 #include <archpolicy/common/host/path.cuh>
 #include <archpolicy/sort/keys.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::sort {
-
-// The value of a sort of keys alone. Any other value is an unsigned integer of up to 8 bytes.
-struct no_value {};
-
-template <class Value>
-inline constexpr int value_bytes = std::is_same_v<Value, no_value> ? 0 : sizeof(Value);
 
 // Segments are described by one row that holds them all.
 struct problem : batch {
@@ -25,6 +19,7 @@ struct problem : batch {
   std::int64_t extent() const { return rows == 0 ? 0 : (rows - 1) * stride + length; }
 };
 
+// A value is `no_value`, or an unsigned integer of up to 8 bytes.
 template <class Keys, class Value>
 struct arrays {
   typename Keys::bits* keys;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <archpolicy/common/device/order.cuh>
-#include <archpolicy/common/device/sort_ranking.cuh>
+#include <archpolicy/common/device/sort_ptx.cuh>
 #include <archpolicy/core/math.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -75,9 +75,16 @@ struct key_order {
     int shift;
     unsigned flip;
     unsigned mask;
+    bits zero = 0;
 
     __device__ unsigned operator()(bits key) const {
-      return (static_cast<unsigned>(Keys::ordered(key) >> shift) ^ flip) & mask;
+      return (static_cast<unsigned>(Keys::ordered(key ^ zero) >> shift) ^ flip) & mask;
+    }
+
+    // A float's order does not depend on the shift, so its key gets the zero too.
+    __device__ digit_reader plus(unsigned word) const {
+      return {shift + static_cast<int>(word), flip, mask,
+              static_cast<bits>(is_float<typename Keys::named> ? std::uint64_t{word} << 32 | word : 0)};
     }
   };
 

@@ -1,51 +1,15 @@
-// A warp's sort of up to 256 items by a bitonic network, which is several times as fast as radix passes on so few.
+// A warp's sort of up to 256 items by a bitonic network.
 //
 // The network sorts one word for each item: the highest bits in which the keys differ, and below them the item's
 // position. That is exact unless two keys agree in those bits and are out of order in the rest. The warp checks, and
 // then writes nothing.
 #pragma once
 
+#include <archpolicy/common/device/sort_network.cuh>
 #include <archpolicy/sort/job.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::sort {
-
-inline constexpr int network_position_bits = 8;
-inline constexpr int most_network_items = (1 << network_position_bits) / warp_size;
-
-// Afterwards `words[i]` of a lane has the rank `lane * Items + i`. Each merge first compares mirrored places, so that
-// every comparison puts the lower word first.
-template <int Items>
-__device__ __forceinline__ void sort_words(unsigned (&words)[Items]) {
-  const auto compare = [&](int partner, int upper_bit) {
-    if (partner < Items) {
-#pragma unroll
-      for (int i = 0; i < Items; ++i) {
-        if ((i & upper_bit) != 0) continue;
-        const unsigned low = lesser(words[i], words[(i ^ partner) % Items]);
-        words[(i ^ partner) % Items] = greater(words[i], words[(i ^ partner) % Items]);
-        words[i] = low;
-      }
-    } else {
-      unsigned others[Items];
-#pragma unroll
-      for (int i = 0; i < Items; ++i) {
-        others[i] = __shfl_xor_sync(all_lanes, words[(i ^ partner) % Items], partner / Items);
-      }
-      const bool is_upper = (lane_index() & upper_bit / Items) != 0;
-#pragma unroll
-      for (int i = 0; i < Items; ++i) words[i] = is_upper ? greater(words[i], others[i]) : lesser(words[i], others[i]);
-    }
-  };
-#pragma unroll
-  for (int level = 0; level < network_position_bits; ++level) {
-    if (1 << level >= Items * warp_size) break;
-#pragma unroll
-    for (int bit = network_position_bits - 1; bit >= 0; --bit) {
-      if (bit <= level) compare(bit == level ? (2 << bit) - 1 : 1 << bit, 1 << bit);
-    }
-  }
-}
 
 // Returns whether it sorted the span, which has from 1 to `32 * Items` items. `shared` is the warp's `tile_storage`.
 template <int Items, class Arch, class Storage, class Keys, class Value>
@@ -77,7 +41,7 @@ __device__ __forceinline__ bool sort_by_network(Arch arch, Storage& shared, cons
     const auto high = static_cast<unsigned>(call.order(keys[i]) << shift >> (8 * sizeof(word) - 32));
     words[i] = position < count ? (high & ~position_mask) | position : ~0u;
   }
-  sort::sort_words(words);
+  detail::sort_in_network(words);
 
   unsigned* const sorted = shared.places[0];
   __syncwarp();

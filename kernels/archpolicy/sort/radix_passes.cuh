@@ -8,7 +8,7 @@
 #pragma once
 
 #include <archpolicy/common/device/gpu_scope.cuh>
-#include <archpolicy/sort/digit_tile.cuh>
+#include <archpolicy/sort/job.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::sort {
@@ -96,7 +96,7 @@ struct digit_status {
 template <class Keys, class Value, int Threads, int Items>
 struct radix_storage {
   union {
-    tile_storage<Keys, Value, Threads, Items> tile;
+    tile_storage<typename Keys::bits, Value, Threads, Items> tile;
     unsigned histogram[sizeof(typename Keys::bits)][digit_values];
   };
   std::int64_t shifts[digit_values];  // From an item's place in the tile to its place in the array.
@@ -117,7 +117,7 @@ class radix_passes {
   static constexpr int most_digits = sizeof(typename Keys::bits);
   using word = typename key_order<Keys>::word;
   template <bool IsFull>
-  using tile_of = digit_tile<Keys, Value, threads, items, IsFull>;
+  using tile_of = digit_tile<typename Keys::bits, Value, threads, items, IsFull>;
 
  public:
   using storage = radix_storage<Keys, Value, threads, items>;
@@ -259,7 +259,7 @@ class radix_passes {
     tile_of<false> tile(shared_.tile, at.count);
     tile.load_keys(from.keys + at.begin + at.first);
     tile.load_values(from.values, at.begin + at.first, call_.origin(at.begin) + at.first);
-    tile.store(to, at.begin + at.first);
+    tile.store(to.keys, to.values, at.begin + at.first);
     __syncthreads();
     take_ticket(requested);
   }
@@ -289,7 +289,7 @@ class radix_passes {
     const unsigned count = tile.own_digit_count();
     if (is_first) {
       const big_count all = has_digit ? histogram_of(at.segment)[nth * digit_values + threadIdx.x] : 0;
-      const big_count start = sort::sum_of_lower_digits(Arch{}, shared_.totals, all);
+      const big_count start = detail::sum_of_lower_digits(Arch{}, shared_.totals, all);
       if (has_digit) {
         store_relaxed(status, digit_status::inclusive(phase) | (start + count));
         shared_.shifts[threadIdx.x] = static_cast<std::int64_t>(start);

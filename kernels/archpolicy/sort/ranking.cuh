@@ -2,6 +2,7 @@
 // several warps may share them, each with a slice of the others.
 #pragma once
 
+#include <archpolicy/common/device/run_search.cuh>
 #include <archpolicy/primitives/pack.cuh>
 #include <archpolicy/sort/job.cuh>
 
@@ -11,8 +12,6 @@ namespace detail::sort {
 template <class Keys>
 struct ranking {
   using word = typename key_order<Keys>::word;
-
-  static constexpr int interleaved = 4;  // A thread makes so many searches at once, which hides their loads.
 
   // Then the sign of a difference compares two keys, which takes half the time.
   __device__ static bool is_narrow(const key_order<Keys>& order) { return order.mask < 1u << 31; }
@@ -98,34 +97,9 @@ struct ranking {
   // The same as `comparisons` among this warp's slice of the other runs of a group.
   __device__ static unsigned searches(const word* group, unsigned count, unsigned run, unsigned own_run, word own,
                                       unsigned slice, unsigned slices) {
-    const unsigned others = (count - 1) / run;
-    const unsigned first_step = 1u << (31 - __clz(static_cast<int>(run)));
-    unsigned before = 0;
-    for (unsigned other = slice * interleaved; other < others; other += slices * interleaved) {
-      unsigned at[interleaved];
-      unsigned end[interleaved];
-      word bound[interleaved];
-#pragma unroll
-      for (unsigned i = 0; i < interleaved; ++i) {
-        // Ties go to the earlier run, so there the bound is one higher. A search that is not needed gets the bound 0.
-        const bool exists = other + i < others;
-        const bool is_earlier = other + i < own_run;
-        at[i] = exists ? (other + i + (is_earlier ? 0 : 1)) * run : 0;
-        end[i] = lesser(at[i] + run, count);
-        bound[i] = exists ? own + (is_earlier ? 1 : 0) : 0;
-        before += (is_earlier && own == ~word{0} ? run : 0) - at[i];
-      }
-      for (unsigned size = first_step; size > 0; size /= 2) {
-        word seen[interleaved];
-#pragma unroll
-        for (unsigned i = 0; i < interleaved; ++i) seen[i] = group[lesser(at[i] + size, end[i]) - 1];
-#pragma unroll
-        for (unsigned i = 0; i < interleaved; ++i) at[i] = seen[i] < bound[i] ? lesser(at[i] + size, end[i]) : at[i];
-      }
-#pragma unroll
-      for (const unsigned found : at) before += found;
-    }
-    return before;
+    // Ties go to the earlier run, so there the bound is one higher. If that overflows, those runs count whole.
+    const unsigned whole = slice == 0 && own == ~word{0} ? own_run * run : 0;
+    return whole + detail::count_in_other_runs<word>(group, count, run, own_run, own + 1, own, slice, slices);
   }
 };
 

@@ -5,6 +5,7 @@
 // in fewer steps that follow one another. No block needs another of the same launch.
 #pragma once
 
+#include <archpolicy/common/host/merge_plan.cuh>
 #include <archpolicy/sort/ranking.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -49,8 +50,6 @@ struct sort_ranks : sort_family<Keys, Value> {
   static constexpr std::int64_t longest = 1 << 24;
   static constexpr int least_chunk = 128;
   static constexpr int most_chunk = 4096;
-  static constexpr int interleaved = rank_by::interleaved;
-  static constexpr int most_searches = 32;  // For one item in one launch.
 
   __host__ __device__ static constexpr bool accepts(const policy& p, target) {
     return p.threads >= least_chunk && p.threads == floor_power_of_two(p.threads);
@@ -113,13 +112,7 @@ struct sort_ranks : sort_family<Keys, Value> {
       rank = rank_by::searches(now.from.keys + dense_begin + group, count, now.run, own_run, own, slice, now.slices);
       if (slice == 0) rank += slot - group - own_run * now.run;
     }
-    if (now.slices > 1 && !by_histogram) {
-      shares[threadIdx.x] = rank;
-      __syncthreads();
-      for (unsigned other = threadIdx.x + block_items; writes && other < threads; other += block_items) {
-        rank += shares[other];
-      }
-    }
+    if (!by_histogram) rank = detail::sum_of_slices(shares, rank, now.slices);
     if (!writes) return;
 
     if (is_last) return put(call.out, begin + group + rank, key, value);
@@ -128,10 +121,7 @@ struct sort_ranks : sort_family<Keys, Value> {
     if (is_first && is_saved) put(now.saved, dense_begin + slot, key, value);
   }
 
-  struct schedule : basic_schedule {
-    int chunk;
-    int fan;  // The runs in a group.
-    int merges;
+  struct schedule : basic_schedule, merge_plan {
     scratch_array<word> keys[2];
     scratch_array<unsigned> positions[2];
     scratch_arrays<Keys, Value> saved;
@@ -145,7 +135,6 @@ struct sort_ranks : sort_family<Keys, Value> {
     }
   };
 
-  // It takes the fewest launches that keep within the policy's work, and then the least work for that many.
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     if (p.rows > 0xffff) return refuse<schedule>("the rows exceed a grid's height");
     if (p.length > longest) return refuse<schedule>("a row has more than 2^24 items");
@@ -153,16 +142,8 @@ struct sort_ranks : sort_family<Keys, Value> {
     const std::int64_t comparisons = std::int64_t{at.policy.comparisons_per_sm} * 1024 * at.sm_count / items;
     const std::int64_t searches = std::int64_t{at.policy.searches_per_sm} * at.sm_count / items;
     schedule s{};
-    s.chunk = greater(clamp_count(floor_power_of_two(comparisons), most_chunk), least_chunk);
-    s.fan = greater(clamp_count(searches / interleaved, most_searches / interleaved), 1) * interleaved + 1;
-    const auto covers = [&](std::int64_t length, int fan) {
-      for (int i = 0; i < s.merges; ++i) length *= fan;
-      return length >= p.length;
-    };
-    s.merges = p.in_place ? 1 : 0;
-    while (!covers(s.chunk, s.fan)) ++s.merges;
-    while (s.chunk > least_chunk && covers(s.chunk / 2, s.fan)) s.chunk /= 2;
-    while (s.fan > interleaved + 1 && covers(s.chunk, s.fan - interleaved)) s.fan -= interleaved;
+    static_cast<merge_plan&>(s) = merge_plan::of(
+        p.length, least_chunk, clamp_count(floor_power_of_two(comparisons), most_chunk), searches, p.in_place ? 1 : 0);
     s.add_arrays(p.items(), p.in_place);
     return s;
   }
@@ -173,15 +154,13 @@ struct sort_ranks : sort_family<Keys, Value> {
     unsigned char* const data = how.memory.data();
     const int threads = plan.policy().threads;
     const std::int64_t resident = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm() * threads;
-    const int most_slices =
-        clamp_count(floor_power_of_two(resident / greater<std::int64_t>(p.items(), 1)), threads / warp_size);
     step now{{}, {}, s.saved.in(data), p.stride, static_cast<unsigned>(p.length), 1, static_cast<unsigned>(s.chunk), 1};
     for (int level = 0;; ++level) {
       now.to =
           level < s.merges ? runs<Keys>{s.keys[level % 2].in(data), s.positions[level % 2].in(data)} : runs<Keys>{};
       const auto runs_in_group = ceil_div<std::int64_t>(lesser<std::int64_t>(now.group, p.length), now.run);
-      const auto useful = static_cast<int>(ceil_power_of_two(ceil_div<std::int64_t>(runs_in_group - 1, interleaved)));
-      now.slices = greater(lesser(most_slices, useful), level == 0 ? threads / s.chunk : 1);
+      now.slices = greater(merge_plan::slices_for(runs_in_group, p.items(), resident, threads),
+                           level == 0 ? threads / s.chunk : 1);
       grid blocks(ceil_div<std::int64_t>(p.length, threads / now.slices));
       blocks.y = p.rows;
       const status launched =

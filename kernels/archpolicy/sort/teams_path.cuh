@@ -51,7 +51,8 @@ struct teams_kernel : sort_family<Keys, Value> {
 
   template <int Threads, class Arch, class Storage>
   __device__ static void sort_by_digits(Arch arch, Storage& shared, const job<Keys, Value>& call, span own) {
-    digit_tile<Keys, Value, Threads, Arch::policy.items, false> tile(shared, static_cast<int>(own.length));
+    digit_tile<typename Keys::bits, Value, Threads, Arch::policy.items, false> tile(shared,
+                                                                                    static_cast<int>(own.length));
     const auto first = call.order(call.in.keys[own.begin]);
     tile.load_keys(call.in.keys + own.begin);
     tile.load_values(call.in.values, own.begin, call.origin(own.begin));
@@ -59,16 +60,10 @@ struct teams_kernel : sort_family<Keys, Value> {
     tile.for_each_key([&](auto key) { varying |= call.order(key) ^ first; });
 
     for (int nth = 0; nth < call.order.digits; ++nth) {
-      if (!tile.any(call.order.digit_of_word(varying, nth) != 0)) continue;
-      const auto digit = call.order.digit(nth);
-      tile.count(digit);
-      tile.assign_places(arch);
-      tile.scatter(digit);
-      tile.sync();
-      tile.reload();
+      if (tile.any(call.order.digit_of_word(varying, nth) != 0)) tile.pass(arch, call.order.digit(nth));
     }
     tile.sync();
-    tile.store(call.out, own.begin);
+    tile.store(call.out.keys, call.out.values, own.begin);
   }
 
   template <class Arch, class Storage>
@@ -89,8 +84,8 @@ struct teams_kernel : sort_family<Keys, Value> {
     constexpr policy p = Arch::policy;
     constexpr int warps = p.threads / warp_size;
     constexpr int warp_items = warp_size * p.items;
-    using block_storage = tile_storage<Keys, Value, p.threads, p.items>;
-    using warp_storage = tile_storage<Keys, Value, warp_size, p.items>;
+    using block_storage = tile_storage<typename Keys::bits, Value, p.threads, p.items>;
+    using warp_storage = tile_storage<typename Keys::bits, Value, warp_size, p.items>;
     static_assert(sizeof(block_storage) <= shared_bytes(p) && warps * sizeof(warp_storage) <= shared_bytes(p));
     [[maybe_unused]] __shared__ span held[warps];
     archpolicy::release_next_kernel(arch);

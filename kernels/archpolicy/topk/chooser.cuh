@@ -9,7 +9,7 @@
 //   block_path.cuh                a block for each row
 //   cluster_path.cuh              a cluster for each row, with cluster_team.cuh
 //   grid_path.cuh                 any number of blocks for each row
-//   sorted_output.cuh             the sort that may follow those three
+//   sorted_output.cuh             the sort that may follow those three, whose kernel is in sort_selection.cuh
 //
 // The three paths for long rows share long_row_policy.cuh, and one search:
 //

@@ -52,7 +52,7 @@ struct topk_grid : long_row_family<T> {
     s.rows = s.scratch.template add<row_state<T, position>>(p.rows);
     s.candidates = s.scratch.template add<candidate<T, position>>(p.rows * parts * s.capacity);
     s.held = s.scratch.template add<unsigned>(p.rows * parts);
-    s.template add_sort<T>(p);
+    s.template add_sort<T>(p, at.sm_count);
     return s;
   }
 

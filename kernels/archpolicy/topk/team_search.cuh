@@ -97,7 +97,7 @@ struct team_family : long_row_family<T> {
     const double wanted_bytes = s.sampling.survivors(length, at.policy.threads) / parts * candidate_bytes;
     const bool grows = wanted_bytes > at.policy.shared_bytes && wanted_bytes <= at.max_shared_bytes;
     s.buffer_bytes = grows ? static_cast<int>(wanted_bytes) : at.policy.shared_bytes;
-    s.template add_sort<T>(p);
+    s.template add_sort<T>(p, at.sm_count);
     return s;
   }
 

@@ -2,12 +2,22 @@
 //
 // Each warp holds consecutive items, in rounds of 32. The warps count their digits, the counts become each warp's
 // first place for each digit, and the warps then hand out those places round by round.
+//
+// `digit(key)` is a key's digit. `digit.plus(zero)` is the same function, made to depend on a word that is 0.
 #pragma once
 
-#include <archpolicy/sort/job.cuh>
+#include <archpolicy/common/device/sort_ptx.cuh>
+#include <archpolicy/common/device/warp.cuh>
+#include <archpolicy/core/math.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
-namespace detail::sort {
+namespace detail {
+
+// The value of a sort of keys alone.
+struct no_value {};
+
+template <class Value>
+inline constexpr int value_bytes = std::is_same_v<Value, no_value> ? 0 : sizeof(Value);
 
 inline constexpr int digit_warps = digit_values / warp_size;
 
@@ -28,11 +38,11 @@ __device__ __forceinline__ Count sum_of_lower_digits(Arch arch, Count (&totals)[
   return sum - count;
 }
 
-template <class Keys, class Value, int Threads, int Items>
+template <class Key, class Value, int Threads, int Items>
 struct alignas(16) tile_storage {
   unsigned places[Threads / warp_size][digit_values];
   unsigned totals[digit_warps];
-  typename Keys::bits keys[Threads * Items];
+  Key keys[Threads * Items];
   Value values[value_bytes<Value> == 0 ? 1 : Threads * Items];
 };
 
@@ -42,15 +52,13 @@ __host__ __device__ constexpr int tile_storage_bytes(int threads, int items, int
 }
 
 // `Threads` is one warp, or the block. A tile that `IsFull` tests no bounds.
-template <class Keys, class Value, int Threads, int Items, bool IsFull>
+template <class Key, class Value, int Threads, int Items, bool IsFull>
 class digit_tile {
   static_assert(Threads == warp_size || Threads >= digit_values);
   static constexpr bool has_values = value_bytes<Value> != 0;
-  using bits = typename Keys::bits;
-  using digit_reader = typename key_order<Keys>::digit_reader;
 
  public:
-  using storage = tile_storage<Keys, Value, Threads, Items>;
+  using storage = tile_storage<Key, Value, Threads, Items>;
 
   // A short tile is spread over all warps.
   __device__ digit_tile(storage& shared, int count) : shared_(shared) {
@@ -77,7 +85,15 @@ class digit_tile {
     }
   }
 
-  __device__ void load_keys(const bits* from) { load(keys_, from + first_); }
+  __device__ void load_keys(const Key* from) { load(keys_, from + first_); }
+
+  // `make(i)` is the tile's key i.
+  template <class Make>
+  __device__ void make_keys(Make make) {
+    for_each_round([&](int i) {
+      if (holds(i)) keys_[i] = make(first_ + i * warp_size);
+    });
+  }
 
   // The tile starts at `from[at]`. If `from` is null, the values count up from `position`.
   __device__ void load_values([[maybe_unused]] const Value* from, [[maybe_unused]] std::int64_t at,
@@ -94,9 +110,9 @@ class digit_tile {
     if constexpr (has_values) load(values_, shared_.values + first_);
   }
 
-  __device__ void store(const arrays<Keys, Value>& to, std::int64_t at) const {
-    store(to.keys + at + first_, keys_);
-    if constexpr (has_values) store(to.values + at + first_, values_);
+  __device__ void store(Key* keys, [[maybe_unused]] Value* values, std::int64_t at) const {
+    store(keys + at + first_, keys_);
+    if constexpr (has_values) store(values + at + first_, values_);
   }
 
   template <class Visit>
@@ -106,13 +122,24 @@ class digit_tile {
     });
   }
 
+  // All three steps. Afterwards the items are in their new order in both the registers and shared memory.
+  template <class Arch, class Digit>
+  __device__ void pass(Arch arch, const Digit& digit) {
+    count(digit);
+    assign_places(arch);
+    scatter(digit);
+    sync();
+    reload();
+  }
+
   // Step 1, which ends in a barrier.
-  __device__ void count(const digit_reader& digit) {
+  template <class Digit>
+  __device__ void count(const Digit& digit) {
     unsigned* const counts = shared_.places[warp()];
 #pragma unroll
     for (int i = 0; i < digit_values / 4; i += warp_size) reinterpret_cast<uint4*>(counts)[i + lane_index()] = {};
     __syncwarp();
-    for_each_key([&](bits key) { atomicAdd(counts + digit(key), 1); });
+    for_each_key([&](Key key) { atomicAdd(counts + digit(key), 1); });
     sync();
   }
 
@@ -129,7 +156,7 @@ class digit_tile {
   // Step 2 in a block, which ends in a barrier. It returns the first place of the digit `threadIdx.x`.
   template <class Arch>
   __device__ unsigned assign_places(Arch arch, unsigned own_count) {
-    const unsigned start = sort::sum_of_lower_digits(arch, shared_.totals, own_count);
+    const unsigned start = detail::sum_of_lower_digits(arch, shared_.totals, own_count);
     if (threadIdx.x < digit_values) {
       unsigned place = start;
 #pragma unroll
@@ -164,19 +191,18 @@ class digit_tile {
 
   // Step 3, which the caller follows with a barrier. Lanes without an item are the last of the tile, so they take no
   // place from one that has.
-  __device__ void scatter(digit_reader digit) {
+  template <class Digit>
+  __device__ void scatter(const Digit& counted) {
     unsigned* const places = shared_.places[warp()];
     // The compiler cannot know that this is zero. So it works the digits out again, where it would keep those of step 1
     // and spill them.
-    const unsigned zero = places[0] >> 31;
-    digit.shift += static_cast<int>(zero);
-    const auto key_zero = static_cast<bits>(is_float<typename Keys::named> ? std::uint64_t{zero} << 32 | zero : 0);
+    const Digit digit = counted.plus(places[0] >> 31);
     const unsigned lower_lanes = (1u << lane_index()) - 1;
     const unsigned higher_lanes = ~1u << lane_index();
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
       if (!IsFull && i * warp_size >= warp_left_) break;
-      const unsigned own = digit(keys_[i] ^ key_zero);
+      const unsigned own = digit(keys_[i]);
       const unsigned first = places[own];
       const unsigned peers = lanes_with_digit(own);
       const unsigned place = first + __popc(peers & lower_lanes);
@@ -222,9 +248,9 @@ class digit_tile {
   int first_;      // This thread's first item.
   int warp_left_;  // The warp's items.
   int left_;       // Those of them from this thread's first on.
-  bits keys_[Items] = {};
+  Key keys_[Items] = {};
   Value values_[Items] = {};
 };
 
-}  // namespace detail::sort
+}  // namespace detail
 ARCHPOLICY_DETAIL_END_NAMESPACE
