@@ -3,6 +3,7 @@
 
 #include <archpolicy/reduce.cuh>
 #include <archpolicy/scan.cuh>
+#include <archpolicy/sort.cuh>
 #include <archpolicy/topk.cuh>
 
 #include <random>
@@ -47,6 +48,8 @@ std::string topk_path(const card& on, batch shape, std::int64_t k) {
   return path_in(explain_topk<T>(on.gpu, on.code, shape, k));
 }
 
+std::string sort_path(const card& on, batch shape) { return path_in(explain_sort<float, int>(on.gpu, on.code, shape)); }
+
 // Each card's path, in the order of `cards`, without the algorithm's name.
 template <class Path>
 std::string on_each(Path path) {
@@ -87,6 +90,14 @@ TEST_CASE("top-k") {
   CHECK(topk_path<std::int8_t>(h100, {7, 13'000'000}, 50) == "topk_cluster");
 }
 
+TEST_CASE("sort") {
+  CHECK(ON_EACH(sort_path, {100'000, 20}) == "lanes lanes lanes lanes lanes lanes");
+  CHECK(ON_EACH(sort_path, {1000, 2000}) == "teams teams teams teams teams teams");
+  CHECK(ON_EACH(sort_path, 1 << 24) == "radix radix radix radix radix radix");
+  // The T4 has too few SMs to rank so many items.
+  CHECK(ON_EACH(sort_path, 20'000) == "radix ranks ranks ranks ranks ranks");
+}
+
 TEST_CASE("bytes decide where they are what costs") {
   for (const card& on : cards) {
     for (std::int64_t bytes = 64; bytes < 1 << 28; bytes *= 2) {
@@ -109,10 +120,10 @@ TEST_CASE("every problem has a path that the target can run, and every such path
       const std::int64_t k = 1 + random() % std::min<std::int64_t>(shape.length, 1LL << random() % 17);
       seen.insert({sum_path(on, shape), sum_path<std::int8_t>(on, shape), scan_path(on, shape),
                    scan_path<double>(on, shape), topk_path(on, shape, k), topk_path<__half>(on, shape, k),
-                   topk_path<std::int64_t>(on, shape, k)});
+                   topk_path<std::int64_t>(on, shape, k), sort_path(on, {shape.rows % 100'000 + 1, shape.length % (1 << 22) + 1})});
     }
     std::set<std::string> expected{"reduce_rows", "reduce_grid", "scan_lanes",      "scan_rows", "scan_tiles",
-                                   "scan_grid",   "topk_warp",   "topk_wide_block", "topk_grid"};
+                                   "scan_grid",   "topk_warp",   "topk_wide_block", "topk_grid", "sort_lanes", "sort_teams", "sort_ranks", "sort_radix"};
     if (on.has_clusters()) expected.insert({"reduce_cluster", "scan_cluster", "topk_cluster"});
     if (on.gpu.smem_per_sm > 128 * 1024) expected.insert("topk_block");
     INFO(std::string(on.gpu.name));
