@@ -6,12 +6,16 @@
 namespace bench {
 namespace {
 
-// Each power of two, and an odd length halfway to the next.
+// Each power of two, and an odd length halfway to the next. There are more where the tiles make a few waves.
 template <class Key, class Value>
 void time_arrays(sort_rig& rig) {
   for (int log = 6; log <= 28; ++log) {
     comparison<Key, Value>(rig, 1 << log, keys_are::random).array_sort();
     if (log < 25) comparison<Key, Value>(rig, (3 << (log - 1)) + 1, keys_are::random).array_sort();
+    if (log >= 18 && log < 25) {
+      for (const int eighths : {9, 10, 14})
+        comparison<Key, Value>(rig, (eighths << (log - 3)) - 1, keys_are::random).array_sort();
+    }
     if (log % 2 != 0) continue;
     for (const keys_are kind : {keys_are::sorted, keys_are::reversed, keys_are::equal, keys_are::few}) {
       comparison<Key, Value>(rig, 1 << log, kind).array_sort();

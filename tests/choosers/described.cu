@@ -120,10 +120,12 @@ TEST_CASE("every problem has a path that the target can run, and every such path
       const std::int64_t k = 1 + random() % std::min<std::int64_t>(shape.length, 1LL << random() % 17);
       seen.insert({sum_path(on, shape), sum_path<std::int8_t>(on, shape), scan_path(on, shape),
                    scan_path<double>(on, shape), topk_path(on, shape, k), topk_path<__half>(on, shape, k),
-                   topk_path<std::int64_t>(on, shape, k), sort_path(on, {shape.rows % 100'000 + 1, shape.length % (1 << 22) + 1})});
+                   topk_path<std::int64_t>(on, shape, k),
+                   sort_path(on, {shape.rows % 100'000 + 1, shape.length % (1 << 22) + 1})});
     }
     std::set<std::string> expected{"reduce_rows", "reduce_grid", "scan_lanes",      "scan_rows", "scan_tiles",
-                                   "scan_grid",   "topk_warp",   "topk_wide_block", "topk_grid", "sort_lanes", "sort_teams", "sort_ranks", "sort_radix"};
+                                   "scan_grid",   "topk_warp",   "topk_wide_block", "topk_grid", "sort_lanes",
+                                   "sort_teams",  "sort_ranks",  "sort_radix"};
     if (on.has_clusters()) expected.insert({"reduce_cluster", "scan_cluster", "topk_cluster"});
     if (on.gpu.smem_per_sm > 128 * 1024) expected.insert("topk_block");
     INFO(std::string(on.gpu.name));

@@ -20,7 +20,9 @@ struct class_pair {
   static void compare(const std::vector<T>& before, Call call, Longer longer, const char* route = "route archpolicy") {
     const buffer<T> expected(before), out(before);
     REQUIRE_OK(with_scratch([&](void* temp, std::size_t& bytes) {
-      return archpolicy::status::from_cuda(call(named<Stock>{}, temp, bytes, expected.get()), "CUB");
+      const cudaError_t code = call(named<Stock>{}, temp, bytes, expected.get());
+      bytes = std::max<std::size_t>(bytes, 1);  // Some versions ask for none if there are no segments.
+      return archpolicy::status::from_cuda(code, "CUB");
     }));
     REQUIRE_OK(with_scratch([&](void* temp, std::size_t& bytes) {
       const cudaError_t code =

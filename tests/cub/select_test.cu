@@ -11,7 +11,7 @@ namespace tuned = archpolicy::tuned;
 using selects = class_pair<tuned::DeviceSelect, cub::DeviceSelect>;
 using partitions = class_pair<tuned::DevicePartition, cub::DevicePartition>;
 using encodes = class_pair<tuned::DeviceRunLengthEncode, cub::DeviceRunLengthEncode>;
-using reduces = class_pair<tuned::DeviceReduce, cub::DeviceReduce>;
+using reduces = class_pair<tuned::with<tuned::own_kernels>::DeviceReduce, cub::DeviceReduce>;
 using scans = class_pair<tuned::DeviceScan, cub::DeviceScan>;
 
 constexpr int lengths[] = {0, 1, 1000, 20011, (1 << 20) + 3};
@@ -58,6 +58,22 @@ TEST_CASE("the calls by key give CUB's results, and keep the key that CUB does")
     SAME_AS_STOCK(scans, before, count, ExclusiveSumByKey, keys.get(), values.get(), out, n, same_tens{});
     SAME_AS_STOCK(scans, before, count, InclusiveScanByKey, keys.get(), values.get(), out, cuda::maximum<>{}, n);
     SAME_AS_STOCK(scans, before, count, ExclusiveScanByKey, keys.get(), values.get(), out, cuda::maximum<>{}, 30000, n);
+  }
+}
+
+TEST_CASE("a long reduce by key takes CUB's kernel, and its scratch serves ours") {
+  constexpr int longest = 1 << 20;
+  const buffer<int> keys(runs_of<int>(longest, 2));
+  const auto with_count = [&](int n) {
+    return [&, n](auto library, void* temp, std::size_t& bytes, int* out) {
+      return decltype(library)::type::ReduceByKey(temp, bytes, keys.get(), out + 1, keys.get(), out + 1 + n, out,
+                                                  cuda::maximum<>{}, n);
+    };
+  };
+  for (const int n : {longest - 1, longest}) {
+    class_pair<tuned::DeviceReduce, cub::DeviceReduce>::compare(std::vector<int>(2 * n + 1), with_count(n),
+                                                                with_count(longest),
+                                                                n < longest ? "route archpolicy" : "route CUB");
   }
 }
 

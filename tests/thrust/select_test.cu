@@ -73,9 +73,10 @@ TEST_CASE("each call by key gives Thrust's result") {
   SAME(reduce_by_key(exec, keys, keys + n, values, none(), out).second);
   SAME(reduce_by_key(exec, keys, keys + n, thrust::counting_iterator<int>(0), out, none(), cuda::std::equal_to<int>{})
            .first);
-  SAME(reduce_by_key(exec, thrust::make_zip_iterator(keys, keys), thrust::make_zip_iterator(keys + n, keys + n), values,
-                     none(), out, cuda::std::equal_to<>{}, larger{})
-           .second);
+  SAME_UNDER(archpolicy::par.with<archpolicy::tuned::own_kernels>(), "route archpolicy",
+             reduce_by_key(exec, thrust::make_zip_iterator(keys, keys), thrust::make_zip_iterator(keys + n, keys + n),
+                           values, none(), out, cuda::std::equal_to<>{}, larger{})
+                 .second);
   SAME(inclusive_scan_by_key(exec, out, out + n, values, out));
   SAME(inclusive_scan_by_key(exec, keys, keys + n, values, out, same_tens{}, larger{}));
   SAME(exclusive_scan_by_key(exec, keys, keys + n, values, out));

@@ -20,9 +20,10 @@ struct reduce_by_key_arguments : own_call<Keys, value_t<Keys>> {
                                              ? either_refusal<own_call<Keys, value_t<Keys>>, own_call<terms, Accum>>
                                              : "the keys would be compared as the output's type";
 
-  // On long inputs, CUB's kernel is the faster for a reduce of values with few runs.
-  static constexpr route ahead =
-      std::is_same_v<Values, absent> ? route{always_own} : own_below<Keys>(is_narrow<Keys, Accum> ? 1024 : 128);
+  // On long inputs, CUB's kernel is the faster for a reduce of values with few runs, and for keys that need no load.
+  static constexpr route ahead = !std::is_same_v<Values, absent> ? own_below<Keys>(is_narrow<Keys, Accum> ? 1024 : 128)
+                                 : std::is_pointer_v<Keys>       ? route{always_own}
+                                                                 : own_below<Keys>(2048);
 
   Keys keys;
   Values values;
@@ -47,7 +48,9 @@ template <class Accum, class Keys, class Values, class Out, class Equal, class O
 struct scan_by_key_arguments : own_call<Keys, value_t<Keys>> {
   static constexpr const char* refusal = either_refusal<own_call<Keys, value_t<Keys>>, own_call<Values, Accum>>;
 
-  static constexpr route ahead = is_narrow<Keys, Accum> ? route{always_own} : own_below<Keys>(512);
+  static constexpr route ahead = !is_narrow<Keys, Accum>   ? own_below<Keys>(512)
+                                 : std::is_pointer_v<Keys> ? route{always_own}
+                                                           : own_below<Keys>(4096);
 
   Keys keys;
   Values values;

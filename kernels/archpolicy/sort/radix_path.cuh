@@ -92,15 +92,21 @@ struct sort_radix : sort_family<Keys, Value> {
     }
   };
 
-  // Tiles shrink until each SM has one.
+  // Tiles shrink until each SM has one, or until the last wave is full. Short tiles test their bounds, which is worth
+  // it only if they are much shorter.
   static int tile_items_for(const policy& p, int sm_count, std::int64_t items) {
-    return p.threads * greater(clamp_count(ceil_div<std::int64_t>(items, sm_count * p.threads), p.items), least_items);
+    const auto rounds = ceil_div<std::int64_t>(items, sm_count * p.threads);
+    const auto waves =
+        rounds <= p.items ? 1 : round_up<std::int64_t>(ceil_div<std::int64_t>(rounds, p.items), p.min_blocks);
+    const int even = greater(static_cast<int>(ceil_div<std::int64_t>(rounds, waves)), least_items);
+    return p.threads * (waves == 1 || 6 * even <= 5 * p.items ? even : p.items);
   }
 
   // No row of up to `length` items has more tiles.
   static std::int64_t tiles_up_to(const policy& p, int sm_count, std::int64_t length) {
-    return greater(ceil_div<std::int64_t>(length, p.threads * p.items),
-                   lesser<std::int64_t>(ceil_div<std::int64_t>(length, p.threads * least_items), sm_count));
+    const std::int64_t resident = std::int64_t{sm_count} * p.min_blocks;
+    return lesser(round_up(ceil_div<std::int64_t>(length, p.threads * p.items), resident),
+                  ceil_div<std::int64_t>(length, p.threads * least_items));
   }
 
   struct schedule : basic_schedule {

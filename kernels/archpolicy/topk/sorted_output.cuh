@@ -20,8 +20,8 @@ struct sorting_schedule : basic_schedule {
   // Comparisons are more work than radix passes, but all SMs share them. So they are for few items.
   template <class T>
   void add_sort(const problem& p, int sm_count) {
-    constexpr std::int64_t comparisons_per_sm = 128 * 1024;
-    constexpr std::int64_t searches_per_sm = 4096;
+    constexpr std::int64_t comparisons_per_sm = 256 * 1024;
+    constexpr std::int64_t searches_per_sm = 8192;
     if (!p.sorted || p.k <= 1) return;
     const std::int64_t items = greater<std::int64_t>(p.rows * p.k, 1);
     const int chunk = clamp_count(floor_power_of_two(comparisons_per_sm * sm_count / items), sort_tile);
@@ -44,7 +44,7 @@ static status select_then_sort(const sorting_schedule& s, const job<T, Position>
                                Select select) {
   if (s.values.bytes == 0) return select(whole);
   using sort = sort_selection<T, Position>;
-  const auto plan = archpolicy::prepare<sort>(how.overrides.cap);
+  const auto plan = archpolicy::prepare<sort>();
   if (!plan) return plan.status();
 
   unsigned char* const data = how.memory.data();

@@ -73,6 +73,11 @@ class segment_passes {
   }
 
   __device__ void do_heavy_windows() {
+    if (are_few_and_light()) {
+      // The launch must not end before the first has.
+      if (blockIdx.x == 0) archpolicy::wait_for_previous_kernel(Arch{});
+      return;
+    }
     if (!has_heavy_windows()) return;
     unsigned ticket = threadIdx.x == 0 ? atomicInc(&plan_.counters->tickets_taken, ~0u) : 0;
     if (threadIdx.x == threads - 1) shared_.light_places = plan_.counters->light_places;
@@ -199,6 +204,22 @@ class segment_passes {
     }
     if (threadIdx.x == 0) plan_.block_totals[blockIdx.x] = total;
     return limit;
+  }
+
+  // A block can find this out while the first launch runs. That is an ordinary launch, so the offsets are ready.
+  __device__ bool are_few_and_light() const {
+    constexpr int thread_segments = 6;
+    if (plan_.window_size != 1 || plan_.windows > thread_segments * threads) return false;
+    auto shape = job_.shape;
+    bool has_heavy = false;
+#pragma unroll
+    for (int i = 0; i < thread_segments; ++i) {
+      const std::int64_t segment = lesser<std::int64_t>(i * threads + threadIdx.x, plan_.windows - 1);
+      const auto begin = static_cast<std::int64_t>(shape.begins[segment]);
+      const auto end = static_cast<std::int64_t>(shape.ends[segment]);
+      has_heavy |= end > begin && end - begin > plan_.light_places;
+    }
+    return __syncthreads_or(has_heavy) == 0;
   }
 
   // Waits for the first launch. The first turn does nothing but fetch this code, which is all that most calls need.
