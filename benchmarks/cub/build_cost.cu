@@ -1,15 +1,39 @@
-// A sum and a scan, through stock CUB or with -DOURS through the drop-in.
+// One CALL as a user's file has it, through stock CUB or with -DOURS through the drop-in. build_cost.sh includes the
+// headers of its classes.
 #ifdef OURS
-#include <archpolicy/cub/device_reduce.cuh>
-#include <archpolicy/cub/device_scan.cuh>
 namespace library = archpolicy::tuned;
 #else
-#include <cub/device/device_reduce.cuh>
-#include <cub/device/device_scan.cuh>
 namespace library = cub;
 #endif
 
-cudaError_t sum_and_scan(void* temp, std::size_t& bytes, const float* in, float* out, int count) {
-  const cudaError_t summed = library::DeviceReduce::Sum(temp, bytes, in, out, count);
-  return summed != cudaSuccess ? summed : library::DeviceScan::InclusiveSum(temp, bytes, in, out, count);
+struct is_positive {
+  __device__ bool operator()(float item) const { return item > 0; }
+};
+
+cudaError_t call(void* temp, std::size_t& bytes, float* in, float* out, int* ints, int* ints_out, long* longs, int n) {
+#if defined(CALL_sum_and_scan)
+  const cudaError_t summed = library::DeviceReduce::Sum(temp, bytes, static_cast<const float*>(in), out, n);
+  if (summed != cudaSuccess) return summed;
+  return library::DeviceScan::InclusiveSum(temp, bytes, static_cast<const float*>(in), out, n);
+#elif defined(CALL_select)
+  return library::DeviceSelect::If(temp, bytes, in, out, ints_out, n, is_positive{});
+#elif defined(CALL_encode)
+  return library::DeviceRunLengthEncode::Encode(temp, bytes, ints, ints_out, ints_out + n, ints_out + 2 * n, n);
+#elif defined(CALL_reduce_by_key)
+  return library::DeviceReduce::ReduceByKey(temp, bytes, ints, ints_out, in, out, ints_out + n, cuda::std::plus<>{}, n);
+#elif defined(CALL_scan_by_key)
+  return library::DeviceScan::InclusiveSumByKey(temp, bytes, ints, in, out, n);
+#elif defined(CALL_segmented_sum)
+  return library::DeviceSegmentedReduce::Sum(temp, bytes, in, out, n, ints, ints + 1);
+#elif defined(CALL_segmented_scan)
+  return library::DeviceSegmentedScan::InclusiveSegmentedSum(temp, bytes, in, out, ints, ints + 1, n);
+#elif defined(CALL_sort_32)
+  return library::DeviceRadixSort::SortPairs(temp, bytes, ints, ints_out, in, out, n);
+#elif defined(CALL_sort_64)
+  return library::DeviceRadixSort::SortPairs(temp, bytes, longs, longs + n, in, out, n);
+#elif defined(CALL_segmented_sort)
+  return library::DeviceSegmentedSort::SortPairs(temp, bytes, ints, ints_out, in, out, n, n, ints + n, ints + n + 1);
+#else
+#error "name a call"
+#endif
 }

@@ -1,14 +1,28 @@
-"""Redraws the plots and rewrites the tables of docs/benchmarks.md, from the CSV in benchmarks/results."""
+"""Redraws the plots and rewrites the manual's tables of figures, from the CSV in benchmarks/results."""
 
 import argparse
+import re
 import sys
 from pathlib import Path
 
+import page_tables
 import tables
 from results import read
 
 ROOT = Path(__file__).resolve().parents[2]
-FILES = ("topk", "topk_sm80", "reduce_scan", "reduce_scan_sm80", "cub", "thrust")
+FILES = ("topk", "topk_sm80", "reduce_scan", "reduce_scan_sm80", "cub", "thrust", "segments", "select", "sort")
+PAGES = [ROOT / f"docs/{name}.md" for name in ("benchmarks", "segments", "select", "sort")]
+TABLES = {make.__name__: make for make in (*tables.TABLES, *page_tables.TABLES)}
+
+
+def fill(page: str, results: tables.Results) -> str:
+    """Puts each table between `<!-- NAME -->` and `<!-- end -->`."""
+    return re.sub(
+        r"<!-- (\w+) -->\n.*?<!-- end -->",
+        lambda found: f"<!-- {found[1]} -->\n{TABLES[found[1]](results)}\n<!-- end -->",
+        page,
+        flags=re.DOTALL,
+    )
 
 
 def main() -> None:
@@ -16,20 +30,21 @@ def main() -> None:
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a table is out of date")
     check = parser.parse_args().check
 
-    path = ROOT / "docs/benchmarks.md"
     try:
         results = {name: read(ROOT / f"benchmarks/results/{name}.csv") for name in FILES}
-        page = path.read_text(encoding="utf-8")
-        filled = tables.fill(page, results)
+        pages = {path: path.read_text(encoding="utf-8") for path in PAGES}
+        filled = {path: fill(page, results) for path, page in pages.items()}
     except (OSError, ValueError) as error:
         sys.exit(f"{parser.prog}: {error}")
     if check:
-        sys.exit(None if filled == page else f"{path} is out of date: run python3 {parser.prog}")
+        stale = [path for path in PAGES if filled[path] != pages[path]]
+        sys.exit(f"{stale[0]} is out of date: run python3 {parser.prog}" if stale else None)
 
     import plots  # Here, since a check needs no matplotlib.
 
     plots.draw(results, ROOT / "docs/plots")
-    path.write_text(filled, encoding="utf-8")
+    for path, page in filled.items():
+        path.write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The tables of docs/benchmarks.md."""
 
 import math
-import re
 from collections.abc import Iterable
 from statistics import geometric_mean
 
@@ -185,17 +184,4 @@ def thrust(results: Results) -> str:
     return table(["", *map(count, THRUST_LENGTHS), "Least gain to 2^20", "Least gain"], rows)
 
 
-TABLES = {
-    make.__name__: make
-    for make in (topk, topk_variants, topk_logits, reduce_scan, reduce_scan_range, batches, cub, cub_iterators, thrust)
-}
-
-
-def fill(page: str, results: Results) -> str:
-    """Puts each table between `<!-- NAME -->` and `<!-- end -->`."""
-    return re.sub(
-        r"<!-- (\w+) -->\n.*?<!-- end -->",
-        lambda found: f"<!-- {found[1]} -->\n{TABLES[found[1]](results)}\n<!-- end -->",
-        page,
-        flags=re.DOTALL,
-    )
+TABLES = (topk, topk_variants, topk_logits, reduce_scan, reduce_scan_range, batches, cub, cub_iterators, thrust)

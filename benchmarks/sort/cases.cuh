@@ -35,8 +35,8 @@ void time_segments(sort_rig& rig) {
     comparison<Key, Value> each(rig, count, keys_are::random);
     for (const int mean : {4, 16, 50, 100, 300, 1000, 5000, 20000, 100000}) {
       if (mean > 2 * count) continue;
-      each.segmented_sort("segments", make_offsets(count, mean, false), mean, "even");
-      each.segmented_sort("segments", make_offsets(count, mean, true), mean, "power law");
+      each.segmented_sort("segments", make_offsets(count, mean, false), count, "even_" + std::to_string(mean));
+      each.segmented_sort("segments", make_offsets(count, mean, true), count, "power_" + std::to_string(mean));
     }
   }
 }

@@ -61,13 +61,13 @@ class comparison {
             &call::template of_array<cub::DeviceRadixSort>, "sort", 1, count_, key_names[static_cast<int>(kind_)]);
   }
 
-  void segmented_sort(const char* algorithm, const std::vector<int>& offsets, int mean, const char* spread) {
+  void segmented_sort(const char* algorithm, const std::vector<int>& offsets, int length, const std::string& input) {
     check(cudaMemcpy(rig_.offsets.get(), offsets.data(), offsets.size() * sizeof(int), cudaMemcpyHostToDevice));
     call each = call_into(rig_.ours);
     each.offsets = rig_.offsets.get();
     each.segments = static_cast<int>(offsets.size()) - 1;
     compare(each, &call::template of_segments<archpolicy::tuned::DeviceSegmentedSort>,
-            &call::template of_segments<cub::DeviceSegmentedSort>, algorithm, each.segments, mean, spread);
+            &call::template of_segments<cub::DeviceSegmentedSort>, algorithm, each.segments, length, input.c_str());
   }
 
  private:

@@ -1,5 +1,5 @@
 // bench_sort [CSV]: the sorts through CUB's names, beside stock CUB. In the CSV, `k` is the key's bits that are sorted,
-// and the `length` of segments is their mean.
+// and the `length` of segments is that of all together.
 #include "cases.cuh"
 
 int main(int argc, char** argv) {

@@ -4,7 +4,7 @@ project(manual LANGUAGES CXX CUDA)
 add_subdirectory(${ARCHPOLICY_DIR} archpolicy)
 find_package(CUDAToolkit REQUIRED)
 
-add_library(pages OBJECT kernels.cu launch.cu cub.cu host.cpp)
+add_library(pages OBJECT kernels.cu algorithms.cu launch.cu cub.cu host.cpp)
 target_link_libraries(pages PRIVATE archpolicy::kernels CUDA::toolkit)
 archpolicy_target_architectures(pages ARCHITECTURES 90-virtual)
 
