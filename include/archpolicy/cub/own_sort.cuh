@@ -14,13 +14,15 @@ struct own_sort : own_sort_call<Key, Value> {
   using base::base;
 
   // On long arrays memory is the limit, and ours keeps up only where an SM holds two large tiles. Even there CUB is
-  // ahead on pairs, unless their keys are 64-bit integers: on those the two are level until a digit is skipped.
+  // ahead on pairs, unless their keys are 64-bit integers: on those the two are level until a digit is skipped. It is
+  // also ahead on doubles that make only a few waves of our tiles.
   static constexpr route ahead_on(target t) {
     using radix = detail::sort::sort_radix<typename base::keys, typename base::word>;
     constexpr int short_kib = 2560 * sizeof(Key);
     if (radix::select(t).min_blocks < 2 || (base::has_values && !std::is_integral_v<Key>)) {
       return {{short_kib, route_policy::never}};
     }
+    if (std::is_same_v<Key, double>) return {{3 * 1024 * sizeof(Key), 16 * 1024 * sizeof(Key)}};
     return {base::has_values && sizeof(Key) < 8 ? route_policy{2 * short_kib, route_policy::never} : always_own};
   }
 

@@ -93,13 +93,14 @@ struct sort_radix : sort_family<Keys, Value> {
   };
 
   // Tiles shrink until each SM has one, or until the last wave is full. Short tiles test their bounds, which is worth
-  // it only if they are much shorter.
+  // it only if they are much shorter and, for items of one register, only in the first wave.
   static int tile_items_for(const policy& p, int sm_count, std::int64_t items) {
     const auto rounds = ceil_div<std::int64_t>(items, sm_count * p.threads);
     const auto waves =
         rounds <= p.items ? 1 : round_up<std::int64_t>(ceil_div<std::int64_t>(rounds, p.items), p.min_blocks);
     const int even = greater(static_cast<int>(ceil_div<std::int64_t>(rounds, waves)), least_items);
-    return p.threads * (waves == 1 || 6 * even <= 5 * p.items ? even : p.items);
+    const bool may_shrink = base::item_registers > 1 || waves <= p.min_blocks;
+    return p.threads * (waves == 1 || (may_shrink && 6 * even <= 5 * p.items) ? even : p.items);
   }
 
   // No row of up to `length` items has more tiles.
