@@ -9,8 +9,8 @@ SEGMENT_ITEMS = 1 << 26
 ITEM_BYTES = {"i8": 1, "i32": 4, "i64": 8}
 SORT_RANGES = {
     "2^10 to 2^19": (1 << 10, 1 << 19),
-    "To 2^22": ((1 << 19) + 1, 1 << 22),
-    "To 2^28": ((1 << 22) + 1, 1 << 28),
+    "To 2^21": ((1 << 19) + 1, 1 << 21),
+    "2^23 to 2^28": (1 << 23, 1 << 28),
 }
 
 
@@ -30,7 +30,8 @@ def segments(results: Results) -> str:
     cases = where(results["segments"], type="f32", length=SEGMENT_ITEMS)
     rows = []
     for total in where(cases, algorithm="segment_sum"):
-        row = [total.input.replace("_", ", ").replace("power", "power-law")]
+        spread, _, mean = total.input.replace("power", "power-law").partition("_")
+        row = [f"{spread}, {int(mean):,}" if mean else spread]
         for case in (total, *where(cases, algorithm="segment_scan", input=total.input)):
             row += [us(case.ours), us(case.peer()), f"{case.ours / case.floor:.2f}"]
         rows.append(row)

@@ -20,6 +20,8 @@ ARCHPOLICY_TUNING_V1("scan_route", "a card", "a driver", "a compiler",
   {"sm_120", "f32", "any", "own_below_kib=0 own_from_kib=0", 1.10})
 // clang-format on
 
+#include <thrust/iterator/counting_iterator.h>
+
 #include "witness.cuh"
 
 namespace route_rule_test {
@@ -77,6 +79,22 @@ TEST_CASE("a reduction of computed items is ours only at middle lengths") {
     return route_of<family, family, own>({{90}}).takes_own(count, sizeof(int));
   };
   CHECK((!is_own(4096) && is_own(4097) && is_own((4 << 20) - 1) && !is_own(4 << 20)));
+}
+
+template <class Own>
+bool is_ahead(long long count) {
+  return ahead_of<Own>({{90}}, 0).takes_own(count, Own::item_bytes);
+}
+
+TEST_CASE("the sorts and selects on which CUB's kernel is the faster take it") {
+  constexpr long long mi = 1 << 20;
+  using pairs = own_sort<unsigned, int>;
+  CHECK((is_ahead<pairs>(2 * mi) && !is_ahead<pairs>(4 * mi) && is_ahead<own_sort<long long, int>>(large)));
+  using doubles = own_sort<double, cub::NullType>;
+  CHECK((is_ahead<doubles>(2 * mi) && !is_ahead<doubles>(7 * mi) && is_ahead<doubles>(16 * mi)));
+  using indices = own_select<keeping, thrust::counting_iterator<int>, int*, int*, int*, absent>;
+  CHECK((is_ahead<indices>(mi) && !is_ahead<indices>(4 * mi)));
+  CHECK(is_ahead<own_select<keeping, int*, int*, int*, int*, absent>>(large));
 }
 
 TEST_CASE("a policy of the user's pins CUB's kernel, but {} does not") {

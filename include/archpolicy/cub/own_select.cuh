@@ -16,6 +16,9 @@ struct select_arguments : own_call<In, value_t<In>> {
   using tested = std::conditional_t<has_flags, Flags, In>;
   static constexpr const char* refusal = either_refusal<own_call<In, value_t<In>>, own_call<tested, value_t<tested>>>;
 
+  // On long inputs, CUB's kernel is the faster at picking computed items, such as indices, by their flags.
+  static constexpr route ahead = has_flags && !std::is_pointer_v<In> ? own_below<In>(2048) : route{always_own};
+
   In in;
   Flags flags;
   Out out;

@@ -18,12 +18,12 @@ struct own_sort : own_sort_call<Key, Value> {
   // also ahead on doubles that make only a few waves of our tiles.
   static constexpr route ahead_on(target t) {
     using radix = detail::sort::sort_radix<typename base::keys, typename base::word>;
-    constexpr int short_kib = 2560 * sizeof(Key);
-    if (radix::select(t).min_blocks < 2 || (base::has_values && !std::is_integral_v<Key>)) {
-      return {{short_kib, route_policy::never}};
+    constexpr int mi_keys = 1024 * sizeof(Key);
+    constexpr bool has_wide_integers = std::is_integral_v<Key> && sizeof(Key) == 8;
+    if (radix::select(t).min_blocks < 2 || (base::has_values && !has_wide_integers)) {
+      return {{5 * mi_keys / 2, route_policy::never}};
     }
-    if (std::is_same_v<Key, double>) return {{3 * 1024 * sizeof(Key), 16 * 1024 * sizeof(Key)}};
-    return {base::has_values && sizeof(Key) < 8 ? route_policy{2 * short_kib, route_policy::never} : always_own};
+    return {std::is_same_v<Key, double> ? route_policy{3 * mi_keys, 16 * mi_keys} : always_own};
   }
 
   // One row never takes the paths for many, so those kernels are left out.
