@@ -9,7 +9,7 @@
 #endif
 
 // The toolkit's own CCCL may be on the path behind an older one, so the header's presence says nothing.
-#define ARCHPOLICY_DETAIL_HAS_SEGMENTED_SCAN (CCCL_VERSION >= 3002000)
+#define ARCHPOLICY_DETAIL_HAS_SEGMENTED_SCAN (CCCL_VERSION >= 3003000)
 #if ARCHPOLICY_DETAIL_HAS_SEGMENTED_SCAN
 #include <cub/device/device_segmented_scan.cuh>
 #endif
