@@ -65,6 +65,13 @@
 #define ARCHPOLICY_DETAIL_TRY_UNROLL(COUNT) _Pragma(ARCHPOLICY_DETAIL_QUOTE(unroll COUNT))
 #endif
 
+// On clang's code, ptxas can run out of predicate registers if an unrolled `asm` statement declares some.
+#if defined(__clang__) && defined(__CUDA__)
+#define ARCHPOLICY_DETAIL_ASM_HAS_PREDICATES 0
+#else
+#define ARCHPOLICY_DETAIL_ASM_HAS_PREDICATES 1
+#endif
+
 // ARCH_LIST holds the virtual architectures of this file, as 800 or 900. It is not defined for a host compiler, or by
 // clang before 22.
 #if defined(__CUDACC__) && defined(__CUDA_ARCH_LIST__)

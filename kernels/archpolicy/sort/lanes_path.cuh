@@ -35,7 +35,7 @@ struct lanes_kernel : sort_family<Keys, Value> {
     const word key = keys[own];
     unsigned negated = 0;
     int i = 0;
-#pragma unroll 2
+    ARCHPOLICY_DETAIL_TRY_UNROLL(2)
     for (; i + unrolled <= count; i += unrolled) {
       const unsigned ahead = greater(own - i, 0);
 #pragma unroll

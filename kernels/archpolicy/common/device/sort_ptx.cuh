@@ -17,11 +17,17 @@ __device__ __forceinline__ unsigned lanes_with_digit(unsigned digit) {
   unsigned agreeing[digit_bits];
 #pragma unroll
   for (int bit = 0; bit < digit_bits; ++bit) {
+#if ARCHPOLICY_DETAIL_ASM_HAS_PREDICATES
     asm volatile(
         "{ .reg .pred p; and.b32 %0, %1, %2; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, 0xffffffff;"
         " @!p not.b32 %0, %0; }"
         : "=r"(agreeing[bit])
         : "r"(digit), "r"(1u << bit));
+#else
+    const bool is_set = (digit >> bit & 1) != 0;
+    const unsigned set = __ballot_sync(~0u, is_set);
+    agreeing[bit] = is_set ? set : ~set;
+#endif
   }
   unsigned same = agreeing[0] & agreeing[1];
 #pragma unroll
