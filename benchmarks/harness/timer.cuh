@@ -30,7 +30,7 @@ static __global__ void stream_kernel(const uint4* in, uint4* out, std::size_t co
   if (!Copy && mixed == 0x9e3779b9) out->x = mixed;  // Keeps the loads alive.
 }
 
-// Reads `count` vectors, and writes the first `written` of each tile one after another.
+// Reads `count` vectors, and writes the first `written` of each tile one after another. A tile may be written twice.
 template <int Vectors>
 static __global__ void compact_kernel(const uint4* in, uint4* out, std::size_t count, unsigned written) {
   const std::size_t first = std::size_t{blockIdx.x} * blockDim.x * Vectors;
@@ -44,6 +44,8 @@ static __global__ void compact_kernel(const uint4* in, uint4* out, std::size_t c
   for (int j = 0; j < Vectors; ++j) {
     const unsigned at = j * blockDim.x + threadIdx.x;
     if (at < written && first + at < count) out[std::size_t{blockIdx.x} * written + at] = v[j];
+    const unsigned again = at + blockDim.x * Vectors;
+    if (again < written && first + at < count) out[std::size_t{blockIdx.x} * written + again] = v[j];
     mixed ^= v[j].x ^ v[j].y ^ v[j].z ^ v[j].w;
   }
   if (mixed == 0x9e3779b9) out->x = mixed;
@@ -96,14 +98,15 @@ class timer {
   double read_floor(const void* in, std::size_t bytes) { return floor<false>(in, sink_.get(), bytes); }
   double copy_floor(const void* in, void* out, std::size_t bytes) { return floor<true>(in, out, bytes); }
 
-  // The same for a kernel that writes fewer bytes than it reads. It writes whole sectors, and rounds their number down.
-  double move_floor(const void* in, std::size_t read_bytes, void* out, std::size_t written_bytes) {
+  // The same for a kernel that writes up to twice the bytes that it reads. It writes whole sectors, and rounds their
+  // number down.
+  double move_floor(const void* in, std::size_t read_bytes, void* out, std::size_t written_bytes, int repeats = 31) {
     const std::size_t count = std::max<std::size_t>(read_bytes / sizeof(uint4), 1);
     const auto shape = [&](auto kernel, unsigned tile) {
       const auto blocks = static_cast<unsigned>((count + tile - 1) / tile);
       const auto written = static_cast<unsigned>(tile * written_bytes / read_bytes / 2 * 2);
       return time(
-          [&] { kernel<<<blocks, 256>>>(static_cast<const uint4*>(in), static_cast<uint4*>(out), count, written); });
+          [&] { kernel<<<blocks, 256>>>(static_cast<const uint4*>(in), static_cast<uint4*>(out), count, written); }, repeats);
     };
     return std::min(shape(compact_kernel<1>, 256), shape(compact_kernel<4>, 1024));
   }

@@ -11,14 +11,21 @@ struct topk_shape {
   int k;
 };
 
-// Sampling, sparse attention, expert routing, vector search, and single arrays.
+// Sampling, sparse attention, expert routing, vector search, and single arrays. These are also timed on other inputs.
 inline constexpr topk_shape topk_shapes[] = {
     {1, 131072, 50}, {64, 131072, 50},   {1024, 131072, 50},  {1, 65536, 2048}, {64, 65536, 2048},  {1024, 65536, 2048},
     {16384, 256, 8}, {4096, 16384, 100}, {100, 1 << 20, 100}, {1, 1 << 20, 50}, {1, 1 << 24, 2048}, {1, 1 << 28, 50}};
 
-enum class distribution { random, ascending, descending, all_equal, few_distinct, mostly_neg_inf, hostile };
-inline constexpr const char* distribution_names[] = {"random",       "ascending",      "descending", "all_equal",
-                                                     "few_distinct", "mostly_neg_inf", "hostile"};
+// The shapes of sparse attention, for which the strongest peers were written.
+inline constexpr topk_shape attention_shapes[] = {{1, 8192, 512},     {64, 8192, 512},    {1, 16384, 2048},
+                                                  {64, 16384, 2048},  {16, 131072, 2048}, {256, 32768, 1024},
+                                                  {256, 131072, 2048}, {4096, 4096, 512},  {4096, 8192, 2048}};
+
+enum class distribution {
+  random, ascending, descending, all_equal, few_distinct, mostly_neg_inf, hostile, nan_1, nan_10, all_nan
+};
+inline constexpr const char* distribution_names[] = {"random", "ascending", "descending", "all_equal",
+    "few_distinct", "mostly_neg_inf", "hostile", "nan_1", "nan_10", "all_nan"};
 
 template <class T>
 struct topk_item {
@@ -41,6 +48,12 @@ struct topk_item {
         return static_cast<T>(random_bits(~i) % 100 == 0 ? random_normal(i) : -INFINITY);
       case distribution::hostile:
         return static_cast<T>(random_normal(i) + (is_sampled(column) ? 20 : 0));
+      case distribution::nan_1:
+        return static_cast<T>(random_bits(~i) % 100 == 0 ? NAN : random_normal(i));
+      case distribution::nan_10:
+        return static_cast<T>(random_bits(~i) % 10 == 0 ? NAN : random_normal(i));
+      case distribution::all_nan:
+        return static_cast<T>(NAN);
       default:
         return static_cast<T>(random_normal(i));
     }

@@ -1,4 +1,4 @@
-// The peers, each in a file of its own, since each is optional. Neither is asked for a tie rule.
+// The peers, each in a file of its own, since each is optional. None is asked for a tie rule.
 #pragma once
 
 #include <cuda_bf16.h>

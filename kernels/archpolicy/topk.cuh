@@ -12,7 +12,7 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// Writes the k largest items of each row to `values`, and their positions in the row to `indices`: `k` of each for
-/// each row, densely. Either may be null. `indices` points to signed integers of 32 or 64 bits. Values keep their bits.
+/// each row, densely. Either may be null. `indices` points to integers of 32 or 64 bits. Values keep their bits.
 ///
 /// With a null `scratch` it only sets `scratch_bytes`. It never synchronises or allocates, and can be captured in a
 /// graph. A bad argument gives a status that names it, and nothing is written.
@@ -32,16 +32,52 @@ template <class T, class Indices>
   return detail::topk::enqueue({memory, stream}, in, values, indices, shape, k, options);
 }
 
+/// Both forms for an input that is no pointer: an iterator, whose item `row * stride + column` is read; a function
+/// object, which is called as `in(row, column)`; or a `masked` pointer, iterator or function. An item may be read more
+/// than once, and must be the same each time.
+template <class In, class Indices, std::enable_if_t<std::is_class_v<In>, int> = 0>
+[[nodiscard]] static status topk(void* scratch, std::size_t& scratch_bytes, In in, detail::topk::values_for<In> values,
+                                 Indices indices, batch shape, std::int64_t k, const topk_options& options = {},
+                                 cudaStream_t stream = nullptr) {
+  detail::scratch memory(scratch, scratch_bytes);
+  return detail::topk::enqueue({memory, stream}, in, values, indices, shape, k, options);
+}
+template <class In, class Indices, std::enable_if_t<std::is_class_v<In>, int> = 0>
+[[nodiscard]] static status topk(In in, detail::topk::values_for<In> values, Indices indices, batch shape,
+                                 std::int64_t k, const topk_options& options = {}, cudaStream_t stream = nullptr) {
+  detail::scratch memory(stream);
+  return detail::topk::enqueue({memory, stream}, in, values, indices, shape, k, options);
+}
+
+/// Both forms for segments of any input. No segment has more than `items`, so the input's size will always do. A
+/// tighter bound can save launches. Positions count from a segment's beginning.
+template <class In, class Indices, class Begins, class Ends>
+[[nodiscard]] static status topk(void* scratch, std::size_t& scratch_bytes, In in, detail::topk::values_for<In> values,
+                                 Indices indices, std::int64_t items, const segments<Begins, Ends>& shape,
+                                 std::int64_t k, const topk_options& options = {}, cudaStream_t stream = nullptr) {
+  detail::scratch memory(scratch, scratch_bytes);
+  return detail::topk::enqueue({memory, stream}, in, values, indices, {shape.count, items}, k, options,
+                               detail::unwrap_segments(shape));
+}
+template <class In, class Indices, class Begins, class Ends>
+[[nodiscard]] static status topk(In in, detail::topk::values_for<In> values, Indices indices, std::int64_t items,
+                                 const segments<Begins, Ends>& shape, std::int64_t k, const topk_options& options = {},
+                                 cudaStream_t stream = nullptr) {
+  detail::scratch memory(stream);
+  return detail::topk::enqueue({memory, stream}, in, values, indices, {shape.count, items}, k, options,
+                               detail::unwrap_segments(shape));
+}
+
 /// With no GPU at hand: the path and policy that a call takes when `gpu` has loaded the code for `t`, and the
 /// thresholds that chose the path.
 template <class T, class Index = int>
 static path_choice explain_topk(const device& gpu, target t, batch shape, std::int64_t k,
                                 const topk_options& options = {}) {
-  const auto call = detail::topk::describe<T, Index>(nullptr, nullptr, nullptr, shape, k, options);
+  const auto call = detail::topk::describe<T, Index>({}, nullptr, nullptr, shape, k, options);
   if (status valid = detail::topk::check_sizes(call, options); !valid.ok()) return detail::no_path(valid.message());
   if (shape.rows == 0 || k == 0) return detail::no_path("topk: there is nothing to select, so no path runs");
   return detail::explain_choice<detail::topk::chooser<T, Index>>(
-      "topk", gpu, t, detail::topk::problem{shape, k, options.sorted, sizeof(Index)});
+      "topk", gpu, t, detail::topk::problem_of(call, options));
 }
 
 /// The path and policy that a target gets for a few rows of about 2^20 items.

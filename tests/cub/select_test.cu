@@ -77,6 +77,21 @@ TEST_CASE("a long reduce by key takes CUB's kernel, and its scratch serves ours"
   }
 }
 
+TEST_CASE("a long select of computed items by flags takes CUB's kernel, and its scratch serves ours") {
+  constexpr int longest = 2 << 20;
+  const buffer<int> flags(generate<int>(longest, [](std::size_t i) { return mix(i) % 3; }));
+  const auto with_count = [&](int n) {
+    return [&, n](auto library, void* temp, std::size_t& bytes, int* out) {
+      return decltype(library)::type::Flagged(temp, bytes, thrust::counting_iterator<int>(5), flags.get(), out + 1, out,
+                                              n);
+    };
+  };
+  for (const int n : {longest - 1, longest}) {
+    selects::compare(std::vector<int>(n + 1), with_count(n), with_count(longest),
+                     n < longest ? "route archpolicy" : "route CUB");
+  }
+}
+
 TEST_CASE("a 0 is a stream, CUB's route can be forced, and the other forms stay callable") {
   const buffer<int> in(std::vector<int>{1, 2, 3}), out(3), count(2);
   const buffer<char> temp(1 << 20);

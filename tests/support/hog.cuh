@@ -1,4 +1,4 @@
-// Keeps all but a sixteenth of the SMs from other kernels.
+// A kernel that stays resident, and keeps a share of the GPU from other kernels.
 #pragma once
 
 #include <algorithm>
@@ -16,6 +16,7 @@ struct hog_flags {
 // With all of an SM's shared memory, a block of this keeps every other block off it. Only the first block polls the
 // host: if all do, their reads crowd the bus and every launch takes milliseconds.
 static __global__ void hold_sm(volatile hog_flags* host, hog_flags* device, long long patience) {
+  if (threadIdx.x == 0) {
   if (atomicAdd(&device->started, 1) + 1 == gridDim.x) host->started = 1;
   volatile unsigned& released = device->released;
   for (const long long start = clock64(); released == 0; __nanosleep(20000)) {
@@ -25,6 +26,8 @@ static __global__ void hold_sm(volatile hog_flags* host, hog_flags* device, long
     }
     if (blockIdx.x == 0 && host->released != 0) released = 1;
   }
+  }
+  __syncthreads();
 }
 
 // Holds the SMs from its construction until `release`, or for `patience` cycles.
@@ -32,7 +35,9 @@ class hog {
  public:
   static constexpr long long long_patience = 20'000'000'000;  // About ten seconds.
 
-  explicit hog(long long patience) {
+  enum class share { most_sms, half_of_each_sm, few_warps };
+
+  explicit hog(long long patience, share taken = share::most_sms) {
     archpolicy::device gpu;
     REQUIRE_OK(archpolicy::current_device(gpu));
     REQUIRE_OK(cudaFuncSetAttribute(hold_sm, cudaFuncAttributeMaxDynamicSharedMemorySize, gpu.smem_per_block_optin));
@@ -40,7 +45,12 @@ class hog {
     REQUIRE_OK(cudaMallocHost(&host_, sizeof(hog_flags)));
     *host_ = {};
     const int sms = sms_of_part != 0 ? sms_of_part : gpu.sm_count;
-    hold_sm<<<sms - std::max(1, sms / 16), 1, gpu.smem_per_block_optin, stream_>>>(host_, device_.get(), patience);
+    const auto launch = [&](int blocks, int threads, int shared_bytes) {
+      hold_sm<<<blocks, threads, shared_bytes, stream_>>>(host_, device_.get(), patience);
+    };
+    if (taken == share::most_sms) launch(sms - std::max(1, sms / 16), 1, gpu.smem_per_block_optin);
+    if (taken == share::half_of_each_sm) launch(sms, gpu.max_threads_per_sm / 2, gpu.smem_per_sm / 2 - 1024);
+    if (taken == share::few_warps) launch(sms / 4, 32, 0);
     REQUIRE_OK(cudaGetLastError());
     while (seen().started == 0 && seen().gave_up == 0) {
     }

@@ -77,9 +77,18 @@ TEST_CASE("sorted output, on both sides of each switch in the sort") {
   }
 }
 
+TEST_CASE("a large sorted selection is merged, with an odd run left over and ragged rows") {
+  std::mt19937_64 random(16);
+  for (const kind of : {kind::normal, kind::few_distinct, kind::descending}) {
+    problem<float> p{make_items<float>(of, 4 * 200'000, random), {4, 200'000}, 150'001, false, true};
+    if (of == kind::normal) p.lengths = {200'000, 2049, 0, 131'073};
+    check_paths<float, int>(p, p.expected(), {{"chosen", topk_with<void, float, int*>, {}}});
+  }
+}
+
 TEST_CASE("sanitize: each way of sorting the output") {
   std::mt19937_64 random(6);
-  for (const auto& [rows, k] : {std::pair{3, 200}, std::pair{1, 5000}, std::pair{40, 2100}}) {
+  for (const auto& [rows, k] : {std::pair{3, 200}, std::pair{1, 5000}, std::pair{40, 2100}, std::pair{9, 62000}}) {
     problem<float> p{make_items<float>(kind::normal, rows * 2 * k, random), {rows, 2 * k}, k, false, true};
     check_paths<float, int>(p, p.expected(), {{"chosen", topk_with<void, float, int*>, {}}});
   }

@@ -7,7 +7,7 @@
 
 namespace test {
 
-enum class kind { normal, any_bits, ascending, descending, all_equal, few_distinct, extremes, mostly_lowest, combed };
+enum class kind { normal, any_bits, ascending, descending, all_equal, few_distinct, extremes, mostly_lowest, some_nan, combed };
 inline constexpr int kind_count = static_cast<int>(kind::combed) + 1;
 
 // For a floating-point type: both zeros, infinities and NaNs, and subnormals. For an integer: its limits.
@@ -59,6 +59,9 @@ std::vector<T> make_items(kind of, std::int64_t count, std::mt19937_64& random) 
       case kind::mostly_lowest:
         items[i] = random() % 1000 == 0 ? near(normal(random)) : padding<T>(false);
         break;
+      case kind::some_nan:
+        items[i] = random() % 10 == 0 ? extreme<T>(12 + random() % 2) : near(normal(random));
+        break;
       // In a row whose length is a power of two, the sample sees only outliers: too good one way, too bad the other.
       case kind::combed:
         items[i] = near(normal(random) + ((i + 16) % 256 < 32 ? 20 : 0));
@@ -84,13 +87,35 @@ problem<T> draw_problem(std::int64_t rows, std::int64_t length, std::int64_t k, 
       p.lengths.push_back(static_cast<int>(random() % (most + 3)) - 1);
     }
   }
+  if (random() % 6 == 0) {
+    for (std::int64_t r = 0; r < rows; ++r) p.starts.push_back((random() % (length + 3) >> random() % 4) - 1);
+  }
+  if (random() % 6 == 0) {
+    for (std::int64_t r = 0; r < rows; ++r) p.ks.push_back(random() % 8 == 0 ? ~0u : random() % (k + 2));
+  }
   return p;
 }
 
+// Gives the problem what a form of call passes. A mask admits none, some or all of the items.
+template <class Form, class T>
+void draw_form(problem<T>& p, std::mt19937_64& random) {
+  p.is_segments = Form::is_segments;
+  if (!Form::is_masked) return;
+  const std::int64_t columns = Form::is_segments ? p.shape.rows * p.shape.stride : p.shape.length;
+  const std::int64_t words = (columns + 31) / 32;
+  p.mask_words = Form::is_segments || random() % 2 == 0 ? 0 : words + random() % 2;
+  p.mask.resize((p.shape.rows - 1) * p.mask_words + words);
+  const double near_k = 1.0 * p.k / p.shape.length;
+  const double shares[] = {0, near_k / 2, near_k, 0.01, 0.5, 0.5, 0.99, 1};
+  std::bernoulli_distribution admits(std::min(shares[random() % 8], 1.0));
+  for (std::size_t bit = 0; bit < 32 * p.mask.size(); ++bit) p.mask[bit / 32] |= unsigned{admits(random)} << bit % 32;
+}
+
 // Draws problems with lengths up to 2^max_bits, of every kind, and checks each on the paths that `paths(k)` lists.
-template <class T, class Paths>
+template <class T, class Form = plain_form, class Paths>
 static void check_drawn_problems(std::uint64_t seed, int count, int max_bits, Paths paths) {
   std::mt19937_64 random(seed);
+  runs_of_path.clear();
   for (int trial = 0; trial < count; ++trial) {
     const auto of = static_cast<kind>(trial % kind_count);
     const std::int64_t scale = std::int64_t{1} << std::max(random() % (max_bits + 1), random() % (max_bits + 1));
@@ -98,9 +123,25 @@ static void check_drawn_problems(std::uint64_t seed, int count, int max_bits, Pa
     const std::int64_t k_limits[] = {32, 32, 300, 5000, length};
     const std::int64_t k = 1 + random() % std::min(length, k_limits[random() % 5]);
     CAPTURE(trial);
-    const problem<T> p = draw_problem<T>(1 + random() % 4, length, k, of, random);
+    problem<T> p = draw_problem<T>(1 + random() % (length < 1024 ? 70 : 4), length, k, of, random);
+    draw_form<Form>(p, random);
     check_paths(p, p.expected(), paths(k));
   }
+  for (const auto& path : paths(1)) CHECK_MESSAGE(runs_of_path[path.name] > 0, path.name << " never ran");
+}
+
+// Rows of every class of the ragged path, in one call.
+template <class T, class Index, class Form = plain_form>
+static void check_skewed_rows(std::int64_t k, std::mt19937_64& random) {
+  constexpr int longest = 280'000 / sizeof(T);
+  problem<T> p = draw_problem<T>(14, longest, k, static_cast<kind>(random() % kind_count), random);
+  p.starts.clear();
+  p.lengths = {5, 0, longest, 1023, 1024, 33, 2048, 4096, 4097, 100, 20000, 32, 700, longest - 1};
+  draw_form<Form>(p, random);
+  auto paths = paths_for<T, Index, Form>(k);
+  paths.erase(std::remove_if(paths.begin() + 1, paths.end(), [](const auto& path) { return !path.is_for_ragged; }),
+              paths.end());
+  check_paths(p, p.expected(), paths);
 }
 
 }  // namespace test

@@ -82,6 +82,10 @@ TEST_CASE("a bad argument is named, and nothing is written") {
   refused(topk(x, v, i, 10, 1, options), "ids have 64 bits");
 
   options = {};
+  options.ks = i + 1;
+  refused(topk(x, v, i, 10, 2, options), "indices overlaps ks");
+
+  options = {};
   options.sorted = true;
   std::size_t bytes = 0;
   REQUIRE_OK(topk(nullptr, bytes, x, v, i, 100000, 64, options));

@@ -17,7 +17,7 @@ TEST_CASE_TEMPLATE("keys order items as the reference does, and give their bits 
   for (int i = 0; i < 40; ++i) items[50 * i] = i % 2 == 0 ? test::padding<T>(i % 4 == 0) : T(i % 4 == 1 ? 0.0f : -0.0f);
 
   for (const bool smallest : {false, true}) {
-    const direction<T> order{smallest ? 0 : direction<T>::last_key};
+    const direction<T> order(smallest);
     unique_key_of<T, unsigned> previous{};
     bool first = true;
     for (const std::int64_t position : test::best_positions(items.data(), 2000, 2000, smallest)) {

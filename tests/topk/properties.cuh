@@ -29,7 +29,32 @@ static std::vector<path<float, int>> all_paths(std::int64_t k) {
   return all;
 }
 
-TEST_CASE("drawn problems") { check_drawn_problems<float>(3, 180, 17, all_paths); }
+TEST_CASE("drawn problems") { check_drawn_problems<float>(3, 240, 17, all_paths); }
+
+TEST_CASE("short rows of every width of team, and any k") {
+  std::mt19937_64 random(11);
+  int turn = 0;
+  for (const std::int64_t length : {1, 8, 12, 13, 31, 32, 33, 64, 65, 128, 129, 256, 257, 512, 513, 1023, 1024, 1025}) {
+    for (const std::int64_t k : {std::int64_t{1}, length / 3 + 1, length}) {
+      const auto p = draw_problem<float>(37, length, k, static_cast<kind>(++turn % kind_count), random);
+      check_paths(p, p.expected(), paths_for<float, int>(k));
+    }
+  }
+}
+
+TEST_CASE("a warp takes many ragged rows, in rounds of different widths") {
+  std::mt19937_64 random(12);
+  for (const std::int64_t k : {3, 40}) {
+    problem<float> p{make_items<float>(kind::any_bits, 50'000 * 130, random), {50'000, 130}, k, false, k == 3};
+    for (std::int64_t r = 0; r < p.shape.rows; ++r) p.lengths.push_back(random() % 131 >> random() % 5);
+    check_paths<float, int>(p, p.expected(), {{"lanes", topk_with<paths::topk_lanes<float>, float, int*>}});
+  }
+}
+
+TEST_CASE("sanitize: rows of every class of the ragged path") {
+  std::mt19937_64 random(13);
+  for (const std::int64_t k : {7, 5000}) check_skewed_rows<float, int>(k, random);
+}
 
 // Each kernel once, since racecheck takes seconds over a large cluster.
 static std::vector<path<float, int>> lean_paths(std::int64_t k) {
@@ -43,7 +68,22 @@ static std::vector<path<float, int>> lean_paths(std::int64_t k) {
 
 TEST_CASE("small drawn problems") { check_drawn_problems<float>(4, 2 * kind_count, 14, all_paths); }
 
-TEST_CASE("sanitize: small drawn problems") { check_drawn_problems<float>(4, kind_count, 14, lean_paths); }
+TEST_CASE("sanitize: small drawn problems") { check_drawn_problems<float>(4, 14, 14, lean_paths); }
+
+TEST_CASE("sanitize: a k past the buffer, which is emitted straight from the row") {
+  std::mt19937_64 random(14);
+  const problem<float> p{make_items<float>(kind::normal, 50'001, random), 50'001, 23'000};
+  check_paths(p, p.expected(), lean_paths(p.k));
+}
+
+TEST_CASE("a large k in long rows of every kind") {
+  std::mt19937_64 random(15);
+  for (int of = 0; of < kind_count; ++of) {
+    const std::int64_t length = 150'000 + random() % 100'000;
+    const auto p = draw_problem<float>(2, length, 1 + random() % length, static_cast<kind>(of), random);
+    check_paths(p, p.expected(), all_paths(p.k));
+  }
+}
 
 TEST_CASE("an input that defeats the sample, in both directions") {
   std::mt19937_64 random(5);
@@ -61,7 +101,7 @@ TEST_CASE("both sides of each switch between paths") {
   archpolicy::device gpu;
   REQUIRE_OK(archpolicy::current_device(gpu));
   const auto foretell = [&](const sizes& s) {
-    return archpolicy::explain_topk<float>(gpu, *archpolicy::parse_target(ARCHPOLICY_TEST_TARGET), {s[0], s[1]}, s[2]);
+    return archpolicy::explain_topk<float>(gpu, test_target, {s[0], s[1]}, s[2]);
   };
   const auto foretold = [&](const sizes& s) { return std::string(foretell(s).path); };
 
@@ -101,7 +141,7 @@ TEST_CASE("both sides of each switch between paths") {
     }
   }
   run({1, 1 << 23, 50});
-  CHECK(seen.size() == 3 + has_clusters + has_small_blocks);
+  CHECK(seen.size() == 5 + has_clusters + has_small_blocks);
 }
 
 }  // namespace test

@@ -24,7 +24,7 @@ class captured_topk {
     cudaGraph_t graph = nullptr;
     std::size_t bytes = scratch_.size();
     REQUIRE_OK(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeGlobal));
-    REQUIRE_OK(path.run(path.overrides, scratch_.get(), bytes, in_.get(), values_.get(), indices_.get(), p_.shape, p_.k,
+    REQUIRE_OK(path.run(path.overrides, scratch_.get(), bytes, {in_.get()}, values_.get(), indices_.get(), p_.shape, p_.k,
                         options, stream_));
     REQUIRE_OK(cudaStreamEndCapture(stream_, &graph));
     REQUIRE_OK(cudaGraphInstantiate(&graph_, graph, 0));
@@ -63,7 +63,7 @@ class captured_topk {
   buffer<int> lengths_;
   buffer<float> values_;
   buffer<int> indices_;
-  buffer<char> scratch_{16 << 20};
+  buffer<char> scratch_{64 << 20};
   cudaStream_t stream_ = nullptr;
   cudaGraphExec_t graph_ = nullptr;
 };
@@ -71,9 +71,10 @@ class captured_topk {
 // CTest also runs this alone, so that each kernel's first use in the process is inside a capture.
 TEST_CASE("a captured first call follows new row lengths") {
   std::mt19937_64 random(8);
-  const problem<float> p{make_items<float>(kind::normal, 3 * 70000, random), {3, 70000}, 30, false, true};
-  for (const auto& path : paths_for<float, int>(p.k)) {
+  for (const auto& path : paths_for<float, int>(30)) {
     CAPTURE(path.name);
+    const std::int64_t length = std::min<std::int64_t>(path.longest, 70000);
+    const problem<float> p{make_items<float>(kind::normal, 3 * length, random), {3, length}, 30, false, true};
     captured_topk graph(path, p);
     for (int round = 0; round < 3; ++round) {
       graph.draw_lengths(random);
@@ -103,6 +104,27 @@ TEST_CASE("thousands of replays finish while another stream holds most SMs") {
       for (int batch = needs_room ? 4 : 200; batch > 0; --batch) graph.replay_and_check(10);
       const bool held_throughout = holder.release();
       if (!needs_room) CHECK(held_throughout);
+    }
+  }
+}
+
+// A communication kernel may be waiting for the result.
+TEST_CASE("every path runs beside a kernel that stays resident on half of every SM") {
+  std::mt19937_64 random(10);
+  for (const std::int64_t k : {20, 9000}) {
+    for (const auto& path : paths_for<float, int>(k)) {
+      CAPTURE(path.name);
+      CAPTURE(k);
+      const std::int64_t length = std::min<std::int64_t>(path.longest, 1 << 20);
+      captured_topk graph(path, {make_items<float>(kind::normal, length, random), length, k, false, true});
+      graph.draw_lengths(random);
+      graph.replay_and_check(1);
+      for (const hog::share share : {hog::share::few_warps, hog::share::half_of_each_sm}) {
+        CAPTURE(share);
+        hog holder(hog::long_patience / 10, share);
+        graph.replay_and_check(3);
+        CHECK(holder.release());
+      }
     }
   }
 }

@@ -100,7 +100,8 @@ struct sort_radix : sort_family<Keys, Value> {
         rounds <= p.items ? 1 : round_up<std::int64_t>(ceil_div<std::int64_t>(rounds, p.items), p.min_blocks);
     const int even = greater(static_cast<int>(ceil_div<std::int64_t>(rounds, waves)), least_items);
     const bool may_shrink = base::item_registers > 1 || waves <= p.min_blocks;
-    return p.threads * (waves == 1 || (may_shrink && 6 * even <= 5 * p.items) ? even : p.items);
+    if (waves == 1) return p.threads * even;
+    return p.threads * (may_shrink && 6 * even <= 5 * p.items ? even | 1 : p.items);  // Odd, as in `select`.
   }
 
   // No row of up to `length` items has more tiles.

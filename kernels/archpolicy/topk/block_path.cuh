@@ -24,8 +24,8 @@ struct lone_block {
 };
 
 // Top-k with a block for each row. A wide block ends a row sooner, and small ones overlap more rows.
-template <class T, bool Wide = false>
-struct topk_block : team_family<T> {
+template <class Source, bool Wide = false>
+struct topk_block : team_family<Source> {
   static constexpr const char* name = Wide ? "topk_wide_block" : "topk_block";
 
   // Where an SM has no room for three buffers, small blocks would leave it idle.
@@ -34,12 +34,15 @@ struct topk_block : team_family<T> {
   }
 
   __host__ __device__ static constexpr long_row_policy select(target t) {
-    return long_row_rule<T>(t, Wide ? lesser(buffers_per_sm(t), 2) : 4, default_buffer_bytes);
+    return long_row_rule<item_in<Source>>(t, Wide ? 2 : 4, buffer_bytes_for(t));
   }
 
   template <class Arch>
-  __device__ static void run(Arch, const params<T>& call, const sample_plan<unsigned>& sampling, unsigned capacity) {
-    search_as_team(Arch{}, lone_block<Arch>{}, call, blockIdx.x, sampling, capacity);
+  __device__ static void run(Arch, const params<Source>& call, const sample_plan<unsigned>& sampling, unsigned capacity,
+                             const row_list& rows) {
+    topk::for_each_row(Arch{}, rows, [&](unsigned index) {
+      topk::search_as_team(Arch{}, lone_block<Arch>{}, call, index, sampling, capacity);
+    });
   }
 
   static team_schedule schedule_for(const resources<long_row_policy>& at, const problem& p) {

@@ -22,9 +22,8 @@
 #pragma once
 
 #include <archpolicy/common/host/chooser.cuh>
-#include <archpolicy/topk/block_path.cuh>
 #include <archpolicy/topk/cluster_path.cuh>
-#include <archpolicy/topk/grid_path.cuh>
+#include <archpolicy/topk/ragged_path.cuh>
 #include <archpolicy/topk/warp_path.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -38,6 +37,18 @@ struct thresholds {
   int warp_steps_per_row;   // It also takes rows of this many times rows / SMs,
   int warp_max_steps;       // but none of more than this.
   int warp_sorted_percent;  // Those three grow to this much for sorted output, which only the warp has for free.
+
+  // Lanes take rows of up to `lanes_items`. A block holds those of up to `held_items` plus `held_items_per_k` * k, or of
+  // up to `held_few_items` if there are no more rows than SMs.
+  int lanes_items;
+  int held_items;
+  int held_items_per_k;
+  int held_few_items;
+
+  // Ragged rows are sorted into classes if a block might have to read more than `ragged_block_bytes` of one, or if they
+  // are more than `ragged_rows_per_sm` * SMs and may be too long for lanes.
+  int ragged_block_bytes;
+  int ragged_rows_per_sm;
 
   // With no more rows than SMs, a cluster takes those of more than `cluster_min_items` less `cluster_items_per_k` * k.
   // With more rows it is one block of the largest size, which pays only from `cluster_min_k` on.
@@ -61,15 +72,17 @@ struct thresholds {
   int waves_idle_bytes;  // With more rows than SMs, this takes the place of those two.
 
   ARCHPOLICY_FIELDS(warp_tile_steps, warp_rank_percent, warp_steps, warp_steps_per_row, warp_max_steps,
-                    warp_sorted_percent, cluster_min_items, cluster_items_per_k, cluster_min_k, cluster_max_items,
+                    warp_sorted_percent, lanes_items, held_items, held_items_per_k, held_few_items, ragged_block_bytes, ragged_rows_per_sm, cluster_min_items, cluster_items_per_k, cluster_min_k, cluster_max_items,
                     block_bytes_per_row, block_max_k, block_any_k_items, block_buffer_bytes, cluster_idle_bytes,
                     wide_idle_bytes, waves_idle_bytes);
 };
 
-template <class T, class Index = int>
+template <class Source, class Index = int>
 struct chooser {
+  using T = item_in<Source>;
   using policy = thresholds;
-  using paths = path_list<topk_warp<T>, topk_cluster<T>, topk_block<T>, topk_block<T, true>, topk_grid<T, Index>>;
+  using paths = path_list<topk_ragged<Source, Index>, topk_warp<Source>, topk_lanes<Source>, topk_held<Source>, topk_cluster<Source>, topk_block<Source>,
+                          topk_block<Source, true>, topk_grid<Source, Index>>;
   static constexpr const char* name = "topk_paths";
   static constexpr const char* type_class = type_class_of<T>();
   static constexpr bool ignores_suffix = true;
@@ -79,7 +92,7 @@ struct chooser {
     const bool has_quick_steps = sizeof(T) <= 4 && t.has(feature::redux_int);
     // Items of one byte are bound by arithmetic, and a block reads them at half the rate.
     const int in_flight = streaming_bytes_per_sm(t) / (sizeof(T) == 1 ? 2 : 1);
-    const int widest_block = topk_cluster<T>::select(t).threads;
+    const int widest_block = topk_cluster<Source>::select(t).threads;
     constexpr int buffer_items = default_buffer_bytes / candidate_bytes;
 
     policy p{};
@@ -87,10 +100,16 @@ struct chooser {
     p.warp_rank_percent = has_quick_steps ? 80 : 200;
     p.warp_steps = has_quick_steps ? 64 : 32;
     p.warp_steps_per_row = has_quick_steps ? 20 : 10;
-    p.warp_max_steps = (has_quick_steps ? 16 : 5) * warps_per_sm(t) / 2;
+    p.warp_max_steps = 0;
     p.warp_sorted_percent = 160;
+    p.lanes_items = 640;
+    p.held_items = 12'000;
+    p.held_items_per_k = 3;
+    p.held_few_items = 12'000;
+    p.ragged_block_bytes = 6 * in_flight;
+    p.ragged_rows_per_sm = 32;
     // A cluster pays once a row is more than the first tile of one wide block.
-    p.cluster_min_items = (sizeof(T) == 8 ? 6 : 16) * widest_block;
+    p.cluster_min_items = (sizeof(T) == 8 ? 12 : 32) * widest_block;
     p.cluster_items_per_k = sizeof(T) == 8 ? 4 : 16;
     p.cluster_min_k = 3 * buffer_items / 2;
     // Of random bytes, one in 256 ties with the best. If those overflow a block's buffer, it reads its part again.
@@ -111,7 +130,7 @@ struct chooser {
     const bool is_one_wave = call.rows <= gpu.sm_count;
     const int cluster = cluster_size_to_fill(gpu.sm_count, call.rows, largest_cluster_of(gpu.sm));
 
-    if (call.length > max_narrow_length) return suiting(false, false, false, false);
+    if (call.length > max_narrow_length) return suiting(false, false, false, false, false, false, false);
 
     // The last wave leaves some SMs without a block. The mean SM could have read this many bytes meanwhile.
     const auto is_balanced = [&](int blocks, int idle_bytes) {
@@ -120,19 +139,23 @@ struct chooser {
     };
     // A block keeps its candidates in shared memory, and reads the row again if they do not fit. When k is a large part
     // of the row, the grid path does so too.
-    const std::int64_t room = gpu.smem_per_block_optin - search_static_bytes;
+    const std::int64_t room = largest_buffer(gpu.smem_per_sm);
     const bool all_read_again = k * (items_per_kept_candidate + 2) > call.length;
     const bool cluster_pays =
         is_one_wave ? call.length + p.cluster_items_per_k * k > p.cluster_min_items : k >= p.cluster_min_k;
-    return suiting(suits_warp(p, gpu, call),
+    const std::int64_t blocks_per_row = greater<std::int64_t>(gpu.sm_count / call.rows, 1);
+    const bool needs_classes = call.rows > 1 && (bytes / blocks_per_row > p.ragged_block_bytes ||
+        (call.rows > std::int64_t{p.ragged_rows_per_sm} * gpu.sm_count && call.length > max_lanes_length));
+    return suiting(call.is_ragged && needs_classes, suits_warp(p, gpu, call), call.length <= p.lanes_items,
+                   call.length <= (is_one_wave ? p.held_few_items : p.held_items + p.held_items_per_k * k),
                    cluster_pays && call.length / cluster <= p.cluster_max_items &&
                        is_balanced(cluster, p.cluster_idle_bytes) &&
-                       (all_read_again || holds_candidates<topk_cluster<T>>(code, call, cluster * room)),
+                       (all_read_again || holds_candidates<topk_cluster<Source>>(code, call, cluster * room)),
                    bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, call.rows, gpu) &&
                        (k < p.block_max_k || call.length <= p.block_any_k_items) &&
-                       holds_candidates<topk_block<T>>(code, call, p.block_buffer_bytes),
+                       holds_candidates<topk_block<Source>>(code, call, p.block_buffer_bytes),
                    is_balanced(1, p.wide_idle_bytes) &&
-                       (all_read_again || holds_candidates<topk_block<T, true>>(code, call, room)));
+                       (all_read_again || holds_candidates<topk_block<Source, true>>(code, call, room)));
   }
 
  private:
@@ -154,7 +177,7 @@ struct chooser {
   }
 
   static constexpr bool suits_warp(const policy& p, const device& gpu, const problem& call) {
-    if (call.k > warp_size || call.length > max_narrow_length) return false;
+    if (call.k > warp_size || call.length > max_narrow_length || call.rows > 128 * gpu.sm_count) return false;
     // The warp lists the items that reach the k-th best of its 32 lanes' best. About 32 ln(33 / (33 - k)) do. The
     // slowest row sets the time, so this is a little more.
     const std::int64_t listed = lesser(call.length, call.k + call.k * call.k / (2 * (35 - call.k)));

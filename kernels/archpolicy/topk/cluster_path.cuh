@@ -17,23 +17,26 @@ constexpr int cluster_size_to_fill(std::int64_t places, std::int64_t rows, std::
 }
 
 // Top-k with a thread block cluster for each row.
-template <class T>
-struct topk_cluster : team_family<T> {
+template <class Source>
+struct topk_cluster : team_family<Source> {
+  using T = item_in<Source>;
   static constexpr const char* name = "topk_cluster";
   static constexpr bool uses_clusters = true;
 
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::cluster_mapa); }
 
   __host__ __device__ static constexpr long_row_policy select(target t) {
-    auto policy = long_row_rule<T>(t, 1, default_buffer_bytes);
+    auto policy = long_row_rule<T>(t, 2, default_buffer_bytes / 2);
     // Latency counts most here, and it grows with a thread's items, not its bytes.
     if (sizeof(T) < 4) policy.vectors = sizeof(T);
     return policy;
   }
 
   template <class Arch>
-  __device__ static void run(Arch, const params<T>& call, const sample_plan<unsigned>& sampling, unsigned capacity) {
-    search_as_team(Arch{}, cluster_team<Arch>{}, call, this_cluster<Arch>::index(), sampling, capacity);
+  __device__ static void run(Arch, const params<Source>& call, const sample_plan<unsigned>& sampling, unsigned capacity,
+                             const row_list&) {
+    archpolicy::release_next_kernel(Arch{});
+    topk::search_as_team(Arch{}, cluster_team<Arch>{}, call, this_cluster<Arch>::index(), sampling, capacity);
   }
 
   static team_schedule schedule_for(const resources<long_row_policy>& at, const problem& p) {

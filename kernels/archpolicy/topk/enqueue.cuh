@@ -15,19 +15,26 @@ using or_null = std::common_type_t<T>*;
 template <class Indices>
 using index_of = std::conditional_t<std::is_null_pointer_v<Indices>, std::int64_t, std::remove_pointer_t<Indices>>;
 
+// The values of an input that is no pointer.
+template <class In>
+using values_for = item_in<source_for<In>>*;
+
 // The tests and the tuner give a `Path`, which then runs in place of the chosen one.
-template <class Path = void, class T, class Indices>
-static status enqueue(const call& how, const T* in, or_null<T> values, Indices indices, const batch& shape,
-                      std::int64_t k, const topk_options& options) {
+template <class Path = void, class In, class Indices, class Segments = no_segments>
+static status enqueue(const call& how, const In& in, values_for<In> values, Indices indices, const batch& shape,
+                      std::int64_t k, const topk_options& options, const Segments& parts = {}) {
   using Index = index_of<Indices>;
-  const job<T, position_for<Index>> whole{topk::describe<T, Index>(in, values, indices, shape, k, options)};
+  using Source = source_for<In, Segments>;
+  const job<Source, position_for<Index>> whole{
+      topk::describe<Source, Index>(topk::make_input(in, parts), values, indices, shape, k, options)};
   if (status checked = topk::check_sizes(whole, options); !checked.ok()) return checked;
   if (shape.rows == 0 || k == 0) return {};
   if (!how.memory.is_query()) {
-    if (status checked = topk::check_pointers(whole); !checked.ok()) return checked;
+    if (status checked = topk::check_pointers(whole, options); !checked.ok()) return checked;
   }
-  using route = std::conditional_t<std::is_void_v<Path>, chooser<T, Index>, Path>;
-  return detail::run_on<route>(problem{shape, k, options.sorted, sizeof(Index)}, whole, how);
+  // Indices of one width share their kernels.
+  using route = std::conditional_t<std::is_void_v<Path>, chooser<Source, std::make_signed_t<Index>>, Path>;
+  return detail::run_on<route>(topk::problem_of(whole, options), whole, how);
 }
 
 }  // namespace detail::topk

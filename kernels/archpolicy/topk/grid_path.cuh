@@ -10,26 +10,48 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
 // Top-k with any number of blocks for each row. `Index` is the type of the call's indices.
-template <class T, class Index>
-struct topk_grid : long_row_family<T> {
+template <class Source, class Index>
+struct topk_grid : long_row_family<Source> {
   static constexpr const char* name = "topk_grid";
+  using T = item_in<Source>;
   using position = position_for<Index>;
 
   __host__ __device__ static constexpr long_row_policy select(target t) { return long_row_rule<T>(t, 2, 0); }
 
   template <class Arch>
-  __device__ static void run(Arch, const params<T>& call, const sample_plan<position>& sampling,
+  __device__ static void run(Arch, const params<Source>& call, const sample_plan<position>& sampling,
                              const grid_scratch<T, position>& memory) {
-    search_by_tickets(Arch{}, call, sampling, memory);
+    topk::search_by_tickets(Arch{}, call, sampling, memory);
   }
+
+  // The arrays in scratch, of which the first must start as zeros.
+  struct layout {
+    scratch_array<row_state<T, position>> rows;
+    scratch_array<candidate<T, position>> candidates;
+    scratch_array<unsigned> held;
+    scratch_array<histogram<unsigned>> counts;
+    unsigned capacity;
+
+    static layout add_to(scratch_layout& scratch, std::int64_t rows, std::int64_t parts, std::int64_t capacity,
+                         std::int64_t k) {
+      // A reservation takes two more trips to L2, which is the time of this many atomic adds to one counter.
+      constexpr std::int64_t most_counted_slots = 4096;
+      return {scratch.add<row_state<T, position>>(rows), scratch.add<candidate<T, position>>(parts * capacity),
+              scratch.add<unsigned>(parts), scratch.add<histogram<unsigned>>(k > most_counted_slots ? parts : 0),
+              static_cast<unsigned>(capacity)};
+    }
+
+    grid_scratch<T, position> in(unsigned char* data, unsigned parts, const block_assignment* assignments) const {
+      return {rows.in(data), candidates.in(data), held.in(data), counts.in(data), assignments, capacity, parts};
+    }
+  };
+
+  static constexpr std::int64_t least_capacity = 4096;
 
   struct schedule : sorting_schedule {
     sample_plan<position> sampling;
     unsigned parts;
-    unsigned capacity;
-    scratch_array<row_state<T, position>> rows;
-    scratch_array<candidate<T, position>> candidates;
-    scratch_array<unsigned> held;
+    layout arrays;
   };
 
   static schedule schedule_for(const resources<long_row_policy>& at, const problem& p) {
@@ -43,15 +65,15 @@ struct topk_grid : long_row_family<T> {
     std::int64_t parts = at.blocks_per_row;
     if (parts == 0) parts = lesser(at.resident_blocks() / p.rows, tiles_of<T>(at.policy, p.length));
     parts = greater<std::int64_t>(greater(parts, ceil_div(p.length, longest_part)), 1);
+    if (p.rows * parts > 0x7fffffff) return refuse<schedule>("the rows exceed a grid");
 
-    // The room is for the candidates of a sorted row too, which all fall in a few parts.
+    // The room is for the candidates of a sorted row too, which all fall in a few parts. Where they are too many to
+    // keep, it is only for the boundary bin.
     const auto survivors = static_cast<std::int64_t>(s.sampling.survivors(length, at.policy.threads)) / parts;
     const std::int64_t worth_keeping = ceil_div(p.length, parts) / items_per_kept_candidate;
+    const std::int64_t room = survivors <= worth_keeping ? lesser(2 * survivors, worth_keeping) : worth_keeping / 4;
     s.parts = static_cast<unsigned>(parts);
-    s.capacity = static_cast<unsigned>(greater<std::int64_t>(4096, lesser(2 * survivors, worth_keeping)));
-    s.rows = s.scratch.template add<row_state<T, position>>(p.rows);
-    s.candidates = s.scratch.template add<candidate<T, position>>(p.rows * parts * s.capacity);
-    s.held = s.scratch.template add<unsigned>(p.rows * parts);
+    s.arrays = layout::add_to(s.scratch, p.rows, p.rows * parts, greater(room, least_capacity), p.k);
     s.template add_sort<T>(p, at.sm_count);
     return s;
   }
@@ -59,10 +81,10 @@ struct topk_grid : long_row_family<T> {
   template <class Plan, class Job, class Call>
   static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
     unsigned char* const data = how.memory.data();
-    return topk::select_then_sort(s, job, how, [&](const params<T>& selection) {
-      if (status cleared = clear_by_memset(data, s.rows.end(), how.stream); !cleared.ok()) return cleared;
-      return plan.launch(p.rows * s.parts, how.stream, selection, s.sampling,
-                         {s.rows.in(data), s.candidates.in(data), s.held.in(data), s.capacity, s.parts});
+    return topk::select_then_sort(s, job, how, [&](const params<Source>& selection) {
+      if (status cleared = clear_by_memset(data, s.arrays.rows.end(), how.stream); !cleared.ok()) return cleared;
+      return plan.launch(grid(p.rows * s.parts).without_overlap(), how.stream, selection, s.sampling,
+                         s.arrays.in(data, s.parts, nullptr));
     });
   }
 };

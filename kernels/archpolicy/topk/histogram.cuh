@@ -21,6 +21,13 @@ struct alignas(16) histogram {
     atomicAdd(&cells[warp_size + bin], 1);
   }
 
+  // This lane's share of the items in the bins before `bin`.
+  __device__ Count share_before(unsigned bin) const {
+    const unsigned lane = lane_index();
+    return (lane < bin / warp_size ? cells[lane] : 0) +
+           (lane < bin % warp_size ? cells[warp_size + bin / warp_size * warp_size + lane] : 0);
+  }
+
   template <int Threads>
   __device__ void clear() {
     constexpr unsigned vectors = sizeof(cells) / (sizeof(uint4));
@@ -35,7 +42,7 @@ template <class Count>
 struct found_bin {
   unsigned bin;
   Count before;  // The items in the bins before it.
-  Count inside;  // The items in it, or 0 if all bins together hold too few.
+  Count inside;  // The items in it. If all bins together hold too few, this is 0 and `bin` is `bin_count`.
 };
 
 // Finds the bin of the `nth` item, counting from 1. A whole warp makes the call. `cell(level, i)` reads a histogram, or
@@ -48,7 +55,7 @@ __device__ __forceinline__ found_bin<Count> find_bin(Arch, Count nth, Cell cell)
     const Count count = cell(level, (level + found.bin) * warp_size + lane_index());
     const Count through = found.before + archpolicy::warp_scan(Arch{}, count, plus{}).inclusive;
     const unsigned lane = count_lanes(through < nth);
-    if (level == 0 && lane == warp_size) break;
+    if (level == 0 && lane == warp_size) return {bin_count, __shfl_sync(all_lanes, through, warp_size - 1), 0};
     found = {found.bin * warp_size + lane, __shfl_sync(all_lanes, through - count, lane),
              level == 0 ? 0 : __shfl_sync(all_lanes, count, lane)};
   }

@@ -35,6 +35,7 @@ struct growing_bins {
   static constexpr int mantissa_bits = sizeof(T) == 8 ? 4 : sizeof(T) == 4 ? 5 : 6;
 
   __host__ __device__ static unsigned bin(word distance) {
+    if constexpr (sizeof(word) == 4) NV_IF_TARGET(NV_IS_DEVICE, (return as_small_float<mantissa_bits>(distance);))
     const int level = bit_width(distance | word{1} << mantissa_bits) - mantissa_bits - 1;
     return (level << mantissa_bits) + static_cast<unsigned>(distance >> level);
   }

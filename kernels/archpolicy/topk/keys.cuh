@@ -1,7 +1,10 @@
 // Keys, and the unique keys by which top-k orders items.
 #pragma once
 
+#include <nv/target>
+
 #include <archpolicy/common/device/order.cuh>
+#include <archpolicy/common/device/ptx_math.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
@@ -12,6 +15,23 @@ using bits_of = unsigned_of<sizeof(T)>;
 template <class T>
 using word_of = unsigned_of<(sizeof(T) < 4 ? 4 : sizeof(T))>;
 
+// Turns each -0 among the floats packed in a word into +0, and each NaN into the positive one with a full payload.
+template <class T>
+__host__ __device__ word_of<T> canonical(word_of<T> items) {
+  using word = word_of<T>;
+  if constexpr (is_float<T>) {
+    if constexpr (sizeof(T) == 4) NV_IF_TARGET(NV_IS_DEVICE, (return bits_plus_zero(items);))
+    constexpr int top = 8 * sizeof(T) - 1;
+    constexpr word ones = ~word{0} / static_cast<bits_of<T>>(~word{0});
+    constexpr word signs = ones << top;
+    const word magnitudes = items & ~signs;
+    const word nans = (magnitudes + (~signs - ones * static_cast<word>(infinity_bits<T>))) & signs;
+    return magnitudes | (items & (magnitudes + ~signs) & signs & ~nans) | (nans - (nans >> top));
+  } else {
+    return items;
+  }
+}
+
 // Keys in the direction of one call: the lower key wins.
 template <class T>
 struct direction {
@@ -20,28 +40,41 @@ struct direction {
   static constexpr word sign = word{1} << (8 * sizeof(T) - 1);
   static constexpr word infinity = static_cast<word>(infinity_bits<T>);
 
-  word flip;  // It is all ones for the largest items, and 0 for the smallest.
+  static constexpr word zero_rank = is_float<T> || std::is_signed_v<T> ? sign : 0;
 
-  __host__ __device__ word key(word bits) const { return order_key<T>(static_cast<bits_of<T>>(bits)) ^ flip; }
+  word zero_key;  // The key of 0.
 
-  // The inverse of `key`, up to the sign of a zero and the sign and payload of a NaN.
-  __host__ __device__ word bits(word key) const {
-    const word order = key ^ flip;
+  __host__ __device__ explicit direction(bool smallest) : zero_key(smallest ? zero_rank : zero_rank ^ last_key) {}
+
+  __host__ __device__ bool is_smallest() const { return zero_key == zero_rank; }
+
+  // An item's place in ascending order, from its key.
+  __host__ __device__ word rank(word key) const { return key ^ zero_key ^ zero_rank; }
+
+  __host__ __device__ word key(word bits) const {
     if constexpr (is_float<T>) {
-      return order >= sign ? order - sign : sign | (sign - order);
+      const word item = topk::canonical<T>(bits);
+      const auto negative = static_cast<word>(static_cast<std::make_signed_t<bits_of<T>>>(item) >> (8 * sizeof(T) - 1));
+      return item ^ (negative & (sign - 1)) ^ zero_key;
     } else {
-      return std::is_signed_v<T> ? order ^ sign : order;
+      return bits ^ zero_key;
     }
   }
 
+  // The inverse of `key`, up to the sign of a zero and the sign and payload of a NaN.
+  __host__ __device__ word bits(word key) const {
+    const word item = key ^ zero_key;
+    return is_float<T> && item >= sign ? item ^ (sign - 1) : item;
+  }
+
   __host__ __device__ bool loses_bits(word key) const {
-    return is_float<T> && ((key ^ flip) == sign || (key ^ flip) > sign + infinity);
+    return is_float<T> && (key == zero_key || (key ^ zero_key) == sign - 1);
   }
 
   // Returns the number that comes last in the order.
   __host__ __device__ word padding() const {
     if constexpr (is_float<T>) {
-      return flip != 0 ? sign | infinity : infinity;
+      return is_smallest() ? infinity : sign | infinity;
     } else {
       return bits(last_key);
     }
@@ -79,6 +112,10 @@ struct alignas(pair_alignment<word_of<T>, Position>) candidate {
   word_of<T> bits;
   Position position;
 };
+
+// These are the types that `atomicAdd` takes.
+using narrow_position = unsigned;
+using wide_position = unsigned long long;
 
 // The longest row whose positions and counts the paths keep in 32 bits.
 inline constexpr std::int64_t max_narrow_length = std::int64_t{1} << 31;

@@ -4,6 +4,7 @@
 #include <archpolicy/common/host/path.cuh>
 #include <archpolicy/common/host/sizing.cuh>
 #include <archpolicy/primitives/pack.cuh>
+#include <archpolicy/topk/input.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
@@ -16,6 +17,10 @@ struct long_row_policy {
   int shared_bytes;  // The least buffer of candidates, on the paths that keep it in shared memory.
 
   ARCHPOLICY_FIELDS(threads, vectors, samples, min_blocks, shared_bytes);
+
+  // Only the launches of the ragged path overlap.
+  static constexpr bool dependent_launch = true;
+  static constexpr bool waits_in_run = true;
 };
 
 // It holds the candidates of k = 2,048.
@@ -23,6 +28,14 @@ inline constexpr int default_buffer_bytes = 32 * 1024;
 
 // The histograms and the boundary bin take at most this much.
 inline constexpr int search_static_bytes = 13 * 1024;
+
+// No block takes more than half of an SM, so that a call can run beside a kernel that stays resident and waits for it.
+// This is what that leaves for the buffer, after the KiB that the driver keeps of each block's share.
+__host__ __device__ constexpr int largest_buffer(int smem_per_sm) { return smem_per_sm / 2 - search_static_bytes - 1024; }
+
+__host__ __device__ constexpr int buffer_bytes_for(target t) {
+  return lesser(default_buffer_bytes, largest_buffer(t.limits().smem_per_sm));
+}
 
 __host__ __device__ constexpr int buffers_per_sm(target t) {
   return blocks_per_sm(t.limits(), warp_size, default_buffer_bytes + search_static_bytes);
@@ -40,13 +53,13 @@ __host__ __device__ constexpr long_row_policy long_row_rule(target t, int blocks
 }
 
 // Beyond one candidate in this many items, reading them again is cheaper than keeping the candidates in scratch.
-inline constexpr int items_per_kept_candidate = 16;
+inline constexpr int items_per_kept_candidate = 8;
 
-template <class T>
+template <class Source>
 struct long_row_family : path_family {
   using policy = long_row_policy;
   static constexpr int shared_alignment = vector_bytes;
-  static constexpr const char* type_class = type_class_of<T>();
+  static constexpr const char* type_class = class_of_source<Source>;
 };
 
 template <class T>

@@ -1,115 +1,213 @@
 // One call as the kernels see it: where a row's items are, and where its results go.
 #pragma once
 
+#include <archpolicy/common/device/gpu_scope.cuh>
+#include <archpolicy/common/device/registers.cuh>
 #include <archpolicy/common/host/batch.cuh>
-#include <archpolicy/topk/filter.cuh>
-#include <archpolicy/topk/options.cuh>
+#include <archpolicy/core/math.hpp>
+#include <archpolicy/topk/input.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// Direction, index width and the choice of outputs are values and not types, so one kernel serves them all.
-template <class T>
-struct params {
-  const bits_of<T>* in;
-  batch shape;
-  std::int64_t k;
-  integer_array lengths;
-  direction<T> order;
-  sign_flip<T> flip_sign;
+// An `integer_array` in the form in which a kernel reads it with no branch, so that several are read at once.
+struct row_integers {
+  const unsigned* words;
+  unsigned item_words;  // It is 0 if there is no array.
+  unsigned sign;        // The sign bit of an item's last word, or 0.
 
-  bits_of<T>* values;  // It may be null, as may `indices`.
-  void* indices;
-  int index_bytes;
-  const void* ids;
-  std::int64_t ids_stride;
+  explicit row_integers(const integer_array& from)
+      : words(static_cast<const unsigned*>(from.data)),
+        item_words(from.data != nullptr ? from.item_bytes / 4 : 0),
+        sign(from.is_unsigned ? 0 : 1u << 31) {}
+
+  // The row's integer, clamped to [0, `most`].
+  template <class Count>
+  __device__ Count at(std::int64_t row, Count most, Count if_absent) const {
+    const unsigned* const item = words + static_cast<std::uint64_t>(row) * item_words;
+    const unsigned low = item_words > 0 ? item[0] : 0;
+    const unsigned high = item_words > 1 ? item[1] : 0;
+    const auto value = static_cast<Count>(lesser<std::uint64_t>(std::uint64_t{high} << 32 | low, most));
+    const bool is_negative = ((item_words > 1 ? high : low) & sign) != 0;
+    return item_words == 0 ? if_absent : is_negative ? 0 : value;
+  }
+};
+
+// Direction, index width and the choice of outputs are values and not types, so one kernel serves them all.
+template <class Source>
+struct params {
+  using item = item_in<Source>;
+
+  input_in<Source> in;
+  batch shape;  // Segments are rows with a stride of 0.
+  std::int64_t k;
+  direction<item> order;
+  bool is_ragged;  // Whether rows may differ in their start, their length or their k.
+  row_integers lengths;
+  row_integers starts;
+  row_integers ks;
+  bool shared_ids;
+
+  bool has_ids = false;
+  int index_bytes = 0;
+  bits_of<item>* values = nullptr;
+  void* indices = nullptr;
+  const void* ids = nullptr;
+  // Each of these is all ones if there is such an output, and else 0.
+  unsigned has_values = 0;
+  unsigned has_narrow_indices = 0;
+  unsigned has_wide_indices = 0;
+
+  // Either output may be null, as may `own_ids`.
+  void set_outputs(void* own_values, void* own_indices, int bytes, const void* own_ids) {
+    values = static_cast<bits_of<item>*>(own_values);
+    indices = own_indices;
+    ids = own_ids;
+    index_bytes = bytes;
+    has_ids = ids != nullptr;
+    has_values = values != nullptr ? ~0u : 0;
+    has_narrow_indices = indices != nullptr && bytes == 4 ? ~0u : 0;
+    has_wide_indices = indices != nullptr && bytes == 8 ? ~0u : 0;
+  }
 };
 
 // The job of every top-k path. `Position` is the unsigned type that is as wide as the call's indices.
-template <class T, class Position>
-struct job : params<T> {};
+template <class Source, class Position>
+struct job : params<Source> {};
 
 template <class Index>
-using position_for = std::conditional_t<sizeof(Index) == 8, unsigned long long, unsigned>;
+using position_for = std::conditional_t<sizeof(Index) == 8, wide_position, narrow_position>;
 
-__device__ __forceinline__ std::int64_t load_integer(const void* items, int item_bytes, std::int64_t at) {
-  return item_bytes == 8 ? static_cast<const std::int64_t*>(items)[at] : static_cast<const std::int32_t*>(items)[at];
-}
+template <class Source, class Position>
+struct row {
+  using T = item_in<Source>;
+
+  const params<Source>& call;
+  std::int64_t index;
+  std::int64_t offset;  // Where its first item is in the input.
+  Position length;
+  Position k;  // It is at most `length`.
+
+  __device__ static row at(const params<Source>& call, std::int64_t index) {
+    row found{call, index, index * call.shape.stride, static_cast<Position>(call.shape.length),
+              static_cast<Position>(call.k)};
+    if (__builtin_expect(call.is_ragged, is_segmented<Source>)) found.read_bounds();
+    return found;
+  }
+
+  __device__ static row ragged_at(const params<Source>& call, std::int64_t index) {
+    row found{call, index, index * call.shape.stride, 0, 0};
+    found.read_bounds();
+    return found;
+  }
+
+  template <class Other>
+  __device__ row<Source, Other> with_positions() const {
+    return {call, index, offset, length, k};
+  }
+
+  // The column of its first item.
+  __device__ std::int64_t start() const { return offset - index * call.shape.stride; }
+
+  __device__ const bits_of<T>* data() const { return reinterpret_cast<const bits_of<T>*>(call.in.items) + offset; }
+
+  __device__ word_of<T> item(Position position) const {
+    if constexpr (is_in_memory<Source>) {
+      return data()[position];
+    } else if constexpr (items_traits<items_in<Source>>::is_function) {
+      return detail::copy_bits<bits_of<T>, T>(call.in.items(index, start() + static_cast<std::int64_t>(position)));
+    } else {
+      auto items = call.in.items;  // Not every iterator can be read while it is const.
+      return detail::copy_bits<bits_of<T>, T>(items[offset + static_cast<std::int64_t>(position)]);
+    }
+  }
+
+  // The mask's bits for 1 to 16 items, which must be within the row.
+  __device__ unsigned admitted(Position position, unsigned count) const {
+    const std::uint64_t column = start() + position;
+    const std::uint32_t* const words = call.in.mask.words + index * call.in.mask.words_per_row + column / 32;
+    const unsigned shift = column % 32;
+    return __funnelshift_r(words[0], count > 1 && shift + count > 32 ? words[1] : 0, shift) & ((1u << count) - 1);
+  }
+
+  // Fills the slots that a short row, or a lower k, leaves of the output. `workers` threads share the work.
+  __device__ void pad(std::int64_t worker, std::int64_t workers) const {
+    if (call.is_ragged) pad(k, call.k, worker, workers);
+  }
+  __device__ void pad(std::int64_t first, std::int64_t end, std::int64_t worker, std::int64_t workers) const;
+
+  __device__ void emit(Position slot, unique_key_of<T, Position> item) const;
+
+ private:
+  __device__ void read_bounds() {
+    const auto longest = static_cast<Position>(call.shape.length);
+    const auto most = static_cast<Position>(lesser(call.k, call.shape.length));
+    k = call.ks.at(index, most, most);
+    if constexpr (is_segmented<Source>) {
+      auto parts = call.in.parts;
+      offset = static_cast<std::int64_t>(parts.begins[index]);
+      length = clamp<std::int64_t>(static_cast<std::int64_t>(parts.ends[index]) - offset, 0, longest);
+    } else {
+      const Position start = call.starts.at(index, longest, Position{0});
+      offset += start;
+      length = lesser(call.lengths.at(index, longest, longest), longest - start);
+    }
+    k = lesser(k, length);
+  }
+};
 
 // Where one row's results go.
-template <class T>
+template <class Source>
 class output {
+  using T = item_in<Source>;
+
  public:
-  __device__ output(const params<T>& call, std::int64_t row_index)
-      : call_(call),
-        row_(row_index),
-        values_(reinterpret_cast<std::uintptr_t>(call.values) + row_index * call.k * sizeof(T)),
-        indices_(reinterpret_cast<std::uintptr_t>(call.indices) + row_index * call.k * call.index_bytes) {}
+  template <class Position>
+  __device__ explicit output(const row<Source, Position>& source)
+      : call_(source.call),
+        first_id_(call_.shared_ids ? source.start() : source.offset),
+        values_(kept_address(reinterpret_cast<std::uintptr_t>(call_.values) + source.index * call_.k * sizeof(T))),
+        indices_(kept_address(reinterpret_cast<std::uintptr_t>(call_.indices) + source.index * call_.k * call_.index_bytes)) {}
 
   template <class Position>
   __device__ void write(Position slot, word_of<T> bits, Position position) const {
     auto id = static_cast<std::int64_t>(position);
-    if (call_.ids != nullptr) id = load_integer(call_.ids, call_.index_bytes, row_ * call_.ids_stride + id);
+    if (__builtin_expect(call_.has_ids, 0)) {
+      id = call_.index_bytes == 8 ? static_cast<const std::int64_t*>(call_.ids)[first_id_ + id]
+                                  : static_cast<const std::int32_t*>(call_.ids)[first_id_ + id];
+    }
     store(slot, bits, id);
   }
 
-  __device__ void pad(std::int64_t slot) const { store(slot, call_.order.padding(), -1); }
-
- private:
   template <class Slot>
   __device__ void store(Slot slot, word_of<T> bits, std::int64_t id) const {
-    if (call_.values != nullptr) at<bits_of<T>>(values_, slot) = static_cast<bits_of<T>>(bits);
-    if (call_.indices == nullptr) return;
-    if (call_.index_bytes == 8) {
-      at<std::int64_t>(indices_, slot) = id;
-    } else {
-      at<std::int32_t>(indices_, slot) = static_cast<std::int32_t>(id);
-    }
+    const auto place = static_cast<std::uintptr_t>(slot);
+    const std::uintptr_t index = indices_ + place * static_cast<std::uint32_t>(call_.index_bytes);
+    detail::store_if(call_.has_values, values_ + place * sizeof(T), static_cast<bits_of<T>>(bits));
+    detail::store_if(call_.has_narrow_indices, index, static_cast<std::uint32_t>(id));
+    detail::store_if(call_.has_wide_indices, index, id);
   }
 
-  template <class Item, class Slot>
-  __device__ static Item& at(std::uintptr_t first, Slot slot) {
-    return static_cast<Item*>(__cvta_global_to_generic(first))[slot];
-  }
-
-  const params<T>& call_;
-  std::int64_t row_;
+ private:
+  const params<Source>& call_;
+  std::int64_t first_id_;
   std::uintptr_t values_;  // These are addresses, since an output that is not wanted is null.
   std::uintptr_t indices_;
 };
 
-template <class T, class Position>
-struct row {
-  const params<T>& call;
-  std::int64_t index;
-  const bits_of<T>* in;
-  Position length;
-  Position k;  // It is at most `length`.
-
-  __device__ row(const params<T>& p, std::int64_t row_index)
-      : call(p), index(row_index), in(p.in + row_index * p.shape.stride) {
-    length = static_cast<Position>(p.shape.length);
-    k = static_cast<Position>(p.k);
-    if (__builtin_expect(p.lengths.data != nullptr, 0)) {
-      const std::int64_t given = load_integer(p.lengths.data, p.lengths.item_bytes, index);
-      if (given < p.shape.length) length = given > 0 ? static_cast<Position>(given) : 0;
-      if (static_cast<std::int64_t>(length) < p.k) k = length;
-    }
-  }
-
-  // Fills what a short row leaves of its output, shared among `workers` threads.
-  __device__ void pad(std::int64_t worker, std::int64_t workers) const {
-    if (call.lengths.data == nullptr) return;
-    const output<T> out(call, index);
+template <class Source, class Position>
+__device__ void row<Source, Position>::pad(std::int64_t first, std::int64_t end, std::int64_t worker,
+                                           std::int64_t workers) const {
+  const output<Source> out(*this);
 #pragma unroll 1
-    for (std::int64_t slot = k + worker; slot < call.k; slot += workers) out.pad(slot);
-  }
+  for (std::int64_t slot = first + worker; slot < end; slot += workers) out.store(slot, call.order.padding(), -1);
+}
 
-  __device__ void emit(Position slot, unique_key_of<T, Position> item) const {
-    const word_of<T> bits = call.order.loses_bits(item.key) ? in[item.position] : call.order.bits(item.key);
-    output<T>(call, index).write(slot, bits, item.position);
-  }
-};
+template <class Source, class Position>
+__device__ void row<Source, Position>::emit(Position slot, unique_key_of<T, Position> found) const {
+  const word_of<T> bits = call.order.loses_bits(found.key) ? item(found.position) : call.order.bits(found.key);
+  output<Source>(*this).write(slot, bits, found.position);
+}
 
 }  // namespace detail::topk
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -10,6 +10,7 @@ struct problem : batch {
   std::int64_t k;
   bool sorted = false;
   int position_bytes = 4;
+  bool is_ragged = false;  // Only the device knows each row's length, which is at most `length`.
 
   // With ragged rows, k may exceed the length.
   constexpr std::int64_t largest_k() const { return k < length ? k : length; }

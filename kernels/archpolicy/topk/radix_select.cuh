@@ -1,13 +1,13 @@
 // The passes in which the blocks of a row close in on its k-th unique key. The paths differ only in how the blocks
 // combine their histograms.
 //
-// A counting pass puts the items of the range into a histogram, and `advance` narrows the range to one bin. Once few
-// items are left in that boundary bin, a last pass emits all that are better and collects those of the bin, and
-// `rank_boundary_bin` picks among them.
+// A counting pass puts the items of the range into a histogram, and `advance` narrows the range to one bin. The next
+// pass emits the items of the better bins. Once few items are left in the boundary bin, a last pass collects them in
+// place of counting them, and `rank_boundary_bin` picks among them.
 //
-// A block reads the row only until its candidates fit its buffer, which is normally once. When they do not fit, it
-// counts them all the same and reads again behind a tighter threshold. When the guess leaves fewer than k, all blocks
-// start over without it.
+// A block reads the row only until the items of the range fit its buffer, which is normally once. When they do not fit,
+// it counts them all the same, and the next pass reads again: it emits straight from the row, and buffers only the
+// narrower range. When the guess leaves fewer than k, all blocks start over without it.
 #pragma once
 
 #include <archpolicy/topk/reader.cuh>
@@ -16,17 +16,20 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// These are the types that `atomicAdd` takes.
-using narrow_position = unsigned;
-using wide_position = unsigned long long;
-
 // It is the same in every block of the row.
 template <class T, class Position>
 struct alignas(16) search_state {
   key_range<T, Position> range;
-  Position wanted;  // How many of the items in `range` belong to the result. All better items do too.
+  unique_key_of<T, Position> done;  // Earlier passes have emitted the items before this one.
+  Position placed;                  // How many items are better than `range`. All belong to the result.
+  Position wanted;                  // How many of the items in `range` do.
+  unsigned bin;                     // Which bin of the previous pass `range` is.
   bool last_pass;
   bool starts_over;  // No buffer covers the range.
+
+  __device__ static search_state first(const key_range<T, Position>& range, Position k) {
+    return {range, {0, 0}, 0, k, 0, false, true};
+  }
 };
 
 // The items that the last pass finds in the range.
@@ -38,31 +41,38 @@ struct boundary_bin {
   unique_key_of<T, Position> items[capacity];
 };
 
-template <class T, class Position>
+template <class T, class Position, int Threads>
 struct search_storage {
-  sample_storage<T, Position> sampling;
+  union {
+    sample_storage<T, Position> sampling;
+    hit_list hits[Threads / warp_size];
+  };
   histogram<unsigned> counts;  // It must be clear before a counting pass.
   search_state<T, Position> state;
   threshold_filter<T, Position> filter;
   buffer_state buffer;
 
-  // One thread calls this, between barriers. The filter is needed only by a block that is to read the row.
-  __device__ void begin_pass(const row<T, Position>& source, const search_state<T, Position>& next, bool reads) {
-    state = next;
-    buffer.pushed = 0;
-    if (reads) filter = threshold_filter<T, Position>::reaching(source.call.order, next.range.worst);
+  // One warp calls this, between barriers. The filter is needed only by a block that is to read the row.
+  __device__ void begin_pass(direction<T> order, const search_state<T, Position>& next, bool reads) {
+    if (lane_index() == 0) {
+      state = next;
+      buffer.pushed = 0;
+    }
+    if (reads && lane_index() < 2) filter.set(order, next.range.worst, lane_index());
   }
 };
 
 // Makes the guess, and does the fast part of the first pass. All threads make the call, after `input.seek`.
-template <class Arch, class T, class Position>
-__device__ __forceinline__ void begin_search(const row<T, Position>& source, const sample<Arch, T, Position>& votes,
-                                             reader<Arch, T, Position>& input, search_storage<T, Position>& shared) {
+template <class Arch, class Source, class Position, class T>
+__device__ __forceinline__ void begin_search(const row<Source, Position>& source,
+                                             const sample<Arch, Source, Position>& votes,
+                                             reader<Arch, Source, Position>& input,
+                                             search_storage<T, Position, Arch::policy.threads>& shared) {
   const auto first_tile = input.prefetch();
   shared.counts.template clear<Arch::policy.threads>();
-  input.take_unaligned(source);
+  input.take_unaligned();
   votes.guess(source, shared.sampling, [&](const key_range<T, Position>& range) {
-    shared.begin_pass(source, {range, source.k, false, true}, true);
+    shared.begin_pass(source.call.order, search_state<T, Position>::first(range, source.k), true);
   });
 
   // Past one winner in 128 items, a thread has several candidates in most tiles.
@@ -72,82 +82,133 @@ __device__ __forceinline__ void begin_search(const row<T, Position>& source, con
 // As a count of buffered candidates, this says that the buffer does not hold them all.
 inline constexpr unsigned not_held = 0xffffffff;
 
-// One block's work in one pass, on the `held` candidates of its buffer, or else on what `input` has started to read.
-// Returns the new `held`. The caller must put a barrier after it.
-template <class Arch, class T, class Position>
-__device__ __forceinline__ unsigned radix_pass(const row<T, Position>& source, reader<Arch, T, Position>& input,
-                                               candidate_buffer<T, Position> buffer, unsigned held, bool last_pass,
-                                               search_storage<T, Position>& shared, Position& emitted,
-                                               boundary_bin<T, Position>& boundary) {
-  const auto unique_key_of_item = [&](candidate<T, Position> seen) {
-    return unique_key_of<T, Position>{seen.position, source.call.order.key(seen.bits)};
-  };
-  const auto count = [&](const key_range<T, Position>& range, candidate<T, Position> seen) {
-    const unique_key_of<T, Position> item = unique_key_of_item(seen);
-    const unsigned bin = range.bin(item);
-    if (range.holds(item)) shared.counts.add(bin);
-  };
-  const auto collect = [&](const key_range<T, Position>& range, const output<T>& out, candidate<T, Position> seen) {
-    const unique_key_of<T, Position> item = unique_key_of_item(seen);
-    if (item < range.best) {
-      out.write(atomicAdd(&emitted, 1), seen.bits, seen.position);
-    } else if (!(range.worst < item)) {
-      boundary.items[atomicAdd(&boundary.count, 1)] = item;
+// One block's work in one pass. `Slots` hands out the output's slots: `take()` returns the next.
+template <class Arch, class Source, class Position, class Slots>
+class radix_pass {
+  using T = item_in<Source>;
+  using storage = search_storage<T, Position, Arch::policy.threads>;
+  using reader = topk::reader<Arch, Source, Position>;
+  using item = candidate<T, Position>;
+
+ public:
+  __device__ radix_pass(const row<Source, Position>& source, storage& shared, Slots slots,
+                        boundary_bin<T, Position>& boundary, bool is_last)
+      : source_(source), shared_(shared), slots_(slots), boundary_(boundary), is_last_(is_last) {}
+
+  // It works on the `held` candidates of the buffer, or else on what `input` has started to read. Returns the new
+  // `held`. The caller must put a barrier after it.
+  __device__ unsigned run(reader& input, candidate_buffer<T, Position> buffer, unsigned held, bool follows_first_pass) const {
+    unsigned buffered = held;
+    if (warp_uniform(held == not_held)) {
+      if (__builtin_expect(warp_uniform(input.has_tile()), 0)) read_rest(input, buffer, follows_first_pass);
+      __syncthreads();
+      bool complete;
+      buffered = input.buffered(complete);
+      if (complete) held = buffered;
     }
-  };
+    if (threadIdx.x >= buffered) return held;
 
-  unsigned buffered = held;
-  if (warp_uniform(held == not_held)) {
-    bool complete;
-    buffered = input.finish(shared.filter, complete, [&](candidate<T, Position> seen) {
-      if (last_pass) {
-        collect(shared.state.range, output<T>(source.call, source.index), seen);
-      } else {
-        count(shared.state.range, seen);
+    // The first pass has its own loop, since these few instructions are most of the time when k is large.
+    const search_state<T, Position> state = shared_.state;
+    const auto for_each_buffered = [&](auto visit) {
+#pragma unroll 1
+      for (unsigned i = threadIdx.x; i < buffered; i += Arch::policy.threads) {
+        const item seen = buffer.items[i];
+        if (!is_masked<Source> || seen.position != reader::nowhere) visit(seen);
       }
-    });
-    if (complete) held = buffered;
+    };
+    if (state.range.is_guess) {
+      const auto range = key_range<T, Position>::up_to(state.range.worst);
+      for_each_buffered([&](item seen) { count_guessed(range, seen); });
+    } else {
+      const output<Source> out(source_);
+      for_each_buffered([&](item seen) {
+        if (emit_unless_inside(state, out, seen)) take_inside(state.range, seen);
+      });
+    }
+    return held;
   }
-  if (threadIdx.x >= buffered) return held;
 
-  // Each case has its own loop, since these few instructions are most of the time when k is large.
-  constexpr unsigned threads = Arch::policy.threads;
-  const key_range<T, Position> range = shared.state.range;
-  if (last_pass) {
-    const output<T> out(source.call, source.index);
-#pragma unroll 1
-    for (unsigned i = threadIdx.x; i < buffered; i += threads) collect(range, out, buffer.items[i]);
-  } else if (range.is_guess) {
-#pragma unroll 1
-    for (unsigned i = threadIdx.x; i < buffered; i += threads) count(range.up_to(range.worst), buffer.items[i]);
-  } else {
-#pragma unroll 1
-    for (unsigned i = threadIdx.x; i < buffered; i += threads) count(range, buffer.items[i]);
+ private:
+  __device__ unique_key_of<T, Position> unique_key_of_item(item seen) const {
+    return {seen.position, source_.call.order.key(seen.bits)};
   }
-  return held;
-}
+
+  __device__ void count_guessed(const key_range<T, Position>& range, item seen) const {
+    const unique_key_of<T, Position> key = unique_key_of_item(seen);
+    const unsigned bin = range.bin(key);
+    if (!(range.worst < key)) shared_.counts.add(bin);
+  }
+
+  // Emits an item that has won since the previous pass. Returns whether it is in the range.
+  __device__ bool emit_unless_inside(const search_state<T, Position>& state, const output<Source>& out, item seen) const {
+    const unique_key_of<T, Position> key = unique_key_of_item(seen);
+    if (key < state.range.best && !(key < state.done)) out.write(slots_.take(), seen.bits, seen.position);
+    return state.range.holds(key);
+  }
+
+  __device__ void take_inside(const key_range<T, Position>& range, item seen) const {
+    if (is_last_) {
+      boundary_.items[atomicAdd(&boundary_.count, 1)] = unique_key_of_item(seen);
+    } else {
+      shared_.counts.add(range.bin(unique_key_of_item(seen)));
+    }
+  }
+
+  // A whole warp makes the call. The first pass leaves a tile only if the buffer is full.
+  __device__ void read_rest(reader& input, candidate_buffer<T, Position> buffer, bool follows_first_pass) const {
+    const search_state<T, Position> state = shared_.state;
+    const output<Source> out(source_);
+    bool is_full = false;
+    input.for_each_hit(shared_.filter, shared_.hits[warp_index()], [&](item seen) {
+      if (follows_first_pass) return count_guessed(key_range<T, Position>::up_to(state.range.worst), seen);
+      if (!emit_unless_inside(state, out, seen)) return;
+      unsigned slot = 0;
+      is_full = is_full || !input.reserve(1, slot);
+      if (is_full) return take_inside(state.range, seen);
+      buffer.items[slot] = seen;
+    });
+  }
+
+  const row<Source, Position>& source_;
+  storage& shared_;
+  Slots slots_;
+  boundary_bin<T, Position>& boundary_;
+  bool is_last_;
+};
 
 // Returns the state after a counting pass, given where the histograms of the row's blocks together reach
 // `state.wanted`.
-template <class Arch, class T, class Position>
-__device__ __forceinline__ search_state<T, Position> advance(Arch, const row<T, Position>& source,
+template <class Arch, class Source, class T, class Position>
+__device__ __forceinline__ search_state<T, Position> advance(Arch, const row<Source, Position>& source,
                                                              const search_state<T, Position>& state,
                                                              found_bin<Position> found) {
   // `rank_boundary_bin` compares every pair, which beyond this takes longer than another pass.
-  constexpr unsigned half_block = Arch::policy.threads / 2;
-  constexpr unsigned few =
-      half_block < boundary_bin<T, Position>::capacity ? half_block : boundary_bin<T, Position>::capacity;
-
-  if (found.inside == 0) return {key_range<T, Position>::everything(source.length), source.k, false, true};
-  return {state.range.narrow(found.bin, source.length), state.wanted - found.before, found.inside <= few, false};
+  constexpr unsigned few = lesser<unsigned>(Arch::policy.threads / 2, boundary_bin<T, Position>::capacity);
+  if (found.inside == 0) {
+    const auto everything = key_range<T, Position>::everything(source.length);
+    if (!is_masked<Source> || state.range.worst < everything.worst) return state.first(everything, source.k);
+    // The mask admits fewer than k items. All are better than an empty range past the row's end.
+    return {{{source.length, everything.worst.key}, everything.worst, false}, {0, 0}, found.before, 0, found.bin, true, false};
+  }
+  return {state.range.narrow(found.bin, source.length),
+          state.range.best,
+          state.placed + found.before,
+          state.wanted - found.before,
+          found.bin,
+          found.inside <= few,
+          false};
 }
 
-// Emits the best `wanted` of the `count` items that the last pass collected. All threads of one block make the call. An
+// Emits the wanted ones of the `count` items that the last pass collected. All threads of one block make the call. An
 // item's rank is the number of better ones, which eight lanes count together.
-template <class Arch, class T, class Position>
-__device__ __forceinline__ void rank_boundary_bin(Arch, const row<T, Position>& source, Position wanted,
+template <class Arch, class Source, class T, class Position>
+__device__ __forceinline__ void rank_boundary_bin(Arch, const row<Source, Position>& source,
+                                                  const search_state<T, Position>& state,
                                                   const unique_key_of<T, Position>* boundary, unsigned count) {
   constexpr unsigned lanes = 8;
+  const Position placed = state.placed;
+  const Position wanted = state.wanted;
 #pragma unroll 1
   for (unsigned i = threadIdx.x / lanes; warp_uniform(i < count); i += Arch::policy.threads / lanes) {
     const unique_key_of<T, Position> item = boundary[i < count ? i : 0];
@@ -156,8 +217,9 @@ __device__ __forceinline__ void rank_boundary_bin(Arch, const row<T, Position>& 
     for (unsigned j = threadIdx.x % lanes; j < count; j += lanes) place += boundary[j] < item ? 1 : 0;
 #pragma unroll
     for (unsigned distance = 1; distance < lanes; distance *= 2) place += __shfl_xor_sync(all_lanes, place, distance);
-    if (threadIdx.x % lanes == 0 && i < count && place < wanted) source.emit(source.k - wanted + place, item);
+    if (threadIdx.x % lanes == 0 && i < count && place < wanted) source.emit(placed + place, item);
   }
+  if constexpr (is_masked<Source>) source.pad(placed + wanted, source.k, threadIdx.x, Arch::policy.threads);
 }
 
 }  // namespace detail::topk

@@ -63,47 +63,50 @@ struct sample_storage {
   unsigned nth;  // It counts within `range`, and is 0 once the guess is made.
 };
 
-template <class Arch, class T, class Position>
+template <class Arch, class Source, class Position>
 class sample {
   static constexpr int threads = Arch::policy.threads;
   static constexpr int max_depth = Arch::policy.samples;
   static constexpr unsigned warps = threads / warp_size;
+  static_assert(max_depth <= 32, "archpolicy: a top-k policy samples at most 32 items a thread");
+  using T = item_in<Source>;
   using word = word_of<T>;
   using unique_key = unique_key_of<T, Position>;
   using key_range = topk::key_range<T, Position>;
 
  public:
   // This only starts the loads, so that the caller can start its own before it waits for these.
-  __device__ sample(const row<T, Position>& source, const sample_plan<Position>& for_full_rows) : plan_(for_full_rows) {
-    if (__builtin_expect(source.call.lengths.data != nullptr, 0)) {
+  __device__ sample(const row<Source, Position>& source, const sample_plan<Position>& for_full_rows)
+      : plan_(for_full_rows) {
+    if (__builtin_expect(source.call.is_ragged, 0)) {
       plan_ = sample_plan<Position>::make(source.length, source.k, threads, max_depth);
     }
     first_ = warp_index() * plan_.stratum + (plan_.stratum - warp_size) / 2 + lane_index();
-    const bits_of<T>* const from = source.in + (first_ < source.length ? first_ : 0);
-    const Position step = warps * plan_.stratum;
+    const Position from = first_ < source.length ? first_ : 0;
 #pragma unroll
     for (unsigned j = 0; j < max_depth; ++j) {
-      if (j == 0 || j < plan_.depth) bits_[j] = from[std::size_t{j} * step];
+      if (j > 0 && j >= plan_.depth) continue;
+      bits_[j] = source.item(from + j * step());
+      if constexpr (is_masked<Source>) admitted_ |= source.admitted(from + j * step(), 1) << j;
     }
   }
 
-  // One thread calls `publish` with the range up to each guess, of which the last holds. Every block that samples a
+  // The first warp calls `publish` with the range up to each guess, of which the last holds. Every block that samples a
   // row gets the same. All threads make the call, which ends in a barrier.
   template <class Publish>
-  __device__ void guess(const row<T, Position>& source, sample_storage<T, Position>& shared, Publish publish) const {
-    const sign_flip<T> flip_sign = source.call.flip_sign;
+  __device__ void guess(const row<Source, Position>& source, sample_storage<T, Position>& shared,
+                        Publish publish) const {
     shared.votes.template clear<threads>();
-    auto best = fast_order<T>::number(flip_sign.one(bits_[0]));
+    unique_key vote{0, direction<T>::last_key};
 #pragma unroll
-    for (unsigned j = 1; j < max_depth; ++j) {
-      if (j < plan_.depth) best = fast_order<T>::best(best, fast_order<T>::number(flip_sign.one(bits_[j])));
+    for (unsigned j = 0; j < max_depth; ++j) {
+      if (is_drawn(j)) vote.key = lesser(vote.key, source.call.order.key(bits_[j]));
     }
-    unique_key vote{0, source.call.order.key(flip_sign.one(fast_order<T>::bits(best)))};
     const word best_of_warp = warp_min(Arch{}, vote.key);
     if (lane_index() == 0) shared.best_of_warp[warp_index()] = best_of_warp;
 
     const key_range unguessed = key_range::up_to({source.length - 1, direction<T>::last_key});
-    if (plan_.nth == 0 && threadIdx.x == 0) publish(unguessed);
+    if (plan_.nth == 0 && threadIdx.x < warp_size) publish(unguessed);
     __syncthreads();
     if (warp_uniform(plan_.nth == 0)) return;
 
@@ -113,20 +116,21 @@ class sample {
       if (in_first_warp()) {
         const found_bin<unsigned> found =
             find_bin(Arch{}, nth, [&](unsigned, unsigned i) { return shared.votes.cells[i]; });
-        const bool close_enough = is_final || found.before + found.inside - nth <= plan_.nth / 8 + 4;
-        const key_range next = range_of_bin(found.bin);
+        const bool lacks_votes = is_masked<Source> && found.inside == 0;
+        const bool close_enough = is_final || lacks_votes || found.before + found.inside - nth <= plan_.nth / 8 + 4;
+        const key_range next = lacks_votes ? unguessed : range_of_bin(found.bin);
         if (lane_index() == 0) {
           shared.nth = close_enough ? 0 : nth - found.before;
           shared.range = next;
-          publish(key_range::up_to(next.worst));
         }
+        publish(key_range::up_to(next.worst));
       }
       __syncthreads();
       return shared.nth;
     };
 
     using bins = growing_bins<T>;
-    const bool votes = first_ < source.length;
+    const bool votes = first_ < source.length && (!is_masked<Source> || admitted_ != 0);
     const word top = warp_min(Arch{}, shared.best_of_warp[lane_index() % warps]);
     if (votes) shared.votes.add(bins::bin(vote.key - top));
     unsigned nth = decide(plan_.nth, false, [&](unsigned bin) {
@@ -138,20 +142,26 @@ class sample {
       const key_range range = shared.range;
       shared.votes.template clear<threads>();
       __syncthreads();
-      if (range.by_position() && vote.key == range.best.key) vote.position = position_of(source, vote.key);
+      if (range.by_position() && votes && vote.key == range.best.key) vote.position = position_of(source, vote.key);
       if (votes && range.holds(vote)) shared.votes.add(range.bin(vote));
       nth = decide(nth, range.by_position(), [&](unsigned bin) { return range.narrow(bin, source.length); });
     }
   }
 
  private:
+  __device__ Position step() const { return warps * plan_.stratum; }
+
+  __device__ bool is_drawn(unsigned j) const {
+    return is_masked<Source> ? (admitted_ >> j & 1) != 0 : j == 0 || j < plan_.depth;
+  }
+
   // Returns the position of the first of this thread's items with the key. It matters only among ties, so it is not
   // kept.
-  __device__ Position position_of(const row<T, Position>& source, word key) const {
+  __device__ Position position_of(const row<Source, Position>& source, word key) const {
     Position position = first_;
 #pragma unroll 1
-    for (unsigned j = 1; j < plan_.depth && source.call.order.key(source.in[position]) != key; ++j) {
-      position += warps * plan_.stratum;
+    for (unsigned j = 0; j + 1 < plan_.depth; ++j, position += step()) {
+      if (is_drawn(j) && source.call.order.key(source.item(position)) == key) break;
     }
     return position;
   }
@@ -159,6 +169,7 @@ class sample {
   sample_plan<Position> plan_;
   Position first_;
   word bits_[max_depth] = {};
+  unsigned admitted_ = 0;
 };
 
 }  // namespace detail::topk

@@ -3,40 +3,15 @@
 
 #include <archpolicy/common/device/digit_tile.cuh>
 #include <archpolicy/common/device/run_search.cuh>
-#include <archpolicy/common/device/sort_network.cuh>
 #include <archpolicy/common/host/path.cuh>
-#include <archpolicy/topk/params.cuh>
+#include <archpolicy/topk/selection.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-inline constexpr int sort_threads = digit_values;
-inline constexpr int sort_warps = sort_threads / warp_size;
-// A tile of the widest unique keys takes 32 KiB, which leaves room within the limit on static shared memory.
-inline constexpr int sort_tile = sort_threads * most_network_items;
-
-enum class sort_way {
-  network,      // A warp sorts a whole row.
-  digits,       // A block sorts a tile by radix passes.
-  comparisons,  // Each item counts the lower ones of its chunk.
-  searches,     // Each item counts the lower ones in the other runs of its group.
-};
-
-template <class T, class Position>
-struct sort_step {
-  sort_way way;
-  const bits_of<T>* values;  // The first step reads the unsorted selection,
-  const Position* positions;
-  const unique_key_of<T, Position>* from;  // and each later one the runs of the step before it.
-  unique_key_of<T, Position>* to;          // It is null in the last step, which writes the call's output.
-  Position run;                            // The length of the runs that it reads.
-  Position group;                          // The length of those that it makes.
-  unsigned slices;                         // So many warps share the counting for 32 items.
-  unsigned blocks_per_row;
-};
-
-template <class T, class Position>
+template <class Source, class Position>
 struct sort_selection : path_family {
+  using T = item_in<Source>;
   using unique_key = unique_key_of<T, Position>;
   using tile = digit_tile<unique_key, no_value, sort_threads, most_network_items, false>;
   static constexpr const char* name = "topk_sort";
@@ -52,20 +27,18 @@ struct sort_selection : path_family {
   }
 
   template <class Arch>
-  __device__ static void run(Arch arch, const params<T>& call, const sort_step<T, Position>& step) {
+  __device__ static void run(Arch arch, const params<Source>& call, const sort_step<T, Position>& step) {
     __shared__ typename tile::storage shared;
     archpolicy::release_next_kernel(arch);
-    if (step.way == sort_way::network) {
-      const std::int64_t index = std::int64_t{blockIdx.x} * sort_warps + warp_index();
-      if (warp_uniform(index >= call.shape.rows)) return;
-      return selection{{call, index}, step}.sort_in_warp(shared.keys + warp_index() * (sort_tile / sort_warps));
-    }
-    const selection own{{call, blockIdx.x / step.blocks_per_row}, step};
+    const bool by_warp = step.way == sort_way::network;
+    const std::int64_t index =
+        by_warp ? std::int64_t{blockIdx.x} * sort_warps + warp_index() : blockIdx.x / step.blocks_per_row;
+    if (warp_uniform(index >= call.shape.rows)) return;
+    const sorter own{{call, index, step}};
     const unsigned block = blockIdx.x % step.blocks_per_row;
-    if (step.to == nullptr) {
-      own.source.pad(std::int64_t{block} * sort_threads + threadIdx.x,
-                     std::int64_t{step.blocks_per_row} * sort_threads);
-    }
+    own.pad(by_warp ? lane_index() : std::int64_t{block} * sort_threads + threadIdx.x,
+            by_warp ? warp_size : std::int64_t{step.blocks_per_row} * sort_threads);
+    if (by_warp) return own.sort_in_warp(shared.keys + warp_index() * (sort_tile / sort_warps));
     if (step.way == sort_way::digits) return own.sort_tile_at(arch, shared, Position{block} * sort_tile);
     own.rank_items_at(shared.keys, Position{block} * (sort_threads / step.slices));
   }
@@ -82,26 +55,14 @@ struct sort_selection : path_family {
     __device__ digit plus(unsigned zero) const { return {of_key, shift + static_cast<int>(zero)}; }
   };
 
-  // A short row fills only its first `source.k` slots, and the rest take no part.
-  struct selection {
-    row<T, Position> source;
-    const sort_step<T, Position>& step;
-
-    __device__ std::int64_t base() const { return source.index * source.call.k; }
-
-    __device__ unique_key load(Position slot) const {
-      return {step.positions[base() + slot], source.call.order.key(step.values[base() + slot])};
-    }
-
-    // An item at or past `end` comes after all others.
-    __device__ unique_key load_before(Position end, Position slot) const {
-      return slot < end ? load(slot) : unique_key{~Position{0}, direction<T>::last_key};
-    }
-
-    __device__ void put(Position slot, const unique_key& item) const {
-      if (step.to == nullptr) return source.emit(slot, item);
-      step.to[base() + slot] = item;
-    }
+  struct sorter : selection<Source, Position> {
+    using selected = selection<Source, Position>;
+    using selected::base;
+    using selected::load;
+    using selected::load_before;
+    using selected::put;
+    using selected::source;
+    using selected::step;
 
     template <int Items>
     __device__ void sort_into(unique_key* sorted) const {
@@ -122,7 +83,6 @@ struct sort_selection : path_family {
         sort_into<most_network_items>(sorted);
       }
       __syncwarp();
-      source.pad(lane_index(), warp_size);
 #pragma unroll 1
       for (unsigned slot = lane_index(); slot < source.k; slot += warp_size) source.emit(slot, sorted[slot]);
     }

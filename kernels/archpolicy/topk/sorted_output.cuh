@@ -3,6 +3,8 @@
 #pragma once
 
 #include <archpolicy/common/host/merge_plan.cuh>
+#include <archpolicy/topk/key_range.cuh>
+#include <archpolicy/topk/merge_selection.cuh>
 #include <archpolicy/topk/problem.cuh>
 #include <archpolicy/topk/sort_selection.cuh>
 
@@ -12,6 +14,7 @@ namespace detail::topk {
 // A schedule with the arrays of the sort, which are empty unless the problem needs one.
 struct sorting_schedule : basic_schedule {
   sort_way first_way;
+  sort_way later_way;
   merge_plan steps;
   scratch_array<unsigned char> values;
   scratch_array<unsigned char> positions;
@@ -22,6 +25,7 @@ struct sorting_schedule : basic_schedule {
   void add_sort(const problem& p, int sm_count) {
     constexpr std::int64_t comparisons_per_sm = 256 * 1024;
     constexpr std::int64_t searches_per_sm = 8192;
+    constexpr std::int64_t most_searched_per_sm = 4096;  // Merges take more launches, but less work for an item.
     if (!p.sorted || p.k <= 1) return;
     const std::int64_t items = greater<std::int64_t>(p.rows * p.k, 1);
     const int chunk = clamp_count(floor_power_of_two(comparisons_per_sm * sm_count / items), sort_tile);
@@ -31,6 +35,11 @@ struct sorting_schedule : basic_schedule {
     const bool compares = first_way == sort_way::comparisons;
     steps = merge_plan::of(p.k, compares ? sort_threads : sort_tile, compares ? chunk : sort_tile,
                            searches_per_sm * sm_count / items, 0);
+    later_way = sort_way::searches;
+    if (items > most_searched_per_sm * sm_count) {
+      later_way = sort_way::merges;
+      steps = {sort_tile, 2, bit_width(static_cast<std::uint64_t>(p.k - 1) / sort_tile)};
+    }
     const std::size_t key_bytes = 2 * greater<std::size_t>(sizeof(word_of<T>), p.position_bytes);
     values = scratch.add<unsigned char>(p.rows * p.k * sizeof(T));
     positions = scratch.add<unsigned char>(p.rows * p.k * p.position_bytes);
@@ -39,20 +48,18 @@ struct sorting_schedule : basic_schedule {
 };
 
 // `select(params)` launches the path. Its status is the one returned, so that `explain` names the path.
-template <class T, class Position, class Call, class Select>
-static status select_then_sort(const sorting_schedule& s, const job<T, Position>& whole, const Call& how,
+template <class Source, class Position, class Call, class Select>
+static status select_then_sort(const sorting_schedule& s, const job<Source, Position>& whole, const Call& how,
                                Select select) {
   if (s.values.bytes == 0) return select(whole);
-  using sort = sort_selection<T, Position>;
+  using T = item_in<Source>;
+  using sort = sort_selection<Source, Position>;
   const auto plan = archpolicy::prepare<sort>();
   if (!plan) return plan.status();
 
   unsigned char* const data = how.memory.data();
-  params<T> selection = whole;
-  selection.values = reinterpret_cast<bits_of<T>*>(s.values.in(data));
-  selection.indices = s.positions.in(data);
-  selection.index_bytes = sizeof(Position);
-  selection.ids = nullptr;
+  params<Source> selection = whole;
+  selection.set_outputs(s.values.in(data), s.positions.in(data), sizeof(Position), nullptr);
   const status selected = select(selection);
   if (!selected.ok()) return selected;
 
@@ -67,15 +74,16 @@ static status select_then_sort(const sorting_schedule& s, const job<T, Position>
     step.group = static_cast<Position>(group);
     step.slices =
         merge_plan::slices_for(ceil_div<std::int64_t>(group, step.run), rows * whole.k, resident, sort_threads);
-    const auto blocks =
-        ceil_div<std::int64_t>(whole.k, step.way == sort_way::digits ? sort_tile : sort_threads / step.slices);
+    const bool has_tiles = step.way == sort_way::digits || step.way == sort_way::merges;
+    const auto blocks = ceil_div<std::int64_t>(whole.k, has_tiles ? sort_tile : sort_threads / step.slices);
     step.blocks_per_row = static_cast<unsigned>(blocks);
-    const status launched =
-        plan.launch(step.way == sort_way::network ? ceil_div<std::int64_t>(rows, sort_warps) : rows * blocks,
-                    how.stream, whole, step);
+    const grid all = step.way == sort_way::network ? ceil_div<std::int64_t>(rows, sort_warps) : rows * blocks;
+    const status launched = step.way == sort_way::merges
+                                ? archpolicy::prepare<merge_selection<Source, Position>>().launch(all, how.stream, whole, step)
+                                : plan.launch(all, how.stream, whole, step);
     if (!launched.ok()) return launched;
     if (step.to == nullptr) return selected;
-    step.way = sort_way::searches;
+    step.way = s.later_way;
     step.from = step.to;
     step.run = step.group;
     group = lesser(group * s.steps.fan, whole.k);

@@ -4,10 +4,18 @@
 
 #include <archpolicy/topk/long_row_policy.cuh>
 #include <archpolicy/topk/radix_select.cuh>
+#include <archpolicy/topk/row_list.cuh>
 #include <archpolicy/topk/sorted_output.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
+
+// A block's slots of the output are consecutive within a pass.
+struct team_slots {
+  unsigned& next;
+
+  __device__ unsigned take() const { return atomicAdd(&next, 1); }
+};
 
 // A `Team` has:
 //
@@ -17,29 +25,31 @@ namespace detail::topk {
 //                                       `first_slot` the items that lower parts hold before that bin, and so will emit.
 //   gather(boundary, then)              Joins the boundary bins in the first block, calls `then` there, and lets
 //                                       all end.
-template <class Arch, class T, class Team>
-__device__ __forceinline__ void search_as_team(Arch, const Team& team, const params<T>& call, std::int64_t row_index,
+template <class Arch, class Source, class Team>
+__device__ __forceinline__ void search_as_team(Arch, const Team& team, const params<Source>& call, unsigned row_index,
                                                const sample_plan<narrow_position>& sampling, unsigned capacity) {
+  using T = item_in<Source>;
   using position = narrow_position;
   constexpr int threads = Arch::policy.threads;
-  __shared__ search_storage<T, position> shared;
+  __shared__ search_storage<T, position, threads> shared;
   __shared__ boundary_bin<T, position> boundary;
-  __shared__ position emitted;
+  __shared__ position next_slot;
   const candidate_buffer<T, position> buffer{dynamic_shared_of<long_row_family<T>, candidate<T, position>>(), capacity};
 
-  const row<T, position> source(call, row_index);
+  const auto source = row<Source, position>::at(call, row_index);
   source.pad(team.part() * threads + threadIdx.x, team.parts() * threads);
-  if (source.length == 0) return;
+  if (warp_uniform(source.k == 0)) return;
 
-  const sample<Arch, T, position> votes(source, sampling);
-  reader<Arch, T, position> input(call.flip_sign, shared.buffer);
-  input.seek(source, team.part(), team.parts(), buffer);
-  if (threadIdx.x == 0) emitted = boundary.count = 0;
+  const sample<Arch, Source, position> votes(source, sampling);
+  reader<Arch, Source, position> input(source, shared.buffer);
+  input.seek(team.part(), team.parts(), buffer);
+  if (threadIdx.x == 0) boundary.count = 0;
   begin_search(source, votes, input, shared);
 
   unsigned held = not_held;
-  for (bool last_pass = false;;) {
-    held = radix_pass(source, input, buffer, held, last_pass, shared, emitted, boundary);
+  for (bool is_first = true, last_pass = false;; is_first = false) {
+    held = radix_pass<Arch, Source, position, team_slots>(source, shared, {next_slot}, boundary, last_pass)
+               .run(input, buffer, held, is_first);
     team.sync();
 
     if (last_pass) break;
@@ -47,21 +57,19 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
     // Every block works out the same next state for itself, which saves a second trip to the others.
     if (in_first_warp()) {
       const search_state<T, position> state = shared.state;
-      position first_slot = emitted;
-      const auto next = advance(Arch{}, source, state, team.find_bin(state.wanted, shared.counts, first_slot));
+      position first_slot = state.placed;
+      const auto next = topk::advance(Arch{}, source, state, team.find_bin(state.wanted, shared.counts, first_slot));
       __syncwarp();
-      if (lane_index() == 0) {
-        emitted = first_slot;
-        shared.begin_pass(source, next, next.starts_over || held == not_held);
-      }
+      if (lane_index() == 0) next_slot = first_slot;
+      shared.begin_pass(call.order, next, next.starts_over || held == not_held);
     }
     __syncthreads();
 
     last_pass = warp_uniform(shared.state.last_pass);
     if (shared.state.starts_over) held = not_held;
     if (held == not_held) {
-      input.seek(source, team.part(), team.parts(), buffer);
-      input.take_unaligned(source);
+      input.seek(team.part(), team.parts(), buffer);
+      input.take_unaligned();
     }
     if (__builtin_expect(!last_pass, 0)) {
       team.sync();  // Every block has read this one's counts.
@@ -69,8 +77,7 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
       __syncthreads();
     }
   }
-  team.gather(boundary,
-              [&] { rank_boundary_bin(Arch{}, source, shared.state.wanted, boundary.items, boundary.count); });
+  team.gather(boundary, [&] { topk::rank_boundary_bin(Arch{}, source, shared.state, boundary.items, boundary.count); });
 }
 
 struct team_schedule : sorting_schedule {
@@ -80,8 +87,9 @@ struct team_schedule : sorting_schedule {
 };
 
 // The base of the paths whose `run` calls `search_as_team`.
-template <class T>
-struct team_family : long_row_family<T> {
+template <class Source>
+struct team_family : long_row_family<Source> {
+  using T = item_in<Source>;
   using schedule = team_schedule;
   static constexpr int candidate_bytes = sizeof(candidate<T, narrow_position>);
 
@@ -95,7 +103,8 @@ struct team_family : long_row_family<T> {
                                                     at.policy.threads, at.policy.samples);
     // The buffer grows past the policy's only if that saves a reading of the row, since it costs occupancy.
     const double wanted_bytes = s.sampling.survivors(length, at.policy.threads) / parts * candidate_bytes;
-    const bool grows = wanted_bytes > at.policy.shared_bytes && wanted_bytes <= at.max_shared_bytes;
+    const bool grows = wanted_bytes > at.policy.shared_bytes &&
+                       wanted_bytes <= lesser(at.max_shared_bytes, largest_buffer(at.smem_per_sm));
     s.buffer_bytes = grows ? static_cast<int>(wanted_bytes) : at.policy.shared_bytes;
     s.template add_sort<T>(p, at.sm_count);
     return s;
@@ -103,12 +112,12 @@ struct team_family : long_row_family<T> {
 
   template <class Plan, class Job, class Call>
   static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
-    return topk::select_then_sort(s, job, how, [&](const params<T>& selection) {
+    return topk::select_then_sort(s, job, how, [&](const params<Source>& selection) {
       // With a buffer that has grown, a part of a card may fit only a smaller cluster. Any size gives the same result.
       for (int parts = s.parts;; parts /= 2) {
         const status launched =
-            plan.launch(grid(p.rows * parts).with_shared_bytes(s.buffer_bytes).with_cluster_size(parts), how.stream,
-                        selection, s.sampling, s.buffer_bytes / candidate_bytes);
+            plan.launch(grid(p.rows * parts).with_shared_bytes(s.buffer_bytes).with_cluster_size(parts).without_overlap(),
+                        how.stream, selection, s.sampling, s.buffer_bytes / candidate_bytes, {});
         if (!launched.declined() || parts == 1 || parts > plan.max_cluster_size(how.stream)) return launched;
       }
     });

@@ -26,34 +26,64 @@ struct alignas(scratch_alignment) row_state {
   boundary_bin<T, Position> boundary;
 };
 
+// A block's row, and that row's share of the scratch.
+struct block_assignment {
+  unsigned row;
+  unsigned state;       // Which `row_state` it has.
+  unsigned first_part;  // The row's parts, like its blocks, are numbered from this on.
+  unsigned parts;       // It is 0 for a block that has nothing to do.
+};
+
 template <class T, class Position>
 struct grid_scratch {
   row_state<T, Position>* rows;
-  candidate<T, Position>* candidates;  // Each part of each row has room for `capacity`.
+  candidate<T, Position>* candidates;  // Each part has room for `capacity`.
   unsigned* held;                      // How many each part has there, or `not_held`.
+  histogram<unsigned>* counts;         // Each part's own in the last counting pass. It is null if k is small.
+  const block_assignment* assignments;  // It is null if each row has `parts` blocks.
   unsigned capacity;
   unsigned parts;
 };
 
-// Adds a block's histogram to the row's, and clears it for the block's next ticket. It ends in a barrier.
+// A row's counter of slots would be the bottleneck of a large k. So a part then takes all its slots of a pass at once.
+template <class Position>
+struct grid_slots {
+  struct reservation {
+    Position first;
+    unsigned taken;
+  };
+
+  Position* of_row;  // It is null if the part has a reservation.
+  reservation& own;
+
+  __device__ Position take() const {
+    return of_row != nullptr ? atomicAdd(of_row, Position{1}) : own.first + atomicAdd(&own.taken, 1);
+  }
+};
+
+// Adds a block's histogram to the row's, copies it to `kept` unless that is null, and clears it for the block's next
+// ticket. It ends in a barrier.
 template <int Threads, class Position>
-__device__ __forceinline__ void flush_counts(histogram<unsigned>& own, histogram<Position>& of_row) {
+__device__ __forceinline__ void flush_counts(histogram<unsigned>& own, histogram<Position>& of_row,
+                                             histogram<unsigned>* kept) {
+#pragma unroll 1
   for (unsigned i = threadIdx.x; i < histogram<unsigned>::size; i += Threads) {
-    const Position count = own.cells[i];
+    const unsigned count = own.cells[i];
     own.cells[i] = 0;
-    if (count != 0) atomicAdd(&of_row.cells[i], count);
+    if (count != 0) atomicAdd(&of_row.cells[i], Position{count});
+    if (kept != nullptr) kept->cells[i] = count;
   }
   __syncthreads();
 }
 
 // One warp of the block that ends a counting pass narrows the range, and opens the next pass. No other block touches
 // the row's histogram meanwhile, since all that hold a ticket wait for the release below.
-template <class Arch, class T, class Position>
-__device__ __forceinline__ void open_next_pass(Arch, const row<T, Position>& source,
+template <class Arch, class Source, class T, class Position>
+__device__ __forceinline__ void open_next_pass(Arch, const row<Source, Position>& source,
                                                const search_state<T, Position>& state,
                                                row_state<T, Position>& shared_row, unsigned next_pass) {
   const auto next =
-      advance(Arch{}, source, state,
+      topk::advance(Arch{}, source, state,
               find_bin(Arch{}, state.wanted, [&](unsigned, unsigned i) { return shared_row.counts.cells[i]; }));
   __syncwarp();
   if (!next.last_pass) {
@@ -66,25 +96,35 @@ __device__ __forceinline__ void open_next_pass(Arch, const row<T, Position>& sou
   }
 }
 
-template <class Arch, class T, class Position>
-__device__ __forceinline__ void search_by_tickets(Arch, const params<T>& call, const sample_plan<Position>& sampling,
+template <class Arch, class Source, class T, class Position>
+__device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& call,
+                                                  const sample_plan<Position>& sampling,
                                                   const grid_scratch<T, Position>& memory) {
   constexpr int threads = Arch::policy.threads;
-  __shared__ search_storage<T, Position> shared;
+  __shared__ search_storage<T, Position, threads> shared;
   __shared__ unique_key_of<T, Position> boundary[boundary_bin<T, Position>::capacity];
+  __shared__ typename grid_slots<Position>::reservation reserved;
   __shared__ unsigned ticket;
   __shared__ unsigned held_before;
   __shared__ bool closes_pass;
 
   // The block's index gives its row, and its share of a short row's padding. It does not give its part.
-  const unsigned parts = memory.parts;
-  const row<T, Position> source(call, blockIdx.x / parts);
-  row_state<T, Position>& shared_row = memory.rows[source.index];
-  source.pad(std::int64_t{blockIdx.x % parts} * threads + threadIdx.x, std::int64_t{parts} * threads);
-  if (source.length == 0) return;
+  const unsigned nth_row = blockIdx.x / memory.parts;
+  block_assignment own{nth_row, nth_row, nth_row * memory.parts, memory.parts};
+  if (memory.assignments != nullptr) {
+    archpolicy::wait_for_previous_kernel(Arch{});
+    own = memory.assignments[blockIdx.x];
+  }
+  archpolicy::release_next_kernel(Arch{});
+  const unsigned parts = own.parts;
+  if (warp_uniform(parts == 0)) return;
+  const auto source = row<Source, Position>::at(call, own.row);
+  row_state<T, Position>& shared_row = memory.rows[own.state];
+  source.pad(std::int64_t{blockIdx.x - own.first_part} * threads + threadIdx.x, std::int64_t{parts} * threads);
+  if (warp_uniform(source.k == 0)) return;
 
   // The sample's loads are on their way while the block takes its first ticket.
-  const sample<Arch, T, Position> votes(source, sampling);
+  const sample<Arch, Source, Position> votes(source, sampling);
   if (threadIdx.x == 0) ticket = atomicAdd(&shared_row.tickets_taken, 1);
   __syncthreads();
 
@@ -93,29 +133,34 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<T>& call, c
   unsigned pass = ticket / parts;
   unsigned part = ticket % parts;
   const auto buffer = [&]() -> candidate_buffer<T, Position> {
-    return {memory.candidates + (source.index * parts + part) * memory.capacity, memory.capacity};
+    return {memory.candidates + std::size_t{own.first_part + part} * memory.capacity, memory.capacity};
   };
-  reader<Arch, T, Position> input(call.flip_sign, shared.buffer);
+  reader<Arch, Source, Position> input(source, shared.buffer);
   if (pass == 0) {
-    input.seek(source, part, parts, buffer());
+    input.seek(part, parts, buffer());
     begin_search(source, votes, input, shared);
   } else {
     shared.counts.template clear<threads>();
   }
 
   for (bool is_reading = pass == 0;; is_reading = false) {
-    // Wait for the ticket's pass to open. The acquire makes all that earlier passes wrote visible to thread 0, and the
-    // barrier passes that on to the block. A second ticket of pass 0 keeps the guess that is in `shared`.
-    const std::int64_t part_index = source.index * parts + part;
+    // Wait for the ticket's pass to open. The acquire makes all that earlier passes wrote visible to the first warp, and
+    // the barrier passes that on to the block. A second ticket of pass 0 keeps the guess that is in `shared`.
+    const unsigned part_index = own.first_part + part;
+    histogram<unsigned>* const kept = memory.counts != nullptr ? memory.counts + part_index : nullptr;
     unsigned held = not_held;
     if (pass > 0) {
-      if (threadIdx.x == 0) {
-        while (load_acquire(shared_row.open_pass) < pass) {
+      if (in_first_warp()) {
+        while (warp_uniform(load_acquire(shared_row.open_pass) < pass)) {
         }
-        held_before = memory.held[part_index];
         const search_state<T, Position> next = shared_row.state;
-        if (next.starts_over) held_before = not_held;
-        shared.begin_pass(source, next, held_before == not_held);
+        const unsigned found = next.starts_over ? not_held : memory.held[part_index];
+        shared.begin_pass(call.order, next, found == not_held);
+        if (lane_index() == 0) held_before = found;
+        if (kept != nullptr) {
+          const Position winners = archpolicy::warp_reduce(Arch{}, kept->share_before(next.bin), plus{});
+          if (lane_index() == 0) reserved = {atomicAdd(&shared_row.emitted, winners), 0};
+        }
       }
       __syncthreads();
       held = held_before;
@@ -124,12 +169,14 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<T>& call, c
 
     // Count or collect the part's candidates. They are in scratch if they fitted, and else the part is read again.
     if (held == not_held && !is_reading) {
-      input.seek(source, part, parts, buffer());
-      input.take_unaligned(source);
+      input.seek(part, parts, buffer());
+      input.take_unaligned();
     }
-    held = radix_pass(source, input, buffer(), held, last_pass, shared, shared_row.emitted, shared_row.boundary);
+    const grid_slots<Position> slots{kept != nullptr ? nullptr : &shared_row.emitted, reserved};
+    held = radix_pass<Arch, Source, Position, grid_slots<Position>>(source, shared, slots, shared_row.boundary, last_pass)
+               .run(input, buffer(), held, is_reading);
     __syncthreads();
-    if (!last_pass) flush_counts<threads>(shared.counts, shared_row.counts);
+    if (!last_pass) flush_counts<threads>(shared.counts, shared_row.counts, kept);
 
     // Report the ticket as done, and take the next. With the barrier above, the first fence releases the whole block's
     // writes. The second lets the block that is the last of its pass see those of all the others.
@@ -152,7 +199,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<T>& call, c
         boundary[i] = shared_row.boundary.items[i];
       }
       __syncthreads();
-      return rank_boundary_bin(Arch{}, source, shared.state.wanted, boundary, count);
+      return topk::rank_boundary_bin(Arch{}, source, shared.state, boundary, count);
     }
     if (closes_pass && in_first_warp()) open_next_pass(Arch{}, source, shared.state, shared_row, pass + 1);
     pass = ticket / parts;

@@ -37,19 +37,12 @@ __device__ __forceinline__ word_of<T> near_kth_of_lanes(Arch, word_of<T> best, u
   return ((own - rest - 1) | (warp_size - 1)) >> spare_bits;
 }
 
-// Lists the items of a tile that reach the k-th of the lanes' best, and returns how many. They are listed in order of
-// position, so once there are k, a later tie with that bound has lost. The places past the row's end rank last.
-template <class Arch, class T, unsigned Items>
-__device__ __forceinline__ unsigned list_despite_ties(Arch, const params<T>& call, const word_of<T> (&flipped)[Items],
+// Lists the valid items of a tile that reach the k-th of the lanes' best, and returns how many. They are listed in order
+// of position, so once there are k, a later tie with that bound has lost.
+template <class T, class Arch, unsigned Items>
+__device__ __forceinline__ unsigned list_despite_ties(Arch, const word_of<T> (&keys)[Items], word_of<T> best,
                                                       unsigned valid, unsigned first, unsigned k, short_key<T>* list) {
   using word = word_of<T>;
-  word keys[Items];
-  word best = direction<T>::last_key;
-#pragma unroll
-  for (unsigned j = 0; j < Items; ++j) {
-    keys[j] = (valid & 1u << j) != 0 ? call.order.key(call.flip_sign.one(flipped[j])) : direction<T>::last_key;
-    best = keys[j] < best ? keys[j] : best;
-  }
   word bound;
   word rest = best;
   do {
@@ -60,7 +53,7 @@ __device__ __forceinline__ unsigned list_despite_ties(Arch, const params<T>& cal
   unsigned listed = 0;
 #pragma unroll
   for (unsigned j = 0; j < Items; ++j) {
-    const bool matters = keys[j] < bound || (keys[j] == bound && listed < k);
+    const bool matters = (valid & 1u << j) != 0 && (keys[j] < bound || (keys[j] == bound && listed < k));
     const unsigned lanes = __ballot_sync(all_lanes, matters);
     if (matters) list[listed + count_below(lanes)] = make_short_key<T>(first + j * warp_size, keys[j]);
     listed += __popc(lanes);
@@ -70,8 +63,9 @@ __device__ __forceinline__ unsigned list_despite_ties(Arch, const params<T>& cal
 
 // The warp keeps the best k so far in order. Of each tile it lists the items that can still matter, and ranks them
 // and the kept ones by comparing every pair. The list has room for a whole tile, and is nearly always little over k.
-template <class Arch, class T>
-__device__ __forceinline__ void search_as_warp(Arch, const params<T>& call) {
+template <class Arch, class Source>
+__device__ __forceinline__ void search_as_warp(Arch, const params<Source>& call) {
+  using T = item_in<Source>;
   constexpr unsigned warps = Arch::policy.threads / warp_size;
   constexpr unsigned items = Arch::policy.items;
   static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
@@ -89,57 +83,67 @@ __device__ __forceinline__ void search_as_warp(Arch, const params<T>& call) {
 
   const std::int64_t row_index = std::int64_t{blockIdx.x} * warps + warp;
   if (row_index >= call.shape.rows) return;
-  const row<T, unsigned> source(call, row_index);
+  const auto source = row<Source, unsigned>::at(call, row_index);
   const unsigned lane = lane_index();
 
   unsigned kept = 0;
 #pragma unroll 1
-  for (unsigned start = 0; start < source.length; start += warp_size * items) {
+  for (unsigned start = 0; start < source.length && source.k > 0; start += warp_size * items) {
     const unsigned first = start + lane;
-    const bits_of<T>* const from = source.in + first;
-    word tile[items];
+    const auto wide = source.template with_positions<wide_position>();
+    word keys[items];
     unsigned valid = (1u << items) - 1;
-    if (source.length - start >= warp_size * items) {
+    const bool is_whole = source.length - start >= warp_size * items;
+    if (is_whole) {
 #pragma unroll
-      for (unsigned j = 0; j < items; ++j) tile[j] = from[j * warp_size];
+      for (unsigned j = 0; j < items; ++j) keys[j] = wide.item(wide_position{first} + j * warp_size);
     } else {
       valid = (1u << (source.length - start + warp_size - 1 - lane) / warp_size) - 1;
 #pragma unroll
-      for (unsigned j = 0; j < items; ++j)
-        tile[j] = (valid & 1u << j) != 0 ? from[j * warp_size] : call.order.padding();
+      for (unsigned j = 0; j < items; ++j) keys[j] = source.item(lesser(first + j * warp_size, source.length - 1));
     }
+    if constexpr (is_masked<Source>) {
 #pragma unroll
-    for (word& item : tile) item = call.flip_sign.one(item);
-    auto best = fast_order<T>::number(tile[0]);
-#pragma unroll
-    for (unsigned j = 1; j < items; ++j) best = fast_order<T>::best(best, fast_order<T>::number(tile[j]));
-
-    word bound = near_kth_of_lanes<T>(Arch{}, call.order.key(call.flip_sign.one(fast_order<T>::bits(best))), source.k);
-    bool with_ties = true;
-    if (kept > 0) {
-      if (const word kth = shared.kept[kept - 1].key; kth <= bound) {
-        bound = kth;
-        with_ties = false;
+      for (unsigned j = 0; j < items; ++j) {
+        if (source.admitted(lesser(first + j * warp_size, source.length - 1), 1) == 0) valid &= ~(1u << j);
       }
-      if (lane < kept) shared.list[lane] = shared.kept[lane];
     }
-    const auto limit = fast_order<T>::limit(call.order, bound, with_ties);
+#pragma unroll
+    for (word& item : keys) item = call.order.key(item);
+    if (is_masked<Source> || !is_whole) {
+#pragma unroll
+      for (unsigned j = 0; j < items; ++j) keys[j] = (valid & 1u << j) != 0 ? keys[j] : direction<T>::last_key;
+    }
+    word best = keys[0];
+#pragma unroll
+    for (unsigned j = 1; j < items; ++j) best = lesser(best, keys[j]);
+
+    word bound = near_kth_of_lanes<T>(Arch{}, best, source.k);
+    if (kept == source.k) {
+      // A tie with the k-th item so far has lost to it.
+      const word kth = shared.kept[kept - 1].key;
+      if (warp_uniform(kth == 0)) break;
+      bound = lesser<word>(bound, kth - 1);
+    }
+    if (lane < kept) shared.list[lane] = shared.kept[lane];
     unsigned hits = 0;
 #pragma unroll
-    for (unsigned j = 0; j < items; ++j) fast_order<T>::test(tile[j], limit, 1u << j, hits);
+    for (unsigned j = 0; j < items; ++j) {
+      if (keys[j] <= bound) hits |= 1u << j;
+    }
     hits &= valid;
 
     const auto sums = archpolicy::warp_scan(Arch{}, static_cast<unsigned>(__popc(hits)), plus{});
     unsigned slot = sums.inclusive;
     unsigned listed = sums.total;
     if (warp_uniform(listed > 2 * warp_size)) {
-      listed = list_despite_ties(Arch{}, call, tile, valid, first, source.k, shared.list + kept);
+      listed = list_despite_ties<T>(Arch{}, keys, best, valid, first, source.k, shared.list + kept);
     } else {
       while (hits != 0) {
         const unsigned j = 31 - __clz(static_cast<int>(hits));
         hits ^= 1u << j;
         shared.list[kept + --slot] =
-            make_short_key<T>(first + j * warp_size, call.order.key(call.flip_sign.one(detail::pick(tile, j))));
+            make_short_key<T>(first + j * warp_size, detail::pick(keys, j));
       }
     }
     listed += kept;
@@ -153,19 +157,20 @@ __device__ __forceinline__ void search_as_warp(Arch, const params<T>& call) {
       for (unsigned j = 0; j < listed; ++j) place += shared.list[j] < item ? 1 : 0;
       if (place < source.k) shared.kept[place] = item;
     }
-    kept = source.k;
+    kept = lesser(listed, source.k);
     __syncwarp();
   }
 
   if (lane < kept) source.emit(lane, {shared.kept[lane].position, shared.kept[lane].key});
-  source.pad(lane, warp_size);
+  if (is_masked<Source> || call.is_ragged) source.pad(kept, call.k, lane, warp_size);
 }
 
 // Top-k with a warp for each row, for k up to 32.
-template <class T>
+template <class Source>
 struct topk_warp : path_family {
+  using T = item_in<Source>;
   static constexpr const char* name = "topk_warp";
-  static constexpr const char* type_class = type_class_of<T>();
+  static constexpr const char* type_class = class_of_source<Source>;
 
   struct policy {
     int threads;
@@ -177,8 +182,8 @@ struct topk_warp : path_family {
   __host__ __device__ static constexpr policy select(target t) { return {small_block(t), 8}; }
 
   template <class Arch>
-  __device__ static void run(Arch, const params<T>& call) {
-    search_as_warp(Arch{}, call);
+  __device__ static void run(Arch, const params<Source>& call) {
+    topk::search_as_warp(Arch{}, call);
   }
 
   using schedule = basic_schedule;

@@ -40,6 +40,18 @@ __device__ __forceinline__ void store_relaxed(std::uint64_t* word, std::uint64_t
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(word)), "l"(value) : "memory");
 }
 
+// A store to a global address if `wanted` is not 0. The compiler would branch around a few of these in a row.
+template <class Word>
+__device__ __forceinline__ void store_if(unsigned wanted, std::uintptr_t address, Word word) {
+  if constexpr (sizeof(Word) == 8) {
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.b64 [%1], %2; }" ::"r"(wanted), "l"(address), "l"(word));
+  } else if constexpr (sizeof(Word) == 4) {
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.b32 [%1], %2; }" ::"r"(wanted), "l"(address), "r"(word));
+  } else if (wanted != 0) {
+    *static_cast<Word*>(__cvta_global_to_generic(address)) = word;
+  }
+}
+
 // Counts this block as done, and tells all its threads whether it was the last of `blocks`. The last one then sees what
 // thread 0 of each of the others wrote before this call.
 __device__ __forceinline__ bool is_last_block_done(unsigned* done, unsigned blocks) {

@@ -20,6 +20,19 @@ __device__ __forceinline__ std::uint32_t dot_bytes(std::uint32_t sum, std::uint3
   return sum;
 }
 
+// The bits of `a` where `mask` is set, and else those of `b`. With a constant mask, the compiler would take two
+// instructions.
+__device__ __forceinline__ std::uint32_t select_bits(std::uint32_t mask, std::uint32_t a, std::uint32_t b) {
+  asm("lop3.b32 %0, %1, %0, %2, 0xca;" : "+r"(a) : "r"(mask), "r"(b));
+  return a;
+}
+
+// `__byte_perm` for a selector with no digit past 7, which that would first make sure of.
+__device__ __forceinline__ std::uint32_t select_bytes(std::uint32_t a, std::uint32_t b, unsigned selector) {
+  asm("prmt.b32 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(selector));
+  return a;
+}
+
 // The rest are PTX so that a user's -ftz cannot flush a subnormal, and so that they need no header for halves.
 
 __device__ __forceinline__ float float_of_half_bits(unsigned short bits) {
@@ -28,16 +41,18 @@ __device__ __forceinline__ float float_of_half_bits(unsigned short bits) {
   return value;
 }
 
-__device__ __forceinline__ unsigned short half_bits_of(float value) {
-  unsigned short bits;
-  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+// Adding zero to a float turns -0 into +0, and any NaN into 0x7fffffff, as the programming guide promises.
+__device__ __forceinline__ std::uint32_t bits_plus_zero(std::uint32_t bits) {
+  asm("add.rn.f32 %0, %0, 0f00000000;" : "+r"(bits));
   return bits;
 }
 
-// A number beats a NaN.
-__device__ __forceinline__ float max_number(float a, float b) {
-  asm("max.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-  return a;
+// The number as a float whose exponent is 0 below 2^`Bits`, and that has `Bits` of mantissa, rounded towards zero.
+template <int Bits>
+__device__ __forceinline__ std::uint32_t as_small_float(std::uint32_t number) {
+  float value = __uint2float_rz(number);
+  asm("mul.rz.f32 %0, %0, %1;" : "+f"(value) : "f"(__uint_as_float(1u << (23 - Bits))));
+  return __float_as_uint(value) >> (23 - Bits);
 }
 
 // Sets `flag` in `flags` if `a > b`, or if either is NaN.

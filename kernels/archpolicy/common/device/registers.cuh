@@ -19,6 +19,12 @@ __device__ __forceinline__ To bits_as(const From& from) {
   return to;
 }
 
+// Returns the address. The compiler then keeps it, where it would fold its terms into every use.
+__device__ __forceinline__ std::uintptr_t kept_address(std::uintptr_t address) {
+  asm("" : "+l"(address));
+  return address;
+}
+
 // Narrow items cross a branch or a loop packed into words. Otherwise the compiler gives each a register there.
 template <class T, int N>
 using packed = std::conditional_t<(sizeof(T) < 4 && sizeof(T) * N % 4 == 0),

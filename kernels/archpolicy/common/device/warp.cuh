@@ -17,6 +17,26 @@ __device__ __forceinline__ bool in_first_warp() { return warp_uniform(threadIdx.
 __device__ __forceinline__ unsigned count_lanes(bool vote) { return __popc(__ballot_sync(all_lanes, vote)); }
 __device__ __forceinline__ unsigned count_below(unsigned lanes) { return __popc(lanes & ((1u << lane_index()) - 1)); }
 
+// A word whose lowest `count` bits are set, or all 32 if it is more.
+__device__ __forceinline__ unsigned low_bits(unsigned count) { return __funnelshift_lc(~0u, 0, count); }
+
+// A barrier for the block's first `threads`, which are whole warps. The others may meanwhile wait in `__syncthreads`.
+__device__ __forceinline__ void sync_first_threads(unsigned threads) {
+  asm volatile("bar.sync 1, %0;" ::"r"(threads) : "memory");
+}
+
+// Every lane of a whole warp gets the sum.
+template <class Arch>
+__device__ __forceinline__ unsigned warp_sum([[maybe_unused]] Arch arch, unsigned value) {
+  if constexpr (Arch::target.has(feature::redux_int)) {
+    return detail::redux(arch, value, plus{}, true);
+  } else {
+#pragma unroll
+    for (int distance = 1; distance < warp_size; distance *= 2) value += __shfl_xor_sync(all_lanes, value, distance);
+    return value;
+  }
+}
+
 // Every lane gets the minimum. `redux` needs no shuffle for that, which halves the time of a short loop around it.
 template <class Arch, class Word>
 __device__ __forceinline__ Word warp_min(Arch arch, Word value) {

@@ -1,0 +1,84 @@
+// What the two paths that hold a row in registers share: their policy, and the way from a set of items to the output.
+//
+// The threads list their chosen items in shared memory, so that the stores to the output are coalesced. An item's bits
+// are then read again, from the cache.
+#pragma once
+
+#include <archpolicy/common/device/sort_ptx.cuh>
+#include <archpolicy/common/host/sizing.cuh>
+#include <archpolicy/topk/bit_planes.cuh>
+#include <archpolicy/topk/row_list.cuh>
+#include <archpolicy/topk/sorted_output.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
+
+struct held_policy {
+  int threads;
+  int min_blocks;
+
+  ARCHPOLICY_FIELDS(threads, min_blocks);
+
+  // Only the launches of the ragged path overlap.
+  static constexpr bool dependent_launch = true;
+  static constexpr bool waits_in_run = true;
+};
+
+// A thread's number times 32, plus the number of one of its items.
+using list_entry = unsigned short;
+
+__device__ __forceinline__ void list_chosen(unsigned chosen, unsigned thread, list_entry* to) {
+  while (chosen != 0) {
+    const unsigned i = 31 - __clz(static_cast<int>(chosen));
+    chosen ^= 1u << i;
+    *to++ = static_cast<list_entry>(thread * held_items + i);
+  }
+}
+
+// How many of `count` unique keys are before `own`.
+template <class Word>
+__device__ __forceinline__ unsigned rank_among(const unique_key<Word, narrow_position>* keys, unsigned count,
+                                               unique_key<Word, narrow_position> own) {
+  unsigned negated = 0;
+#pragma unroll 4
+  for (unsigned j = 0; j < count; ++j) {
+    const auto other = keys[j];
+    detail::decrement_if_less(negated, other.key, other.position, own.key, own.position);
+  }
+  return -negated;
+}
+
+struct held_schedule : sorting_schedule {
+  bool sorts;  // Whether the kernel sorts its selection itself.
+};
+
+template <class Source>
+struct held_family : path_family {
+  using T = item_in<Source>;
+  using sort_key = unique_key_of<T, narrow_position>;
+  using policy = held_policy;
+  using schedule = held_schedule;
+  static constexpr int shared_alignment = vector_bytes;
+  static constexpr const char* type_class = class_of_source<Source>;
+
+  // The threads that fill half of an SM. Each needs 32 registers beside those of its items.
+  __host__ __device__ static constexpr int threads_in_half(target t) {
+    return t.limits().regs_per_sm / 2 / (sizeof(T) == 8 ? 128 : 64);
+  }
+
+  // The bytes of shared memory for each listed item: its entry, and ahead of all those its key if the kernel sorts.
+  __host__ __device__ static constexpr int listed_bytes(bool sorts) {
+    return static_cast<int>(sizeof(list_entry) + (sorts ? sizeof(sort_key) : 0));
+  }
+
+  // The kernel sorts by comparing every pair, which pays while the pairs are not many more than the items moved.
+  static schedule schedule_sort(const resources<policy>& at, const problem& p) {
+    schedule s{};
+    s.sorts = p.sorted && p.k > 1 && p.k <= 256 && p.k * p.k <= 16 * (p.length + 2 * p.k);
+    if (!s.sorts) s.template add_sort<T>(p, at.sm_count);
+    return s;
+  }
+};
+
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,176 @@
+// Rows of fewer than 1,024 items, and any k: a power of two of lanes holds each in its registers, so a warp does up to
+// 32 rows at once.
+#pragma once
+
+#include <archpolicy/common/device/sort_network.cuh>
+#include <archpolicy/topk/held_family.cuh>
+#include <archpolicy/topk/key_range.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
+
+// A step's three counts share a word, with 10 bits each.
+inline constexpr unsigned max_lanes_length = 1023;
+
+struct lanes_work {
+  unsigned rows_per_warp;  // It is at most 32.
+  unsigned longest;        // Longer rows are left to another launch.
+  unsigned capacity;       // Of each warp's list. It is a multiple of 8.
+  bool sorts;
+};
+
+// Top-k with some lanes of a warp for each row.
+template <class Source>
+struct topk_lanes : held_family<Source> {
+  using base = held_family<Source>;
+  using T = item_in<Source>;
+  using own_row = row<Source, narrow_position>;
+  static constexpr const char* name = "topk_lanes";
+
+  __host__ __device__ static constexpr held_policy select(target t) {
+    return {small_block(t), 2 * base::threads_in_half(t) / small_block(t)};
+  }
+
+  // Ragged rows are taken longest first, so that those of one round need much the same number of lanes.
+  template <class Arch>
+  __device__ static void run(Arch, const params<Source>& call, const lanes_work& work) {
+    static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
+    archpolicy::release_next_kernel(Arch{});
+    const std::int64_t warp = std::int64_t{blockIdx.x} * (Arch::policy.threads / warp_size) + warp_index();
+    const std::int64_t first_row = warp * work.rows_per_warp;
+    unsigned rows = clamp_count(call.shape.rows - first_row, static_cast<int>(work.rows_per_warp));
+
+    // Lane i has the i-th row in that order: its number within the warp, and above that its length.
+    unsigned nth_row[1] = {work.longest * warp_size + lane_index()};
+    if (__builtin_expect(call.is_ragged, is_segmented<Source>)) {
+      const unsigned length = lane_index() < rows ? own_row::ragged_at(call, first_row + lane_index()).length : ~0u;
+      rows = count_lanes(length <= work.longest);
+      nth_row[0] = length <= work.longest ? (max_lanes_length - length) * warp_size + lane_index() : ~0u;
+      detail::sort_in_network(nth_row);
+      nth_row[0] ^= max_lanes_length * warp_size;
+    }
+#pragma unroll 1
+    for (unsigned next = 0; warp_uniform(next < rows);) {
+      // The vote tells the compiler that all lanes have the same.
+      const unsigned length = archpolicy::shuffle(nth_row[0], next) / warp_size;
+      const held_layout<Source> layout{count_lanes(lane_index() < lane_bits_for(length))};
+      const unsigned nth = next + (lane_index() >> layout.lane_bits);
+      const unsigned number = archpolicy::shuffle(nth_row[0], lesser(nth, rows - 1)) % warp_size;
+      own_row source = own_row::at(call, first_row + number);
+      if (nth < rows) {
+        source.pad(lane_index() & ((1u << layout.lane_bits) - 1), 1 << layout.lane_bits);
+      } else {
+        source.length = source.k = 0;
+      }
+      select_rows<Arch>(source, first_row, layout, work);
+      next += warp_size >> layout.lane_bits;
+    }
+    topk::end_after_previous_kernel(Arch{});
+  }
+
+  static held_schedule schedule_for(const resources<held_policy>& at, const problem& p) {
+    if (p.length > max_lanes_length) return refuse<held_schedule>("a row exceeds a warp's registers");
+    const held_schedule s = base::schedule_sort(at, p);
+    if (shared_bytes(at.policy, work_for(p, p.length, s.sorts, at.sm_count)) <= at.max_shared_bytes) return s;
+    return refuse<held_schedule>("the lists of k items do not fit shared memory");
+  }
+
+  // For the rows of up to `longest` items.
+  template <class Plan>
+  static status launch_on(const Plan& plan, const params<Source>& call, const problem& p, std::int64_t longest,
+                          bool sorts, bool overlaps, cudaStream_t stream) {
+    const lanes_work work = work_for(p, longest, sorts, plan.device().sm_count);
+    const grid blocks = grid(ceil_div<std::int64_t>(p.rows, work.rows_per_warp * (plan.policy().threads / warp_size)))
+                            .with_shared_bytes(shared_bytes(plan.policy(), work));
+    return plan.launch(overlaps ? blocks : blocks.without_overlap(), stream, call, work);
+  }
+
+  template <class Plan, class Job, class Call>
+  static status launch(const Plan& plan, const held_schedule& s, const problem& p, const Job& job, const Call& how) {
+    return topk::select_then_sort(s, job, how, [&](const params<Source>& selection) {
+      return launch_on(plan, selection, p, p.length, s.sorts, false, how.stream);
+    });
+  }
+
+ private:
+  __host__ __device__ static unsigned lane_bits_for(unsigned length) {
+    return bit_width((greater(length, 1u) - 1) / held_items);
+  }
+
+  // A warp takes more ragged rows than it can hold at the longest, if they still give each SM 32 warps.
+  static lanes_work work_for(const problem& p, std::int64_t longest, bool sorts, int sm_count) {
+    std::int64_t rows = warp_size >> lane_bits_for(static_cast<unsigned>(longest));
+    if (p.is_ragged) rows = clamp<std::int64_t>(p.rows / (std::int64_t{32} * sm_count), rows, warp_size);
+    const auto capacity = round_up<std::int64_t>(lesser<std::int64_t>(rows * lesser(p.k, longest), held_per_warp), 8);
+    return {static_cast<unsigned>(rows), static_cast<unsigned>(longest), static_cast<unsigned>(capacity), sorts};
+  }
+
+  static int shared_bytes(const held_policy& policy, const lanes_work& work) {
+    return policy.threads / warp_size * static_cast<int>(work.capacity) * base::listed_bytes(work.sorts);
+  }
+
+  // Each group of lanes has its own `source`.
+  template <class Arch>
+  __device__ static void select_rows(const own_row& source, std::int64_t first_row, held_layout<Source> layout,
+                                     const lanes_work& work) {
+    const unsigned lanes = 1u << layout.lane_bits;
+    const unsigned lane = lane_index();
+    const auto add_lanes = [&](unsigned own) {
+#pragma unroll
+      for (unsigned distance = 1; distance < warp_size; distance *= 2) {
+        if (distance >= lanes) break;
+        own += __shfl_xor_sync(all_lanes, own, distance);
+      }
+      return own;
+    };
+    held_row<Source> items(source, layout, lane);
+    const unsigned valid = is_masked<Source> ? add_lanes(__popc(items.valid())) : source.length;
+    const unsigned chosen = items.select(source.call.order, source.k, valid, [&](const digit_counts& own) {
+      const unsigned all = add_lanes(own.up_to[0] + (own.up_to[1] << 10) + (own.up_to[2] << 20));
+      return digit_counts{{all & 1023, all >> 10 & 1023, all >> 20}};
+    });
+    const unsigned found = lesser(source.k, valid);
+    if constexpr (is_masked<Source>) source.pad(found, source.k, lane & (lanes - 1), lanes);
+
+    // The rows' selections follow each other in the warp's list.
+    using sort_key = typename base::sort_key;
+    auto* const keys = reinterpret_cast<sort_key*>(dynamic_shared_of<base>() +
+                                                   warp_index() * work.capacity * base::listed_bytes(work.sorts));
+    auto* const list = reinterpret_cast<list_entry*>(keys + (work.sorts ? work.capacity : 0));
+    const unsigned own_count = __popc(chosen);
+    const auto sums = archpolicy::warp_scan(Arch{}, own_count, plus{});
+    list_chosen(chosen, lane, list + sums.inclusive - own_count);
+    const unsigned row_begin = archpolicy::shuffle(sums.inclusive - own_count, lane & ~(lanes - 1));
+    const unsigned summary = row_begin << 16 | found << 5 | static_cast<unsigned>(source.index - first_row);
+    __syncwarp();
+
+    // Calls `visit(i, its row, its position, where that row begins in the list)` for each listed item.
+    const auto for_each_listed = [&](auto visit) {
+#pragma unroll 1
+      for (unsigned i = lane; warp_uniform(i < sums.total); i += warp_size) {
+        const unsigned entry = list[lesser(i, sums.total - 1)];
+        const unsigned owner = entry / held_items;
+        const unsigned of_owner = archpolicy::shuffle(summary, owner);
+        const own_row its_row{source.call, first_row + of_owner % warp_size, archpolicy::shuffle(source.offset, owner),
+                              0, of_owner >> 5 & 1023};
+        if (i < sums.total) visit(i, its_row, layout.first(owner) + layout.distance(entry % held_items), of_owner >> 16);
+      }
+      __syncwarp();
+    };
+    for_each_listed([&](unsigned i, const own_row& its_row, unsigned position, unsigned begin) {
+      const word_of<T> bits = work.sorts || source.call.has_values != 0 ? its_row.item(position) : 0;
+      if (work.sorts) {
+        keys[i] = {position, source.call.order.key(bits)};
+      } else {
+        output<Source>(its_row).write(i - begin, bits, position);
+      }
+    });
+    if (!work.sorts) return;
+    for_each_listed([&](unsigned i, const own_row& its_row, unsigned, unsigned begin) {
+      its_row.emit(rank_among(keys + begin, its_row.k, keys[i]), keys[i]);
+    });
+  }
+};
+
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,129 @@
+// The kernel that merges pairs of sorted runs of a large selection. A block makes one tile of the result. It finds where
+// that tile begins and ends in both runs, and each thread then does the same within shared memory.
+#pragma once
+
+#include <archpolicy/common/device/registers.cuh>
+#include <archpolicy/common/host/path.cuh>
+#include <archpolicy/topk/selection.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
+
+template <class Source, class Position>
+struct merge_selection : path_family {
+  using T = item_in<Source>;
+  using unique_key = unique_key_of<T, Position>;
+  static constexpr const char* name = "topk_merge";
+
+  struct policy {
+    int threads;
+    int min_blocks;
+    bool dependent_launch;
+  };
+
+  __host__ __device__ static constexpr policy select(target t) {
+    const int wanted = sizeof(unique_key) == 8 ? 6 : 4;
+    return {sort_threads, lesser(wanted, blocks_per_sm(t.limits(), sort_threads, 0)), true};
+  }
+
+  // The runs are whole tiles, but for the last.
+  template <class Arch>
+  __device__ static void run(Arch arch, const params<Source>& call, const sort_step<T, Position>& step) {
+    constexpr unsigned items = sort_tile / sort_threads;
+    __shared__ unique_key tile[sort_tile + sort_threads];
+    __shared__ Position cuts[2];
+    archpolicy::release_next_kernel(arch);
+    const selection<Source, Position> own(call, blockIdx.x / step.blocks_per_row, step);
+    const Position first = Position{blockIdx.x % step.blocks_per_row} * sort_tile;
+    own.pad(first / items + threadIdx.x, std::int64_t{step.blocks_per_row} * sort_threads);
+    if (first >= own.source.k) return;
+
+    const Position group = first & ~(2 * step.run - 1);
+    const Position left_count = lesser(step.run, own.source.k - group);
+    const Position right_count = lesser(step.run, own.source.k - group - left_count);
+    const unique_key* const left = step.from + own.base() + group;
+    const unique_key* const right = left + left_count;
+    const auto count = static_cast<unsigned>(lesser<Position>(own.source.k - first, sort_tile));
+    if (warp_uniform(warp_index() < 2)) {
+      const Position cut = cut_by_warp(left, left_count, right, right_count, first - group + warp_index() * count);
+      if (lane_index() == 0) cuts[warp_index()] = cut;
+    }
+    __syncthreads();
+
+    const auto from_left = static_cast<unsigned>(cuts[1] - cuts[0]);
+    const unique_key* const left_items = left + cuts[0];
+    const unique_key* const right_items = right + (first - group - cuts[0]) - from_left;
+    unique_key held[items];
+#pragma unroll
+    for (unsigned j = 0; j < items; ++j) {
+      const unsigned i = lesser(j * sort_threads + threadIdx.x, count - 1);
+      held[j] = (i < from_left ? left_items : right_items)[i];
+    }
+#pragma unroll
+    for (unsigned j = 0; j < items; ++j) tile[j * sort_threads + threadIdx.x] = held[j];
+    __syncthreads();
+
+    merge_in_thread(tile, from_left, count, lesser(threadIdx.x * items, count), held);
+    __syncthreads();
+    // A gap after each thread's items keeps them on different banks.
+#pragma unroll
+    for (unsigned j = 0; j < items; ++j) tile[threadIdx.x * (items + 1) + j] = held[j];
+    __syncthreads();
+#pragma unroll 1
+    for (unsigned i = threadIdx.x; i < count; i += sort_threads) own.put(first + i, tile[i + i / items]);
+  }
+
+ private:
+  // How many of the first `merged` items of the result come from the left run. Each round tries 32 places.
+  __device__ static Position cut_by_warp(const unique_key* left, Position left_count, const unique_key* right,
+                                         Position right_count, Position merged) {
+    Position low = merged > right_count ? merged - right_count : 0;
+    Position high = lesser(merged, left_count);
+    while (warp_uniform(low < high)) {
+      const Position stride = ceil_div<Position>(high - low, warp_size);
+      const Position at = low + (lane_index() + 1) * stride - 1;
+      bool is_taken = false;
+      if (at < high) {
+        const unique_key a = left[at];
+        const unique_key b = right[merged - 1 - at];
+        is_taken = a < b;
+      }
+      low += count_lanes(is_taken) * stride;
+      high = lesser(high, low + stride - 1);
+    }
+    return low;
+  }
+
+  // The items from `first` on of the merge of the tile's two runs, which end at `middle` and `end`.
+  template <unsigned Items>
+  __device__ static void merge_in_thread(const unique_key* tile, unsigned middle, unsigned end, unsigned first,
+                                         unique_key (&merged)[Items]) {
+    unsigned left = first > end - middle ? first - (end - middle) : 0;
+    for (unsigned high = lesser(first, middle); left < high;) {
+      const unsigned at = (left + high) / 2;
+      const unique_key a = tile[at];
+      const unique_key b = tile[middle + first - 1 - at];
+      left = a < b ? at + 1 : left;
+      high = a < b ? high : at;
+    }
+    unsigned right = middle + first - left;
+    const auto item_at = [&](unsigned at, unsigned limit) {
+      return detail::either(at < limit, tile[at], selection<Source, Position>::nothing());
+    };
+    unique_key a = item_at(left, middle);
+    unique_key b = item_at(right, end);
+#pragma unroll
+    for (unique_key& next : merged) {
+      const bool is_left = a < b;
+      next = detail::either(is_left, a, b);
+      left += is_left ? 1 : 0;
+      right += is_left ? 0 : 1;
+      const unique_key following = item_at(is_left ? left : right, is_left ? middle : end);
+      a = detail::either(is_left, following, a);
+      b = detail::either(!is_left, following, b);
+    }
+  }
+};
+
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,87 @@
+// One row's selection, on its way from scratch to sorted output. sorted_output.cuh says which steps a call takes.
+#pragma once
+
+#include <archpolicy/common/device/sort_network.cuh>
+#include <archpolicy/common/device/sort_ptx.cuh>
+#include <archpolicy/topk/params.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
+
+inline constexpr int sort_threads = digit_values;
+inline constexpr int sort_warps = sort_threads / warp_size;
+// A tile of the widest unique keys takes 32 KiB, which leaves room within the limit on static shared memory.
+inline constexpr int sort_tile = sort_threads * most_network_items;
+
+enum class sort_way {
+  network,      // A warp sorts a whole row.
+  digits,       // A block sorts a tile by radix passes.
+  comparisons,  // Each item counts the lower ones of its chunk.
+  searches,     // Each item counts the lower ones in the other runs of its group.
+  merges,       // A block makes a tile of the merge of two runs.
+};
+
+template <class T, class Position>
+struct sort_step {
+  sort_way way;
+  const bits_of<T>* values;  // The first step reads the unsorted selection,
+  const Position* positions;
+  const unique_key_of<T, Position>* from;  // and each later one the runs of the step before it.
+  unique_key_of<T, Position>* to;          // It is null in the last step, which writes the call's output.
+  Position run;                            // The length of the runs that it reads.
+  Position group;                          // The length of those that it makes.
+  unsigned slices;                         // So many warps share the counting for 32 items.
+  unsigned blocks_per_row;
+};
+
+// A short row fills only its first `source.k` slots, and the rest take no part.
+template <class Source, class Position>
+struct selection {
+  using T = item_in<Source>;
+  using unique_key = unique_key_of<T, Position>;
+
+  row<Source, Position> source;
+  const sort_step<T, Position>& step;
+
+  __device__ selection(const params<Source>& call, std::int64_t index, const sort_step<T, Position>& own_step)
+      : source(row<Source, Position>::at(call, index)), step(own_step) {
+    if constexpr (is_masked<Source>) {
+      // If the mask admits fewer than k items, the selection ends in padding.
+      const auto is_padding = [&](Position slot) { return step.positions[base() + slot] == ~Position{0}; };
+      if (source.k == 0 || !is_padding(source.k - 1)) return;
+      for (Position real = 0; real < source.k;) {
+        const Position middle = real + (source.k - real) / 2;
+        if (is_padding(middle)) {
+          source.k = middle;
+        } else {
+          real = middle + 1;
+        }
+      }
+    }
+  }
+
+  __device__ std::int64_t base() const { return source.index * source.call.k; }
+
+  __device__ unique_key load(Position slot) const {
+    return {step.positions[base() + slot], source.call.order.key(step.values[base() + slot])};
+  }
+
+  // It comes after all items.
+  __device__ static unique_key nothing() { return {~Position{0}, direction<T>::last_key}; }
+
+  __device__ unique_key load_before(Position end, Position slot) const { return slot < end ? load(slot) : nothing(); }
+
+  __device__ void put(Position slot, const unique_key& item) const {
+    if (step.to == nullptr) return source.emit(slot, item);
+    step.to[base() + slot] = item;
+  }
+
+  // The last step fills the slots that the row leaves.
+  __device__ void pad(std::int64_t worker, std::int64_t workers) const {
+    const bool may_be_short = is_masked<Source> || source.call.is_ragged;
+    if (may_be_short && step.to == nullptr) source.pad(source.k, source.call.k, worker, workers);
+  }
+};
+
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE
