@@ -20,6 +20,18 @@ struct biased {
   __device__ float operator()(std::uint64_t i) const { return (*this)(i / length, i % length); }
 };
 
+// Divides by a temperature for each row, so it reads no more than a plain call.
+struct tempered {
+  const float* items;
+  const float* scales;
+  long long length;
+
+  __device__ float operator()(std::int64_t row, std::int64_t column) const {
+    return items[row * length + column] * scales[row];
+  }
+  __device__ float operator()(std::uint64_t i) const { return (*this)(i / length, i % length); }
+};
+
 // Turns a distance into a score, as an iterator.
 struct negated {
   using value_type = float;
@@ -85,7 +97,10 @@ class options_benchmark : topk_arrays {
 
     const biased with_bias{t.in, bias_.get(), shape.length};
     fill(equivalent_.get(), items, with_bias);
-    add("function", our_call(t, with_bias), same);
+    add("column_bias", our_call(t, with_bias), same);
+    const tempered with_scale{t.in, bias_.get(), shape.length};
+    fill(equivalent_.get(), items, with_scale);
+    add("row_scale", our_call(t, with_scale), same);
     fill(equivalent_.get(), items, negated{t.in});
     add("iterator", our_call(t, negated{t.in}), same);
     for (const int words : {0, (shape.length + 31) / 32}) {

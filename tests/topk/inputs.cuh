@@ -136,7 +136,7 @@ static void check_skewed_rows(std::int64_t k, std::mt19937_64& random) {
   constexpr int longest = 280'000 / sizeof(T);
   problem<T> p = draw_problem<T>(14, longest, k, static_cast<kind>(random() % kind_count), random);
   p.starts.clear();
-  p.lengths = {5, 0, longest, 1023, 1024, 33, 2048, 4096, 4097, 100, 20000, 32, 700, longest - 1};
+  p.lengths = {5, 0, longest, 1023, 1024, 33, 2048, 2049, 8193, 100, 20000, 32, 700, longest - 1};
   draw_form<Form>(p, random);
   auto paths = paths_for<T, Index, Form>(k);
   paths.erase(std::remove_if(paths.begin() + 1, paths.end(), [](const auto& path) { return !path.is_for_ragged; }),

@@ -46,9 +46,10 @@ TEST_CASE_TEMPLATE("a bin's range holds just that bin's items, and the search en
     unique_key guess = near(item);
     if (guess < item) std::swap(item, guess);
 
-    range current = trial % 2 == 0 ? range::up_to(guess) : range::everything(length);
+    const range starts[] = {range::up_to(guess), range::everything(length), range::from_top(near(item).key, guess)};
+    range current = starts[trial % 3];
     for (int round = 0; current.best < current.worst; ++round) {
-      REQUIRE(round < 13);
+      REQUIRE(round < 14);
       const unsigned bin = current.bin(item);
       REQUIRE(bin < bin_count);
       const range next = current.narrow(bin, length);

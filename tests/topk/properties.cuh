@@ -13,6 +13,7 @@ static std::vector<path<float, int>> cramped_paths(std::int64_t k) {
   using namespace archpolicy;
   std::vector<path<float, int>> all{
       {"small block", topk_with<forced<paths::topk_block<float, true>, 64, 1, 1, 0, 512>, float, int*>, {{16 * 1024}}},
+      {"thin block", topk_with<forced<paths::topk_block<float, true>, 288, 2, 1, 0, 512>, float, int*>, {{16 * 1024}}},
       {"small grid", topk_with<forced<paths::topk_grid<float, int>, 32, 2, 2, 0, 0>, float, int*>, {{}, 5}}};
   if (k <= 32) all.push_back({"small warp", topk_with<forced<paths::topk_warp<float>, 32, 1>, float, int*>});
   if (has_clusters) {
@@ -49,6 +50,13 @@ TEST_CASE("a warp takes many ragged rows, in rounds of different widths") {
     for (std::int64_t r = 0; r < p.shape.rows; ++r) p.lengths.push_back(random() % 131 >> random() % 5);
     check_paths<float, int>(p, p.expected(), {{"lanes", topk_with<paths::topk_lanes<float>, float, int*>}});
   }
+}
+
+TEST_CASE("sanitize: several blocks sort the rows into classes") {
+  std::mt19937_64 random(17);
+  problem<float> p{make_items<float>(kind::normal, 1100 * 2100, random), {1100, 2100}, 9};
+  for (int r = 0; r < p.shape.rows; ++r) p.lengths.push_back(r % 50 == 0 ? 2100 - r : r % 20);
+  check_paths<float, int>(p, p.expected(), {{"ragged", topk_with<paths::topk_ragged<float, int>, float, int*>}});
 }
 
 TEST_CASE("sanitize: rows of every class of the ragged path") {

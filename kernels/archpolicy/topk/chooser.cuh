@@ -107,7 +107,7 @@ struct chooser {
     p.held_items_per_k = 3;
     p.held_few_items = 12'000;
     p.ragged_block_bytes = 6 * in_flight;
-    p.ragged_rows_per_sm = 32;
+    p.ragged_rows_per_sm = 12;
     // A cluster pays once a row is more than the first tile of one wide block.
     p.cluster_min_items = (sizeof(T) == 8 ? 12 : 32) * widest_block;
     p.cluster_items_per_k = sizeof(T) == 8 ? 4 : 16;
@@ -134,7 +134,8 @@ struct chooser {
 
     // The last wave leaves some SMs without a block. The mean SM could have read this many bytes meanwhile.
     const auto is_balanced = [&](int blocks, int idle_bytes) {
-      const std::int64_t idle_sms = round_up<std::int64_t>(call.rows * blocks, gpu.sm_count) - call.rows * blocks;
+      // Three quarters of the SMs can keep memory busy.
+      const std::int64_t idle_sms = is_one_wave ? gpu.sm_count * 3 / 4 - call.rows * blocks : round_up<std::int64_t>(call.rows * blocks, gpu.sm_count) - call.rows * blocks;
       return bytes / blocks * idle_sms / gpu.sm_count <= (is_one_wave ? idle_bytes : p.waves_idle_bytes);
     };
     // A block keeps its candidates in shared memory, and reads the row again if they do not fit. When k is a large part

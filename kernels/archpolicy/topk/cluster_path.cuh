@@ -9,11 +9,10 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// The largest cluster for each row that lets all run at once in `places` for blocks. Clusters of more than two leave
-// about an eighth of the SMs unused, and a second wave would cost more than longer parts do.
-constexpr int cluster_size_to_fill(std::int64_t places, std::int64_t rows, std::int64_t most) {
-  return static_cast<int>(
-      floor_power_of_two(lesser(most, greater(lesser<std::int64_t>(places / rows, 2), places * 7 / 8 / rows))));
+// The largest cluster for each row that gives no SM two blocks, since a second wave would cost more than longer parts
+// do. Only pairs can be relied on to fill both places of every SM.
+constexpr int cluster_size_to_fill(std::int64_t sm_count, std::int64_t rows, std::int64_t most) {
+  return static_cast<int>(floor_power_of_two(lesser(most, greater<std::int64_t>(rows <= sm_count ? 2 : 1, sm_count / rows))));
 }
 
 // Top-k with a thread block cluster for each row.
@@ -26,7 +25,7 @@ struct topk_cluster : team_family<Source> {
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::cluster_mapa); }
 
   __host__ __device__ static constexpr long_row_policy select(target t) {
-    auto policy = long_row_rule<T>(t, 2, default_buffer_bytes / 2);
+    auto policy = long_row_rule<T>(t, 2, buffer_bytes_for(t));
     // Latency counts most here, and it grows with a thread's items, not its bytes.
     if (sizeof(T) < 4) policy.vectors = sizeof(T);
     return policy;
@@ -50,7 +49,7 @@ struct topk_cluster : team_family<Source> {
     // A block needs half a tile to be worth its barriers, and four tiles in a cluster beyond the portable size of 8.
     const std::int64_t tiles = tiles_of<T>(at.policy, p.length);
     const std::int64_t worthwhile = lesser(2 * tiles, greater<std::int64_t>(8, tiles / 4));
-    return cluster_size_to_fill(at.resident_blocks(), p.rows, lesser<std::int64_t>(worthwhile, at.max_cluster_size));
+    return cluster_size_to_fill(at.sm_count, p.rows, lesser<std::int64_t>(worthwhile, at.max_cluster_size));
   }
 };
 

@@ -64,20 +64,20 @@ struct alignas(2 * sizeof(word_of<T>)) bound {
   }
 };
 
-// Passes every item whose unique key is at or before a threshold.
+// Passes every item whose unique key is before a limit.
 template <class T, class Position>
 struct threshold_filter {
-  bound<T> bounds[2];  // For the positions up to `last_tie`, and for the others.
-  Position last_tie;
+  bound<T> bounds[2];  // For the positions before `ties_end`, and for the others.
+  Position ties_end;
 
   // Two lanes make the call, one for each bound.
   __device__ void set(direction<T> order, unique_key_of<T, Position> limit, unsigned side) {
     bounds[side] = bound<T>::up_to(order, limit.key, side == 0);
-    if (side == 0) last_tie = limit.position;
+    if (side == 0) ties_end = limit.position;
   }
 
   // Returns the bound for items at this position or later.
-  __device__ bound<T> from(Position position) const { return bounds[position <= last_tie ? 0 : 1]; }
+  __device__ bound<T> from(Position position) const { return bounds[position < ties_end ? 0 : 1]; }
 };
 
 }  // namespace detail::topk

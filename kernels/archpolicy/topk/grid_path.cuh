@@ -82,9 +82,9 @@ struct topk_grid : long_row_family<Source> {
   static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
     unsigned char* const data = how.memory.data();
     return topk::select_then_sort(s, job, how, [&](const params<Source>& selection) {
-      if (status cleared = clear_by_memset(data, s.arrays.rows.end(), how.stream); !cleared.ok()) return cleared;
-      return plan.launch(grid(p.rows * s.parts).without_overlap(), how.stream, selection, s.sampling,
-                         s.arrays.in(data, s.parts, nullptr));
+      const bool overlaps = plan.target().has(feature::griddepcontrol);
+      if (status cleared = clear_quickly(data, s.arrays.rows.end(), overlaps, how); !cleared.ok()) return cleared;
+      return plan.launch(p.rows * s.parts, how.stream, selection, s.sampling, s.arrays.in(data, s.parts, nullptr));
     });
   }
 };

@@ -71,10 +71,14 @@ struct held_family : path_family {
     return static_cast<int>(sizeof(list_entry) + (sorts ? sizeof(sort_key) : 0));
   }
 
-  // The kernel sorts by comparing every pair, which pays while the pairs are not many more than the items moved.
+  // The kernel sorts by comparing every pair, which pays while the pairs are not many more than the items moved. With
+  // few rows, a second launch costs more.
   static schedule schedule_sort(const resources<policy>& at, const problem& p) {
     schedule s{};
-    s.sorts = p.sorted && p.k > 1 && p.k <= 256 && p.k * p.k <= 16 * (p.length + 2 * p.k);
+    const std::int64_t pairs = p.k <= 256 ? p.k * p.k : max_items;
+    const bool saves_time = pairs <= 8 * (p.length + 2 * p.k) || (pairs <= 16 * p.length && p.rows <= at.sm_count) ||
+                            (p.k <= warp_size && p.rows <= 64 * at.sm_count);
+    s.sorts = p.sorted && p.k > 1 && saves_time;
     if (!s.sorts) s.template add_sort<T>(p, at.sm_count);
     return s;
   }

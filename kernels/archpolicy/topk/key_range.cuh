@@ -8,6 +8,7 @@
 
 #include <nv/target>
 
+#include <archpolicy/core/math.hpp>
 #include <archpolicy/topk/keys.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -63,13 +64,20 @@ struct key_range {
 
   unique_key best;  // Both ends are inside.
   unique_key worst;
-  bool is_guess;  // A guessed range has bins that grow from its worst key. Any other has equal bins.
+  word least_key;  // Equal bins start here, and the first also takes all better keys.
+  bool grows;      // Whether the bins grow from the worst key, in place of being equal.
 
   // The range from the best possible unique key to a sampled threshold.
-  __host__ __device__ static key_range up_to(unique_key guess) { return {{0, 0}, guess, true}; }
+  __host__ __device__ static key_range up_to(unique_key guess) { return {{0, 0}, guess, 0, true}; }
+
+  // The same where few of the winners are likely to be better than `top`. Equal bins then stay narrow where the keys are
+  // sparse, as they are on either side of zero. The guess's own key has a bin to itself if `top` is near.
+  __host__ __device__ static key_range from_top(word top, unique_key guess) {
+    return {{0, 0}, guess, lesser<word>(top, guess.key - lesser<word>(guess.key, bin_count - 1)), false};
+  }
 
   __host__ __device__ static key_range of_keys(word first, word last, Position length) {
-    return {{0, first}, {length - 1, last}, false};
+    return {{0, first}, {length - 1, last}, first, false};
   }
 
   __host__ __device__ static key_range everything(Position length) {
@@ -81,14 +89,21 @@ struct key_range {
 
   // The range must hold the item. A better item never has a higher bin.
   __host__ __device__ unsigned bin(unique_key item) const {
-    if (is_guess) return bin_count - 1 - growing_bins<T>::bin(worst.key - item.key);
+    if (grows) return bin_count - 1 - growing_bins<T>::bin(worst.key - item.key);
     return static_cast<unsigned>(distance_to(item) >> shift());
   }
+
+  // `bin` for equal bins of keys, given `shift()`.
+  __host__ __device__ unsigned bin_of_key(word key, int by) const {
+    return static_cast<unsigned>((greater(key, least_key) - least_key) >> by);
+  }
+
+  __host__ __device__ int shift() const { return bit_width(distance_to(worst) >> bin_bits); }
 
   // The items of one bin that is not empty, in a row of this length.
   __host__ __device__ key_range narrow(unsigned bin, Position length) const {
     key_range part{};
-    if (is_guess) {
+    if (grows) {
       const unsigned step = bin_count - 1 - bin;
       part = of_keys(worst.key - growing_bins<T>::farthest(step, worst.key), worst.key - growing_bins<T>::nearest(step),
                      length);
@@ -99,9 +114,9 @@ struct key_range {
       if (by_position()) {
         return {{best.position + static_cast<Position>(low), best.key},
                 {best.position + static_cast<Position>(high), best.key},
-                false};
+                best.key, false};
       }
-      part = of_keys(best.key + static_cast<word>(low), best.key + static_cast<word>(high), length);
+      part = of_keys(bin == 0 ? best.key : least_key + static_cast<word>(low), least_key + static_cast<word>(high), length);
     }
     if (part.worst.key == worst.key) part.worst = worst;
     return part;
@@ -109,10 +124,8 @@ struct key_range {
 
  private:
   __host__ __device__ offset distance_to(unique_key item) const {
-    return by_position() ? offset{item.position - best.position} : offset{item.key - best.key};
+    return by_position() ? offset{item.position - best.position} : offset{greater(item.key, least_key) - least_key};
   }
-
-  __host__ __device__ int shift() const { return bit_width(distance_to(worst) >> bin_bits); }
 };
 
 }  // namespace detail::topk

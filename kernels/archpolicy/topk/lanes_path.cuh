@@ -17,6 +17,7 @@ struct lanes_work {
   unsigned longest;        // Longer rows are left to another launch.
   unsigned capacity;       // Of each warp's list. It is a multiple of 8.
   bool sorts;
+  bool orders_rows;  // Whether a warp looks at its rows' lengths before it gives them lanes.
 };
 
 // Top-k with some lanes of a warp for each row.
@@ -42,7 +43,7 @@ struct topk_lanes : held_family<Source> {
 
     // Lane i has the i-th row in that order: its number within the warp, and above that its length.
     unsigned nth_row[1] = {work.longest * warp_size + lane_index()};
-    if (__builtin_expect(call.is_ragged, is_segmented<Source>)) {
+    if (__builtin_expect(work.orders_rows, 0)) {
       const unsigned length = lane_index() < rows ? own_row::ragged_at(call, first_row + lane_index()).length : ~0u;
       rows = count_lanes(length <= work.longest);
       nth_row[0] = length <= work.longest ? (max_lanes_length - length) * warp_size + lane_index() : ~0u;
@@ -97,12 +98,14 @@ struct topk_lanes : held_family<Source> {
     return bit_width((greater(length, 1u) - 1) / held_items);
   }
 
-  // A warp takes more ragged rows than it can hold at the longest, if they still give each SM 32 warps.
+  // A warp takes more ragged rows than it can hold at the longest, if they still make four waves.
   static lanes_work work_for(const problem& p, std::int64_t longest, bool sorts, int sm_count) {
-    std::int64_t rows = warp_size >> lane_bits_for(static_cast<unsigned>(longest));
-    if (p.is_ragged) rows = clamp<std::int64_t>(p.rows / (std::int64_t{32} * sm_count), rows, warp_size);
+    const std::int64_t at_longest = warp_size >> lane_bits_for(static_cast<unsigned>(longest));
+    const std::int64_t wanted = p.is_ragged ? floor_power_of_two(p.rows / (std::int64_t{128} * sm_count)) : 0;
+    const auto rows = clamp<std::int64_t>(wanted, at_longest, warp_size);
     const auto capacity = round_up<std::int64_t>(lesser<std::int64_t>(rows * lesser(p.k, longest), held_per_warp), 8);
-    return {static_cast<unsigned>(rows), static_cast<unsigned>(longest), static_cast<unsigned>(capacity), sorts};
+    return {static_cast<unsigned>(rows), static_cast<unsigned>(longest), static_cast<unsigned>(capacity), sorts,
+            rows > at_longest || longest < p.length};
   }
 
   static int shared_bytes(const held_policy& policy, const lanes_work& work) {

@@ -18,7 +18,7 @@ struct long_row_policy {
 
   ARCHPOLICY_FIELDS(threads, vectors, samples, min_blocks, shared_bytes);
 
-  // Only the launches of the ragged path overlap.
+  // A launch overlaps only those of the same call.
   static constexpr bool dependent_launch = true;
   static constexpr bool waits_in_run = true;
 };

@@ -3,6 +3,7 @@
 
 #include <archpolicy/common/device/gpu_scope.cuh>
 #include <archpolicy/common/device/registers.cuh>
+#include <archpolicy/common/device/warp.cuh>
 #include <archpolicy/common/host/batch.cuh>
 #include <archpolicy/core/math.hpp>
 #include <archpolicy/topk/input.cuh>
@@ -78,6 +79,11 @@ struct job : params<Source> {};
 template <class Index>
 using position_for = std::conditional_t<sizeof(Index) == 8, wide_position, narrow_position>;
 
+struct mask_words {
+  unsigned low;
+  unsigned high;
+};
+
 template <class Source, class Position>
 struct row {
   using T = item_in<Source>;
@@ -122,12 +128,17 @@ struct row {
     }
   }
 
-  // The mask's bits for 1 to 16 items, which must be within the row.
-  __device__ unsigned admitted(Position position, unsigned count) const {
+  // The words that hold the mask's bits for 1 to 32 items, which must be within the row.
+  __device__ mask_words mask_at(Position position, unsigned count) const {
     const std::uint64_t column = start() + position;
     const std::uint32_t* const words = call.in.mask.words + index * call.in.mask.words_per_row + column / 32;
-    const unsigned shift = column % 32;
-    return __funnelshift_r(words[0], count > 1 && shift + count > 32 ? words[1] : 0, shift) & ((1u << count) - 1);
+    return {words[0], count > 1 && column % 32 + count > 32 ? words[1] : 0};
+  }
+
+  // Those bits alone.
+  __device__ unsigned admitted(Position position, unsigned count) const {
+    const mask_words words = mask_at(position, count);
+    return __funnelshift_r(words.low, words.high, static_cast<unsigned>(start() + position)) & low_bits(count);
   }
 
   // Fills the slots that a short row, or a lower k, leaves of the output. `workers` threads share the work.
@@ -179,13 +190,14 @@ class output {
     store(slot, bits, id);
   }
 
+  // `write` for a call without ids. It does nothing if `wanted` is 0.
   template <class Slot>
-  __device__ void store(Slot slot, word_of<T> bits, std::int64_t id) const {
+  __device__ void store(Slot slot, word_of<T> bits, std::int64_t id, unsigned wanted = ~0u) const {
     const auto place = static_cast<std::uintptr_t>(slot);
     const std::uintptr_t index = indices_ + place * static_cast<std::uint32_t>(call_.index_bytes);
-    detail::store_if(call_.has_values, values_ + place * sizeof(T), static_cast<bits_of<T>>(bits));
-    detail::store_if(call_.has_narrow_indices, index, static_cast<std::uint32_t>(id));
-    detail::store_if(call_.has_wide_indices, index, id);
+    detail::store_if(wanted & call_.has_values, values_ + place * sizeof(T), static_cast<bits_of<T>>(bits));
+    detail::store_if(wanted & call_.has_narrow_indices, index, static_cast<std::uint32_t>(id));
+    detail::store_if(wanted & call_.has_wide_indices, index, id);
   }
 
  private:

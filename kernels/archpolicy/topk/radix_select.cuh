@@ -41,24 +41,28 @@ struct boundary_bin {
   unique_key_of<T, Position> items[capacity];
 };
 
-template <class T, class Position, int Threads>
+template <class T, class Position>
 struct search_storage {
-  union {
-    sample_storage<T, Position> sampling;
-    hit_list hits[Threads / warp_size];
-  };
+  // The limits of the filters: past the range's worst item, at its best, and at `done`.
+  enum limit { range_end, range_begin, done, limits };
+
+  sample_storage<T, Position> sampling;
   histogram<unsigned> counts;  // It must be clear before a counting pass.
   search_state<T, Position> state;
-  threshold_filter<T, Position> filter;
+  threshold_filter<T, Position> filters[limits];
   buffer_state buffer;
 
-  // One warp calls this, between barriers. The filter is needed only by a block that is to read the row.
+  // One warp calls this, between barriers. The filters are needed only by a block that is to read the row.
   __device__ void begin_pass(direction<T> order, const search_state<T, Position>& next, bool reads) {
     if (lane_index() == 0) {
       state = next;
       buffer.pushed = 0;
     }
-    if (reads && lane_index() < 2) filter.set(order, next.range.worst, lane_index());
+    const unsigned nth = lane_index() / 2;
+    unique_key_of<T, Position> limit{next.range.worst.position + 1, next.range.worst.key};
+    if (nth == range_begin) limit = next.range.best;
+    if (nth == done) limit = next.done;
+    if (reads && nth < limits) filters[nth].set(order, limit, lane_index() % 2);
   }
 };
 
@@ -67,7 +71,7 @@ template <class Arch, class Source, class Position, class T>
 __device__ __forceinline__ void begin_search(const row<Source, Position>& source,
                                              const sample<Arch, Source, Position>& votes,
                                              reader<Arch, Source, Position>& input,
-                                             search_storage<T, Position, Arch::policy.threads>& shared) {
+                                             search_storage<T, Position>& shared) {
   const auto first_tile = input.prefetch();
   shared.counts.template clear<Arch::policy.threads>();
   input.take_unaligned();
@@ -76,19 +80,21 @@ __device__ __forceinline__ void begin_search(const row<Source, Position>& source
   });
 
   // Past one winner in 128 items, a thread has several candidates in most tiles.
-  input.first_pass(first_tile, shared.filter, source.k > source.length / 128);
+  input.first_pass(first_tile, shared.filters[shared.range_end], source.k > source.length / 128);
 }
 
 // As a count of buffered candidates, this says that the buffer does not hold them all.
 inline constexpr unsigned not_held = 0xffffffff;
 
-// One block's work in one pass. `Slots` hands out the output's slots: `take()` returns the next.
+// One block's work in one pass. `Slots` hands out the output's slots: `take(count)` returns the first of so many.
 template <class Arch, class Source, class Position, class Slots>
 class radix_pass {
   using T = item_in<Source>;
-  using storage = search_storage<T, Position, Arch::policy.threads>;
+  using storage = search_storage<T, Position>;
   using reader = topk::reader<Arch, Source, Position>;
   using item = candidate<T, Position>;
+  // Small blocks get only rows whose candidates are likely to fit, so they do without the long code of `read_rest`.
+  static constexpr bool has_steps = Arch::policy.threads > 256;
 
  public:
   __device__ radix_pass(const row<Source, Position>& source, storage& shared, Slots slots,
@@ -97,10 +103,10 @@ class radix_pass {
 
   // It works on the `held` candidates of the buffer, or else on what `input` has started to read. Returns the new
   // `held`. The caller must put a barrier after it.
-  __device__ unsigned run(reader& input, candidate_buffer<T, Position> buffer, unsigned held, bool follows_first_pass) const {
+  __device__ unsigned run(reader& input, candidate_buffer<T, Position> buffer, unsigned held) const {
     unsigned buffered = held;
     if (warp_uniform(held == not_held)) {
-      if (__builtin_expect(warp_uniform(input.has_tile()), 0)) read_rest(input, buffer, follows_first_pass);
+      if (__builtin_expect(warp_uniform(input.has_tile()), 0)) read_rest(input, buffer);
       __syncthreads();
       bool complete;
       buffered = input.buffered(complete);
@@ -110,14 +116,16 @@ class radix_pass {
 
     // The first pass has its own loop, since these few instructions are most of the time when k is large.
     const search_state<T, Position> state = shared_.state;
+    item next = buffer.items[threadIdx.x];
     const auto for_each_buffered = [&](auto visit) {
 #pragma unroll 1
       for (unsigned i = threadIdx.x; i < buffered; i += Arch::policy.threads) {
-        const item seen = buffer.items[i];
+        const item seen = next;
+        next = buffer.items[lesser(i + Arch::policy.threads, buffered - 1)];
         if (!is_masked<Source> || seen.position != reader::nowhere) visit(seen);
       }
     };
-    if (state.range.is_guess) {
+    if (state.range.grows) {
       const auto range = key_range<T, Position>::up_to(state.range.worst);
       for_each_buffered([&](item seen) { count_guessed(range, seen); });
     } else {
@@ -143,7 +151,7 @@ class radix_pass {
   // Emits an item that has won since the previous pass. Returns whether it is in the range.
   __device__ bool emit_unless_inside(const search_state<T, Position>& state, const output<Source>& out, item seen) const {
     const unique_key_of<T, Position> key = unique_key_of_item(seen);
-    if (key < state.range.best && !(key < state.done)) out.write(slots_.take(), seen.bits, seen.position);
+    if (key < state.range.best && !(key < state.done)) out.write(slots_.take(1), seen.bits, seen.position);
     return state.range.holds(key);
   }
 
@@ -155,18 +163,54 @@ class radix_pass {
     }
   }
 
-  // A whole warp makes the call. The first pass leaves a tile only if the buffer is full.
-  __device__ void read_rest(reader& input, candidate_buffer<T, Position> buffer, bool follows_first_pass) const {
-    const search_state<T, Position> state = shared_.state;
-    const output<Source> out(source_);
+  // A whole warp makes the call. Any share of the items may be winners, or in the range, so each of those has a step for
+  // every item. What the filters cannot decide takes a loop over the hits.
+  __device__ void read_rest(reader& input, candidate_buffer<T, Position> buffer) const {
+    const search_state<T, Position>& state = shared_.state;
+    const unique_key_of<T, Position> origin{0, 0};
+    const int filters = !has_steps ? 1 : 1 + (origin < state.range.best ? 1 : 0) + (origin < state.done ? 1 : 0);
     bool is_full = false;
-    input.for_each_hit(shared_.filter, shared_.hits[warp_index()], [&](item seen) {
-      if (follows_first_pass) return count_guessed(key_range<T, Position>::up_to(state.range.worst), seen);
-      if (!emit_unless_inside(state, out, seen)) return;
-      unsigned slot = 0;
-      is_full = is_full || !input.reserve(1, slot);
-      if (is_full) return take_inside(state.range, seen);
-      buffer.items[slot] = seen;
+    input.for_each_tile([&](const typename reader::tile& current, unsigned valid) {
+      unsigned passed = 0;
+      unsigned better = 0;
+      unsigned winners = 0;
+      bool is_near = !has_steps || (source_.call.has_ids && filters > 1);
+#pragma unroll 1
+      for (int limit = 0; limit < filters; ++limit) {
+        const unsigned hits = input.passing(current, shared_.filters[limit], is_near) & valid;
+        if (limit == storage::range_end) passed = hits;
+        if (limit == storage::range_begin) better = hits;
+        winners = better & ~(limit == storage::done ? hits : 0);
+      }
+      if (has_steps && warp_uniform(!is_near && winners != 0)) emit(input, current, is_near ? 0 : winners);
+      const unsigned rest = is_near ? passed : passed & ~better;
+      if (rest == 0) return;
+
+      if (is_full && !is_near && !is_last_ && !state.range.grows && !state.range.by_position()) {
+        const key_range<T, Position> range = state.range;
+        return input.for_each_item(current, rest, [&, shift = range.shift()](unsigned hit, item seen) {
+          if (hit != 0) shared_.counts.add(range.bin_of_key(source_.call.order.key(seen.bits), shift));
+        });
+      }
+      input.for_each_hit(current, rest, [&](item seen) {
+        if (is_near && !emit_unless_inside(state, output<Source>(source_), seen)) return;
+        unsigned slot = 0;
+        is_full = is_full || !input.reserve(1, slot);
+        if (is_full) return take_inside(state.range, seen);
+        buffer.items[slot] = seen;
+      });
+    });
+  }
+
+  // Writes a warp's winners of a tile, so that each store goes to consecutive slots.
+  __device__ void emit(const reader& input, const typename reader::tile& current, unsigned winners) const {
+    const output<Source> out(source_);
+    const unsigned total = warp_sum(Arch{}, __popc(winners));
+    Position slot = archpolicy::shuffle(lane_index() == 0 ? slots_.take(total) : 0, 0);
+    input.for_each_item(current, winners, [&](unsigned hit, item seen) {
+      const unsigned lanes = __ballot_sync(all_lanes, hit != 0);
+      out.store(slot + count_below(lanes), seen.bits, static_cast<std::int64_t>(seen.position), hit);
+      slot += __popc(lanes);
     });
   }
 
@@ -189,7 +233,7 @@ __device__ __forceinline__ search_state<T, Position> advance(Arch, const row<Sou
     const auto everything = key_range<T, Position>::everything(source.length);
     if (!is_masked<Source> || state.range.worst < everything.worst) return state.first(everything, source.k);
     // The mask admits fewer than k items. All are better than an empty range past the row's end.
-    return {{{source.length, everything.worst.key}, everything.worst, false}, {0, 0}, found.before, 0, found.bin, true, false};
+    return {{{source.length, everything.worst.key}, everything.worst, 0, false}, {0, 0}, found.before, 0, found.bin, true, false};
   }
   return {state.range.narrow(found.bin, source.length),
           state.range.best,

@@ -23,7 +23,8 @@ struct topk_ragged : classify_rows<Source> {
   struct schedule : sorting_schedule {
     typename by_grid::layout split;
     scratch_array<block_assignment> assignments;
-    scratch_array<unsigned> lists;  // Two counts, and then the two lists.
+    scratch_array<class_counts> counts;
+    scratch_array<unsigned> lists;
     unsigned grid_blocks;
     bool has_short_classes;
   };
@@ -35,15 +36,16 @@ struct topk_ragged : classify_rows<Source> {
     schedule s{};
     // A test's number of blocks for each row stands for a small GPU.
     const int sm_count = at.blocks_per_row != 0 ? at.blocks_per_row : at.sm_count;
-    s.grid_blocks = p.length >= least_split_length ? 2 * sm_count : 1;
+    s.grid_blocks = p.length >= least_split_length ? lesser<unsigned>(2 * sm_count, most_grid_blocks) : 1;
     // A part has at most two shares. A small k lets through about one in 256 of its items.
     const std::int64_t part = 2 * lesser(p.items() / s.grid_blocks, p.length);
     const auto capacity = clamp(greater(2 * p.k, part / 256), by_grid::least_capacity, 4 * by_grid::least_capacity);
     s.split = by_grid::layout::add_to(s.scratch, lesser<std::int64_t>(p.rows, s.grid_blocks / 2), s.grid_blocks,
                                       capacity, p.k);
     s.assignments = s.scratch.template add<block_assignment>(s.grid_blocks);
-    s.lists = s.scratch.template add<unsigned>(2 + 2 * p.rows);
-    // Two more launches pay once a block for each row would take more than two waves.
+    s.counts = s.scratch.template add<class_counts>(1);
+    s.lists = s.scratch.template add<unsigned>(class_count * p.rows);
+    // Three more launches pay once a block for each row would take more than two waves.
     s.has_short_classes = p.rows > std::int64_t{4} * sm_count;
     s.template add_sort<T>(p, at.sm_count);
     return s;
@@ -60,42 +62,48 @@ struct topk_ragged : classify_rows<Source> {
           first_failure({grid_plan.status(), held_plan.status(), lanes_plan.status(), block_plan.status()});
       if (!ready.ok()) return ready;
 
-      // A block of the held path is as large as its longest row needs, which short ones then waste.
-      const std::int64_t most_held = std::int64_t{held_plan.policy().threads} * held_items;
-      const std::int64_t held_length = p.length <= most_held / 2 ? p.length : most_held / 4;
-      const std::int64_t lanes_length = lesser<std::int64_t>(p.length, max_lanes_length);
+      // A block of the held path is as large as its longest row needs, which short ones then waste. So it has two classes.
+      const auto most_held = static_cast<unsigned>(held_plan.policy().threads) * held_items;
+      const unsigned longest[] = {max_lanes_length, greater(most_held / 8, max_lanes_length),
+                                  greater(most_held / 2, max_lanes_length)};
       unsigned char* const data = how.memory.data();
-      unsigned* const lists = s.lists.in(data);
-      const row_classes classes{s.has_short_classes ? static_cast<int>(lanes_length) : -1,
-                                s.has_short_classes ? static_cast<int>(held_length) : -1,
-                                least_split_length,
-                                lists,
-                                lists + 2,
-                                lists + 2 + p.rows,
-                                s.assignments.in(data),
-                                s.grid_blocks,
-                                reinterpret_cast<uint4*>(s.split.rows.in(data)),
-                                static_cast<unsigned>(s.split.rows.bytes / sizeof(uint4))};
-      const status classified =
-          plan.launch(1 + ceil_div<std::int64_t>(classes.state_vectors, plan.policy().threads), how.stream, call, classes);
+      row_classes classes{{0, 0, 0, least_split_length},
+                          s.counts.in(data),
+                          s.lists.in(data),
+                          static_cast<unsigned>(ceil_div<std::int64_t>(p.rows, topk_ragged::rows_per_block)),
+                          s.assignments.in(data),
+                          s.grid_blocks,
+                          reinterpret_cast<uint4*>(s.split.rows.in(data)),
+                          static_cast<unsigned>(s.split.rows.bytes / sizeof(uint4))};
+      for (int i = 0; i < splittable && s.has_short_classes; ++i) classes.least_length[i] = longest[i] + 1;
+      status next;
+      if (classes.sorting_blocks > 1) next = clear_by_memset(data + s.counts.offset, s.counts.bytes, how.stream);
+      if (!next.ok()) return next;
+      const status classified = plan.launch(
+          classes.sorting_blocks + ceil_div<std::int64_t>(classes.state_vectors, topk_ragged::threads), how.stream, call,
+          classes);
       if (!classified.ok()) return classified;
 
       // More blocks than can be resident let the hardware balance the rows.
-      const auto blocks_for_list = [&](int per_sm) {
+      const auto blocks_for = [&](int per_sm) {
         return grid(lesser<std::int64_t>(p.rows, std::int64_t{per_sm} * plan.device().sm_count));
       };
-      status next = grid_plan.launch(s.grid_blocks, how.stream, call, {}, s.split.in(data, 1, classes.assignments));
-      if (next.ok() && p.length > classes.held_length) {
-        const int buffer_bytes = block_plan.policy().shared_bytes;
-        next = block_plan.launch(blocks_for_list(8), how.stream, call, {},
-                                 buffer_bytes / topk_block<Source>::candidate_bytes, {lists + 1, classes.block_rows});
+      const auto list_of = [&](int list) { return row_list{classes.counts->rows + list, classes.lists + list * p.rows}; };
+      next = grid_plan.launch(s.grid_blocks, how.stream, call, {}, s.split.in(data, 1, classes.assignments));
+      if (next.ok() && p.length >= classes.least_length[by_block]) {
+        const int capacity = block_plan.policy().shared_bytes / topk_block<Source>::candidate_bytes;
+        next = block_plan.launch(blocks_for(6), how.stream, call, {}, capacity, list_of(by_block));
       }
-      if (next.ok() && classes.held_length > classes.lanes_length) {
-        next = topk_held<Source>::launch_on(held_plan, blocks_for_list(16), call, held_length, false,
-                                            {lists, classes.held_rows}, how.stream);
+      if (!s.has_short_classes) return next.ok() ? classified : next;
+      for (const int list : {long_held, short_held}) {
+        if (!next.ok() || p.length < classes.least_length[list]) continue;
+        next = topk_held<Source>::launch_on(held_plan, blocks_for(list == long_held ? 8 : 16), call,
+                                            lesser<std::int64_t>(p.length, longest[list + 1]), false, list_of(list),
+                                            how.stream);
       }
-      if (next.ok() && s.has_short_classes) {
-        next = topk_lanes<Source>::launch_on(lanes_plan, call, p, lanes_length, false, true, how.stream);
+      if (next.ok()) {
+        next = topk_lanes<Source>::launch_on(lanes_plan, call, p, lesser<std::int64_t>(p.length, max_lanes_length), false,
+                                             true, how.stream);
       }
       return next.ok() ? classified : next;
     });
@@ -103,7 +111,7 @@ struct topk_ragged : classify_rows<Source> {
 
  private:
   // One block reads a shorter row in the time that the grid path's passes take longer.
-  static constexpr unsigned least_split_length = 256 * 1024 / sizeof(T);
+  static constexpr unsigned least_split_length = 128 * 1024 / sizeof(T);
 };
 
 }  // namespace detail::topk

@@ -1,6 +1,7 @@
 // Streams one block's part of a row through the threshold filter, into a buffer of candidates.
 #pragma once
 
+#include <archpolicy/common/device/l2_hints.cuh>
 #include <archpolicy/common/device/registers.cuh>
 #include <archpolicy/common/device/warp.cuh>
 #include <archpolicy/primitives/aligned_split.cuh>
@@ -22,12 +23,8 @@ struct buffer_state {
   unsigned filled;  // Where the buffer ends, once a thread has found no room.
 };
 
-// A warp lists its hits among so many items of each lane at a time.
-inline constexpr unsigned listed_items = 8;
-using hit_list = unsigned char[warp_size * listed_items];
-
 // The row's aligned vectors are cut into tiles, which are dealt to the parts in turn. Its unaligned head and tail go to
-// part 0. A reading of the part is `seek`, `take_unaligned` and `for_each_hit`. The first reading is the one that must
+// part 0. A reading of the part is `seek`, `take_unaligned` and `for_each_tile`. The first reading is the one that must
 // be fast, so it has `prefetch` and `first_pass` too, which normally leave no tile. A set of a thread's items has a bit for each.
 template <class Arch, class Source, class Position>
 class reader {
@@ -54,6 +51,7 @@ class reader {
   // A thread's share of a tile.
   struct tile {
     word words[items / per_word];
+    mask_words mask;  // Lane i has those for the i-th 32 of the warp's items.
   };
 
   __device__ reader(const row<Source, Position>& source, buffer_state& shared) : source_(source), shared_(shared) {}
@@ -93,29 +91,20 @@ class reader {
   // gains nothing. With `dense`, a thread expects several hits in a tile, and a step for each item beats a loop over
   // those.
   __device__ void first_pass(tile loaded, const threshold_filter<T, Position>& filter, bool dense) {
-    for (; has_tile(); advance()) {
+    // The lanes share the mask, and must then stay together.
+    const auto in_any_lane = [](bool own) { return is_masked<Source> ? warp_uniform(own) : own; };
+    while (in_any_lane(has_tile())) {
       const tile current = loaded;
       loaded = load(step_);
-      unsigned hits = test_tile(current, filter);
-      if (hits == 0) continue;
-      unsigned slot;
-      if (!reserve(__popc(hits), slot)) return;
-      candidate<T, Position>* to = buffer_.items + slot;
-      if (has_room_for_steps && dense) {
-        // The compiler cannot know that this is zero. So it copies each item to the register beside its position, where
-        // it would keep the whole tile in every other register.
-        const unsigned zero = slot >> 31;
-#pragma unroll
-        for (unsigned i = 0; i < items; ++i) {
-          if ((hits & 1u << i) != 0) *to++ = {item_in_word(current.words[i / per_word], i) + zero, first_ + distance(i)};
-        }
-      } else {
-        do {
-          const unsigned i = 31 - __clz(static_cast<int>(hits));
-          hits ^= 1u << i;
-          *to++ = {item_in_word(detail::pick(current.words, i / per_word), i), first_ + distance(i)};
-        } while (hits != 0);
+      unsigned hits = passing(current, filter.from(first_)) & within();
+      if constexpr (is_masked<Source>) {
+        if (warp_uniform(hits != 0)) hits &= admitted(current.mask);
       }
+      unsigned slot = 0;
+      const bool fits = hits == 0 || reserve(__popc(hits), slot);
+      if (fits && hits != 0) push(current, hits, slot, dense);
+      if (fits) advance();
+      if (in_any_lane(!fits)) return;
     }
   }
 
@@ -124,37 +113,54 @@ class reader {
   // Starts to load the first tile.
   __device__ tile prefetch() const { return load(0); }
 
-  // Calls `visit(item)` for what passes the filter in the rest of the part. A whole warp makes the call. Any share of
-  // the items may pass, so the warp lists them, and each lane reads one at a time again, from the cache.
+  // Calls `visit(tile, valid)` for the rest of the part. A whole warp makes the call, and each of those. After
+  // `first_pass` its lanes may be at different tiles.
   template <class Visit>
-  __device__ void for_each_hit(const threshold_filter<T, Position>& filter, hit_list& list, Visit visit) {
-    tile loaded = load(0);
+  __device__ void for_each_tile(Visit visit) {
 #pragma unroll 1
     do {
-      unsigned hits = has_tile() ? test_tile(loaded, filter) : 0;
-      loaded = load(step_);
-#pragma unroll 1
-      for (unsigned done = 0; warp_uniform(hits != 0); done += listed_items, hits >>= listed_items) {
-        const unsigned own = __popc(hits & low_bits(listed_items));
-        const auto sums = archpolicy::warp_scan(Arch{}, own, plus{});
-        unsigned char* to = list + (sums.inclusive - own);
-#pragma unroll
-        for (unsigned i = 0; i < listed_items; ++i) {
-          if ((hits & 1u << i) != 0) *to++ = lane_index() * listed_items + i;
-        }
-        __syncwarp();
-#pragma unroll 1
-        for (unsigned i = lane_index(); warp_uniform(i < sums.total); i += warp_size) {
-          const unsigned entry = list[lesser(i, sums.total - 1)];
-          // After `first_pass`, the lanes may be at different tiles.
-          const Position position =
-              archpolicy::shuffle(first_, entry / listed_items) + distance(done + entry % listed_items);
-          if (i < sums.total) visit(candidate<T, Position>{source_.item(position), position});
-        }
-        __syncwarp();
+      const tile current = load<false>(0);
+      if constexpr (is_in_memory<Source>) {
+        // The lanes ask for different lines of the warp's next tile.
+        const unsigned ahead = step_ + lane_index() * (vectors - 1);
+        if (static_cast<difference>(ahead) <= left_) prefetch_into_l2(next_ + ahead);
       }
+      unsigned valid = within();
+      if constexpr (is_masked<Source>) {
+        unsigned bits = 0;
+#pragma unroll
+        for (unsigned i = 0; i < items; i += per_vector) {
+          if ((valid >> i & 1) != 0) bits |= source_.admitted(first_ + distance(i), per_vector) << i;
+        }
+        valid = bits;
+      }
+      visit(current, valid);
       if (has_tile()) advance();
     } while (warp_uniform(has_tile()));
+  }
+
+  // The items that a filter passes. They are exactly those unless its limit is among the thread's positions, which sets
+  // `is_near`.
+  __device__ unsigned passing(const tile& current, const threshold_filter<T, Position>& filter, bool& is_near) const {
+    is_near |= filter.ties_end - first_ - 1 < distance(items - 1);
+    return passing(current, filter.from(first_));
+  }
+
+  // Calls `visit(hit, item)` for every item, where `hit` is 0 unless the item is one of the `hits`.
+  template <class Visit>
+  __device__ void for_each_item(const tile& current, unsigned hits, Visit visit) const {
+#pragma unroll
+    for (unsigned i = 0; i < items; ++i) visit(hits & 1u << i, item_at(current.words[i / per_word], i));
+  }
+
+  // Calls `visit(item)` in a loop over the hits, of which there must be one.
+  template <class Visit>
+  __device__ void for_each_hit(const tile& current, unsigned hits, Visit visit) const {
+    do {
+      const unsigned i = 31 - __clz(static_cast<int>(hits));
+      hits ^= 1u << i;
+      visit(item_at(detail::pick(current.words, i / per_word), i));
+    } while (hits != 0);
   }
 
   // Finds room in the buffer for so many items.
@@ -180,8 +186,15 @@ class reader {
   }
 
   // Starts to load the tile that is `ahead` vectors on.
+  template <bool WithMask = is_masked<Source>>
   __device__ tile load(unsigned ahead) const {
     tile loaded = {};
+    if constexpr (WithMask) {
+      const Position first = first_ + ahead * per_vector + lane_index() * (warp_size - per_vector);
+      if (lane_index() < items && first < source_.length) {
+        loaded.mask = source_.mask_at(first, static_cast<unsigned>(lesser<Position>(source_.length - first, warp_size)));
+      }
+    }
     const difference left = left_ - static_cast<difference>(ahead);
     if constexpr (is_in_memory<Source>) {
 #pragma unroll
@@ -204,27 +217,45 @@ class reader {
     return loaded;
   }
 
-  // Returns the items that pass the filter and the mask.
-  __device__ unsigned test_tile(const tile& current, const threshold_filter<T, Position>& filter) const {
-    const bound<T> limit = filter.from(first_);
+  __device__ unsigned passing(const tile& current, bound<T> limit) const {
     unsigned hits = 0;
 #pragma unroll
-    for (unsigned i = 0; i < items; ++i) limit.test(item_in_word(current.words[i / per_word], i), 1u << i, hits);
-    const auto within = static_cast<unsigned>(lesser<difference>(left_, (vectors - 1) * warp_size)) / warp_size + 1;
-    hits = (hits ^ limit.inverse) & low_bits(within * per_vector);
-    if constexpr (is_masked<Source>) {
-      unsigned admitted = 0;
-#pragma unroll
-      for (unsigned i = 0; i < items; i += per_vector) {
-        if ((hits >> i & low_bits(per_vector)) != 0) admitted |= source_.admitted(first_ + distance(i), per_vector) << i;
-      }
-      hits &= admitted;
-    }
-    return hits;
+    for (unsigned i = 0; i < items; ++i) limit.test(item_at(current.words[i / per_word], i).bits, 1u << i, hits);
+    return hits ^ limit.inverse;
   }
 
-  __device__ static word item_in_word(word bits, unsigned i) {
-    return static_cast<bits_of<T>>(bits >> i % per_word * 8 * sizeof(T));
+  // The items that are within the row.
+  __device__ unsigned within() const {
+    const auto left = static_cast<int>(clamp<difference>(left_, -1, (vectors - 1) * warp_size));
+    return low_bits(static_cast<unsigned>(left + warp_size) / warp_size * per_vector);
+  }
+
+  // The items that the mask admits. A whole warp makes the call.
+  __device__ unsigned admitted(mask_words own) const {
+    const unsigned aligned = __funnelshift_r(own.low, own.high, static_cast<unsigned>(source_.start()) + head_);
+    const unsigned at = lane_index() * per_vector;
+    unsigned bits = 0;
+#pragma unroll
+    for (unsigned i = 0; i < items; i += per_vector) {
+      bits |= (archpolicy::shuffle(aligned, i + at / warp_size) >> at % warp_size & low_bits(per_vector)) << i;
+    }
+    return bits;
+  }
+
+  __device__ void push(const tile& current, unsigned hits, unsigned slot, bool dense) const {
+    candidate<T, Position>* to = buffer_.items + slot;
+    if (!has_room_for_steps || !dense) return for_each_hit(current, hits, [&](auto item) { *to++ = item; });
+    // The compiler cannot know that this is zero. So it copies each item to the register beside its position, where it
+    // would keep the whole tile in every other register.
+    const unsigned zero = slot >> 31;
+    for_each_item(current, hits, [&](unsigned hit, auto item) {
+      if (hit != 0) *to++ = {item.bits + zero, item.position};
+    });
+  }
+
+  // A thread's `i`-th item of the tile, from the word that holds it.
+  __device__ candidate<T, Position> item_at(word bits, unsigned i) const {
+    return {static_cast<bits_of<T>>(bits >> i % per_word * 8 * sizeof(T)), first_ + distance(i)};
   }
 
   // The position of a thread's `i`-th item of a tile, from its first. That is i / per_vector * warp_size * per_vector +

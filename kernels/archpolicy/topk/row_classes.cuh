@@ -7,94 +7,131 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-struct row_classes {
-  // The longest rows of the lanes, which need no list, and of the held path. It is -1 for a launch that is not made.
-  int lanes_length;
-  int held_length;
-  unsigned least_split_length;
+inline constexpr unsigned most_grid_blocks = 512;
 
-  unsigned* counts;      // Of the two lists.
-  unsigned* held_rows;   // The rows for the held path,
-  unsigned* block_rows;  // and those for a block path.
+// The lists of rows: two for the held path, one for a block path, and one of the rows that are long enough to split.
+enum row_class { short_held, long_held, by_block, splittable, class_count };
+
+// It must start as zeros, unless one block sorts all the rows.
+struct class_counts {
+  unsigned long long items;
+  unsigned rows[class_count];
+  unsigned blocks_done;
+};
+
+struct row_classes {
+  // A row is in the last class whose least length it reaches. Shorter rows are for the lanes, which need no list.
+  unsigned least_length[class_count];
+  class_counts* counts;
+  unsigned* lists;  // Each has room for all rows.
+  unsigned sorting_blocks;
+
   block_assignment* assignments;
   unsigned grid_blocks;
-
-  uint4* states;  // The states of the grid path, to be zeroed.
+  uint4* states;  // The states of the grid path, which the blocks after the sorting ones zero.
   unsigned state_vectors;
 };
 
-// Block 0 sorts the rows into classes, and the others zero the states.
 template <class Source>
 struct classify_rows : path_family {
   static constexpr const char* name = "topk_classify";
+  static constexpr int threads = 512;
+  static constexpr int rows_per_block = 2 * threads;
 
   struct policy {
     int threads;
     int min_blocks;
   };
 
-  __host__ __device__ static constexpr policy select(target) { return {512, 2}; }
+  __host__ __device__ static constexpr policy select(target) { return {threads, 2}; }
 
   template <class Arch>
   __device__ static void run(Arch, const params<Source>& call, const row_classes& to) {
-    constexpr unsigned threads = Arch::policy.threads;
     archpolicy::release_next_kernel(Arch{});
-    if (blockIdx.x > 0) {
-      const unsigned at = (blockIdx.x - 1) * threads + threadIdx.x;
+    if (blockIdx.x >= to.sorting_blocks) {
+      const unsigned at = (blockIdx.x - to.sorting_blocks) * threads + threadIdx.x;
       if (at < to.state_vectors) to.states[at] = {};
       return;
     }
-    __shared__ unsigned long long total;
-    __shared__ unsigned counts[2];
-    __shared__ unsigned split_rows;
-    __shared__ unsigned assigned;
-    if (threadIdx.x == 0) total = counts[0] = counts[1] = split_rows = assigned = 0;
+    // A lone block counts in shared memory, which needs no launch to zero it.
+    __shared__ class_counts own;
+    const bool is_alone = to.sorting_blocks == 1;
+    class_counts& counts = is_alone ? own : *to.counts;
+    if (threadIdx.x == 0) own = {};
+    list_rows(Arch{}, call, to, counts);
     __syncthreads();
-
-    const auto rows = static_cast<unsigned>(call.shape.rows);
-    unsigned long long items = 0;
-    for_each_length<threads>(call, rows, [&](unsigned, unsigned length) { items += length; });
-    items = archpolicy::warp_reduce(Arch{}, items, plus{});
-    if (lane_index() == 0) atomicAdd(&total, items);
-    __syncthreads();
-
-    // A row is split if it has two blocks' shares of all the items. So the parts are no more than the blocks.
-    constexpr unsigned long long least_share = 8192;
-    const auto share =
-        static_cast<unsigned>(clamp(total / to.grid_blocks + 1, least_share, static_cast<wide_position>(~0u / 2)));
-    const unsigned split_length = greater(2 * share, to.least_split_length);
-    for_each_length<threads>(call, rows, [&](unsigned index, unsigned length) {
-      if (length >= split_length) {
-        const unsigned parts = length / share;
-        const block_assignment each{index, atomicAdd(&split_rows, 1), atomicAdd(&assigned, parts), parts};
-#pragma unroll 1
-        for (unsigned part = 0; part < parts; ++part) to.assignments[each.first_part + part] = each;
-      } else if (static_cast<std::int64_t>(length) > greater(to.held_length, to.lanes_length)) {
-        to.block_rows[atomicAdd(&counts[1], 1)] = index;
-      } else if (static_cast<int>(length) > to.lanes_length) {
-        to.held_rows[atomicAdd(&counts[0], 1)] = index;
-      }
-    });
-    __syncthreads();
-    for (unsigned block = assigned + threadIdx.x; block < to.grid_blocks; block += threads) to.assignments[block] = {};
-    if (threadIdx.x < 2) to.counts[threadIdx.x] = counts[threadIdx.x];
+    if (!is_alone && !is_last_block_done(&counts.blocks_done, to.sorting_blocks)) return;
+    split_rows(call, to, counts);
+    if (is_alone && threadIdx.x < class_count) to.counts->rows[threadIdx.x] = own.rows[threadIdx.x];
   }
 
  private:
-  template <unsigned Threads, class Visit>
-  __device__ static void for_each_length(const params<Source>& call, unsigned rows, Visit visit) {
-    constexpr unsigned batch = 4;  // So many loads are on their way at once.
+  __device__ static unsigned length_of(const params<Source>& call, unsigned index) {
+    return row<Source, narrow_position>::ragged_at(call, index).length;
+  }
+
+  __device__ static unsigned& entry(const params<Source>& call, const row_classes& to, unsigned list, unsigned nth) {
+    return to.lists[list * call.shape.rows + nth];
+  }
+
+  // It begins with a barrier, while the lengths are on their way.
+  template <class Arch>
+  __device__ static void list_rows(Arch, const params<Source>& call, const row_classes& to, class_counts& counts) {
+    const auto rows = static_cast<unsigned>(call.shape.rows);
+    const unsigned first = blockIdx.x * rows_per_block + threadIdx.x;
+    const unsigned lengths[] = {length_of(call, lesser(first, rows - 1)),
+                                length_of(call, lesser(first + threads, rows - 1))};
+    __syncthreads();
+    unsigned long long items = 0;
 #pragma unroll 1
-    for (unsigned first = threadIdx.x; first < rows; first += batch * Threads) {
-      unsigned lengths[batch];
+    for (unsigned index = first; warp_uniform(index < lesser(rows, first + rows_per_block)); index += threads) {
+      const unsigned length = index == first ? lengths[0] : lengths[1];
+      int list = -1;
 #pragma unroll
-      for (unsigned j = 0; j < batch; ++j) {
-        lengths[j] = row<Source, narrow_position>::ragged_at(call, lesser(first + j * Threads, rows - 1)).length;
-      }
+      for (int each = 0; each < class_count; ++each) list = index < rows && length >= to.least_length[each] ? each : list;
+      items += index < rows ? length : 0;
+      // One lane takes the places for all that have the same list.
+      const unsigned peers = __match_any_sync(all_lanes, list);
+      const bool leads = list >= 0 && count_below(peers) == 0;
+      const unsigned place = leads ? atomicAdd(&counts.rows[list], __popc(peers)) : 0;
+      const unsigned nth = archpolicy::shuffle(place, __ffs(static_cast<int>(peers)) - 1) + count_below(peers);
+      if (list >= 0) entry(call, to, list, nth) = index;
+    }
+    items = archpolicy::warp_reduce(Arch{}, items, plus{});
+    if (lane_index() == 0 && items != 0) atomicAdd(&counts.items, items);
+  }
+
+  // A row is split if it has two blocks' shares of all the items, so the parts are no more than the blocks. The others
+  // go to the block path, whose count is final on return.
+  __device__ static void split_rows(const params<Source>& call, const row_classes& to, class_counts& counts) {
+    constexpr float least_share = 8192;
+    __shared__ unsigned taken;  // The split rows, and above 16 bits their parts.
+    __shared__ block_assignment split[most_grid_blocks / 2];
+    if (threadIdx.x == 0) taken = 0;
+    __syncthreads();
+    // The margin is for the rounding.
+    const float share = fmaxf(least_share, 1.001f * __fdividef(__ull2float_ru(counts.items), static_cast<float>(to.grid_blocks)));
+    const unsigned candidates = counts.rows[splittable];
 #pragma unroll 1
-      for (unsigned j = 0; j < batch && first + j * Threads < rows; ++j) {
-        visit(first + j * Threads, detail::pick(lengths, j));
+    for (unsigned nth = threadIdx.x; nth < candidates; nth += threads) {
+      const unsigned index = entry(call, to, splittable, nth);
+      const auto parts = static_cast<unsigned>(__fdividef(static_cast<float>(length_of(call, index)), share));
+      if (parts < 2) {
+        entry(call, to, by_block, atomicAdd(&counts.rows[by_block], 1)) = index;
+      } else {
+        const unsigned before = atomicAdd(&taken, parts << 16 | 1);
+        split[before & 0xffff] = {index, before & 0xffff, before >> 16, parts};
       }
+    }
+    __syncthreads();
+#pragma unroll 1
+    for (unsigned block = threadIdx.x; block < to.grid_blocks; block += threads) {
+      unsigned nth = 0;
+#pragma unroll 1
+      for (unsigned step = most_grid_blocks / 4; step > 0; step /= 2) {
+        if (nth + step < (taken & 0xffff) && split[nth + step].first_part <= block) nth += step;
+      }
+      to.assignments[block] = detail::either(block < taken >> 16, split[nth], block_assignment{});
     }
   }
 };

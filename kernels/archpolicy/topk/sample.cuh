@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include <archpolicy/common/device/ptx_math.cuh>
 #include <archpolicy/topk/histogram.cuh>
 #include <archpolicy/topk/params.cuh>
 
@@ -20,10 +21,10 @@ struct sample_plan {
   __host__ __device__ __noinline__ static sample_plan make(Position length, Position k, unsigned threads,
                                                            unsigned max_depth) {
     const float items = static_cast<float>(length);
-    const float share = static_cast<float>(k) / items;
+    const float share = rough_quotient(static_cast<float>(k), items);
     // The sample is read twice, so it is at most a sixteenth of the row. And a vote tells little if most threads hold
     // one of the k best, so depth * share stays below a half.
-    const float depth = floorf(fmaxf(1, fminf(fminf(items / (16.0f * threads), 0.5f / share), max_depth)));
+    const float depth = floorf(fmaxf(1, fminf(fminf(rough_quotient(items, 16.0f * threads), rough_quotient(0.5f, share)), max_depth)));
     const float votes = fminf(items, threads);
 
     // The threshold is too tight if `nth` votes fall among the k best. In a shuffled row their number is binomial: each
@@ -32,7 +33,7 @@ struct sample_plan {
     float chance = 0;
     for (float drawn = 0; drawn < depth; ++drawn) chance += share * (1 - chance);
     const float mean = votes * chance;
-    float nth = mean + 4.5f * sqrtf(mean * (1 - chance)) + 4;
+    float nth = mean + 4.5f * rough_root(mean * (1 - chance)) + 4;
     // In a sorted row the votes come 32 at a time, and each run stands for half a stratum on either side of it. So the
     // count of sampled winners can be off by half a run.
     const float sampled_winners = votes * depth * share;
@@ -105,65 +106,80 @@ class sample {
     const word best_of_warp = warp_min(Arch{}, vote.key);
     if (lane_index() == 0) shared.best_of_warp[warp_index()] = best_of_warp;
 
-    const key_range unguessed = key_range::up_to({source.length - 1, direction<T>::last_key});
-    if (plan_.nth == 0 && threadIdx.x < warp_size) publish(unguessed);
     __syncthreads();
-    if (warp_uniform(plan_.nth == 0)) return;
+    const word top = warp_min(Arch{}, shared.best_of_warp[lane_index() % warps]);
+    const auto publish_up_to = [&](unique_key limit) {
+      publish(source.k > source.length / dense_share ? key_range::from_top(top, limit) : key_range::up_to(limit));
+    };
+    const key_range unguessed = key_range::everything(source.length);
 
-    // Takes the bin of the `nth` vote as the guess if few other votes share it, and else as the next range.
-    const auto decide = [&](unsigned nth, bool is_final, auto range_of_bin) {
+    // Each round takes the bin of the `nth` vote as the guess if few other votes share it, and else as the next range.
+    // The first has bins that grow from the best vote.
+    using bins = growing_bins<T>;
+    const bool votes = first_ < source.length && (!is_masked<Source> || admitted_ != 0);
+    if (votes) shared.votes.add(bins::bin(vote.key - top));
+    unsigned nth = plan_.nth;
+    bool is_even = false;
+#pragma unroll 1
+    for (bool is_first = true;; is_first = false) {
       __syncthreads();
       if (in_first_warp()) {
         const found_bin<unsigned> found =
             find_bin(Arch{}, nth, [&](unsigned, unsigned i) { return shared.votes.cells[i]; });
-        const bool lacks_votes = is_masked<Source> && found.inside == 0;
-        const bool close_enough = is_final || lacks_votes || found.before + found.inside - nth <= plan_.nth / 8 + 4;
-        const key_range next = lacks_votes ? unguessed : range_of_bin(found.bin);
+        bool is_final = found.before + found.inside - nth <= plan_.nth / 8 + 4;
+        key_range next = key_range::of_keys(top + bins::nearest(found.bin),
+                                            top + bins::farthest(found.bin, direction<T>::last_key - top), source.length);
+        if (__builtin_expect(!is_first, 0)) {
+          is_final |= shared.range.by_position();
+          next = shared.range.narrow(found.bin, source.length);
+          // The row seems to be of one value, whose first k items win. The sample starts too far in to show that.
+          if (is_even) next.worst.position = lesser(next.worst.position, source.k + source.k / 8 + warp_size);
+        }
+        if (nth == 0 || found.inside == 0) {
+          is_final = true;
+          next = unguessed;
+        }
+        __syncwarp();
         if (lane_index() == 0) {
-          shared.nth = close_enough ? 0 : nth - found.before;
+          shared.nth = is_final ? 0 : nth - found.before;
           shared.range = next;
         }
-        publish(key_range::up_to(next.worst));
+        publish_up_to(next.worst);
       }
       __syncthreads();
-      return shared.nth;
-    };
+      nth = shared.nth;
+      if (__builtin_expect(!warp_uniform(nth != 0), 1)) return;
 
-    using bins = growing_bins<T>;
-    const bool votes = first_ < source.length && (!is_masked<Source> || admitted_ != 0);
-    const word top = warp_min(Arch{}, shared.best_of_warp[lane_index() % warps]);
-    if (votes) shared.votes.add(bins::bin(vote.key - top));
-    unsigned nth = decide(plan_.nth, false, [&](unsigned bin) {
-      return key_range::of_keys(top + bins::nearest(bin), top + bins::farthest(bin, direction<T>::last_key - top),
-                                source.length);
-    });
-
-    while (warp_uniform(nth != 0)) {
       const key_range range = shared.range;
       shared.votes.template clear<threads>();
-      __syncthreads();
-      if (range.by_position() && votes && vote.key == range.best.key) vote.position = position_of(source, vote.key);
+      bool all_tie = range.by_position() && vote.key == range.best.key;
+      if (all_tie && votes) vote.position = position_of(source, vote.key, all_tie);
+      is_even = __syncthreads_and(all_tie && !is_masked<Source>) != 0;
       if (votes && range.holds(vote)) shared.votes.add(range.bin(vote));
-      nth = decide(nth, range.by_position(), [&](unsigned bin) { return range.narrow(bin, source.length); });
     }
   }
 
  private:
+  // Past one winner in so many items, the sample holds several.
+  static constexpr unsigned dense_share = 24;
+
   __device__ Position step() const { return warps * plan_.stratum; }
 
   __device__ bool is_drawn(unsigned j) const {
     return is_masked<Source> ? (admitted_ >> j & 1) != 0 : j == 0 || j < plan_.depth;
   }
 
-  // Returns the position of the first of this thread's items with the key. It matters only among ties, so it is not
-  // kept.
-  __device__ Position position_of(const row<Source, Position>& source, word key) const {
-    Position position = first_;
-#pragma unroll 1
-    for (unsigned j = 0; j + 1 < plan_.depth; ++j, position += step()) {
-      if (is_drawn(j) && source.call.order.key(source.item(position)) == key) break;
+  // Returns the position of the first of this thread's items with the key, and says whether all have it. That matters
+  // only among ties, so the items are not kept for it.
+  __device__ Position position_of(const row<Source, Position>& source, word key, bool& all_tie) const {
+    unsigned ties = 0;
+#pragma unroll 2
+    for (unsigned j = 0; j < plan_.depth; ++j) {
+      if (source.call.order.key(source.item(first_ + j * step())) == key) ties |= 1u << j;
     }
-    return position;
+    if constexpr (is_masked<Source>) ties &= admitted_;
+    all_tie = ties == low_bits(plan_.depth);
+    return first_ + (__ffs(static_cast<int>(ties)) - 1) * step();
   }
 
   sample_plan<Position> plan_;

@@ -9,12 +9,11 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
 inline constexpr int sort_threads = digit_values;
-inline constexpr int sort_warps = sort_threads / warp_size;
 // A tile of the widest unique keys takes 32 KiB, which leaves room within the limit on static shared memory.
 inline constexpr int sort_tile = sort_threads * most_network_items;
 
 enum class sort_way {
-  network,      // A warp sorts a whole row.
+  network,      // Some lanes of a warp sort a whole row.
   digits,       // A block sorts a tile by radix passes.
   comparisons,  // Each item counts the lower ones of its chunk.
   searches,     // Each item counts the lower ones in the other runs of its group.
@@ -32,6 +31,7 @@ struct sort_step {
   Position group;                          // The length of those that it makes.
   unsigned slices;                         // So many warps share the counting for 32 items.
   unsigned blocks_per_row;
+  unsigned lane_bits;  // A row has 2 to the power of this many lanes in the network.
 };
 
 // A short row fills only its first `source.k` slots, and the rest take no part.

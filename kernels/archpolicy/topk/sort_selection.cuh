@@ -4,7 +4,7 @@
 #include <archpolicy/common/device/digit_tile.cuh>
 #include <archpolicy/common/device/run_search.cuh>
 #include <archpolicy/common/host/path.cuh>
-#include <archpolicy/topk/selection.cuh>
+#include <archpolicy/topk/sort_in_lanes.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
@@ -30,15 +30,22 @@ struct sort_selection : path_family {
   __device__ static void run(Arch arch, const params<Source>& call, const sort_step<T, Position>& step) {
     __shared__ typename tile::storage shared;
     archpolicy::release_next_kernel(arch);
-    const bool by_warp = step.way == sort_way::network;
-    const std::int64_t index =
-        by_warp ? std::int64_t{blockIdx.x} * sort_warps + warp_index() : blockIdx.x / step.blocks_per_row;
-    if (warp_uniform(index >= call.shape.rows)) return;
-    const sorter own{{call, index, step}};
+    const bool by_lanes = step.way == sort_way::network;
+    const std::int64_t index = by_lanes ? (std::int64_t{blockIdx.x} * sort_threads + threadIdx.x) >> step.lane_bits
+                                        : blockIdx.x / step.blocks_per_row;
+    sorter own{{call, lesser(index, call.shape.rows - 1), step}};
     const unsigned block = blockIdx.x % step.blocks_per_row;
-    own.pad(by_warp ? lane_index() : std::int64_t{block} * sort_threads + threadIdx.x,
-            by_warp ? warp_size : std::int64_t{step.blocks_per_row} * sort_threads);
-    if (by_warp) return own.sort_in_warp(shared.keys + warp_index() * (sort_tile / sort_warps));
+    const unsigned lanes = 1u << step.lane_bits;
+    if (index < call.shape.rows) {
+      own.pad(by_lanes ? threadIdx.x & (lanes - 1) : std::int64_t{block} * sort_threads + threadIdx.x,
+              by_lanes ? lanes : std::int64_t{step.blocks_per_row} * sort_threads);
+    } else {
+      own.source.k = 0;
+    }
+    if (by_lanes) {
+      const unsigned first = (threadIdx.x & ~(lanes - 1)) * most_network_items;
+      return topk::sort_in_lanes(own, shared.keys + first, reinterpret_cast<unsigned char*>(shared.places) + first);
+    }
     if (step.way == sort_way::digits) return own.sort_tile_at(arch, shared, Position{block} * sort_tile);
     own.rank_items_at(shared.keys, Position{block} * (sort_threads / step.slices));
   }
@@ -64,32 +71,9 @@ struct sort_selection : path_family {
     using selected::source;
     using selected::step;
 
-    template <int Items>
-    __device__ void sort_into(unique_key* sorted) const {
-      unique_key items[Items];
-#pragma unroll
-      for (int i = 0; i < Items; ++i) items[i] = load_before(source.k, i * warp_size + lane_index());
-      detail::sort_in_network(items);
-#pragma unroll
-      for (int i = 0; i < Items; ++i) sorted[lane_index() * Items + i] = items[i];
-    }
-
-    __device__ void sort_in_warp(unique_key* sorted) const {
-      if (warp_uniform(source.k <= 2 * warp_size)) {
-        sort_into<2>(sorted);
-      } else if (warp_uniform(source.k <= 4 * warp_size)) {
-        sort_into<4>(sorted);
-      } else {
-        sort_into<most_network_items>(sorted);
-      }
-      __syncwarp();
-#pragma unroll 1
-      for (unsigned slot = lane_index(); slot < source.k; slot += warp_size) source.emit(slot, sorted[slot]);
-    }
-
     template <class Arch>
     __device__ void sort_tile_at(Arch arch, typename tile::storage& shared, Position first) const {
-      if (first >= source.k) return;
+      if (warp_uniform(first >= source.k)) return;
       const auto count = static_cast<unsigned>(lesser<Position>(source.k - first, sort_tile));
       tile items(shared, static_cast<int>(count));
       const unique_key one = load(first);

@@ -67,7 +67,11 @@ static status select_then_sort(const sorting_schedule& s, const job<Source, Posi
   const std::int64_t resident = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm() * sort_threads;
   auto* const runs = reinterpret_cast<typename sort::unique_key*>(s.runs.in(data));
   sort_step<T, Position> step{
-      s.first_way, selection.values, static_cast<const Position*>(selection.indices), nullptr, nullptr, 1, 0, 1, 1};
+      s.first_way, selection.values, static_cast<const Position*>(selection.indices), nullptr, nullptr, 1, 0, 1, 1, 5};
+  // Rows share a warp only if they still fill the GPU.
+  while (step.lane_bits > 2 && most_network_items << (step.lane_bits - 1) >= whole.k && rows << (step.lane_bits - 1) >= resident) {
+    --step.lane_bits;
+  }
   std::int64_t group = lesser<std::int64_t>(s.steps.chunk, whole.k);
   for (int level = 0;; ++level) {
     step.to = level < s.steps.merges ? runs + level % 2 * rows * whole.k : nullptr;
@@ -77,7 +81,7 @@ static status select_then_sort(const sorting_schedule& s, const job<Source, Posi
     const bool has_tiles = step.way == sort_way::digits || step.way == sort_way::merges;
     const auto blocks = ceil_div<std::int64_t>(whole.k, has_tiles ? sort_tile : sort_threads / step.slices);
     step.blocks_per_row = static_cast<unsigned>(blocks);
-    const grid all = step.way == sort_way::network ? ceil_div<std::int64_t>(rows, sort_warps) : rows * blocks;
+    const grid all = step.way == sort_way::network ? ceil_div<std::int64_t>(rows << step.lane_bits, sort_threads) : rows * blocks;
     const status launched = step.way == sort_way::merges
                                 ? archpolicy::prepare<merge_selection<Source, Position>>().launch(all, how.stream, whole, step)
                                 : plan.launch(all, how.stream, whole, step);

@@ -14,7 +14,7 @@ namespace detail::topk {
 struct team_slots {
   unsigned& next;
 
-  __device__ unsigned take() const { return atomicAdd(&next, 1); }
+  __device__ unsigned take(unsigned count) const { return atomicAdd(&next, count); }
 };
 
 // A `Team` has:
@@ -31,7 +31,7 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
   using T = item_in<Source>;
   using position = narrow_position;
   constexpr int threads = Arch::policy.threads;
-  __shared__ search_storage<T, position, threads> shared;
+  __shared__ search_storage<T, position> shared;
   __shared__ boundary_bin<T, position> boundary;
   __shared__ position next_slot;
   const candidate_buffer<T, position> buffer{dynamic_shared_of<long_row_family<T>, candidate<T, position>>(), capacity};
@@ -47,9 +47,9 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
   begin_search(source, votes, input, shared);
 
   unsigned held = not_held;
-  for (bool is_first = true, last_pass = false;; is_first = false) {
+  for (bool last_pass = false;;) {
     held = radix_pass<Arch, Source, position, team_slots>(source, shared, {next_slot}, boundary, last_pass)
-               .run(input, buffer, held, is_first);
+               .run(input, buffer, held);
     team.sync();
 
     if (last_pass) break;

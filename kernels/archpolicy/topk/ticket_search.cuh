@@ -56,8 +56,8 @@ struct grid_slots {
   Position* of_row;  // It is null if the part has a reservation.
   reservation& own;
 
-  __device__ Position take() const {
-    return of_row != nullptr ? atomicAdd(of_row, Position{1}) : own.first + atomicAdd(&own.taken, 1);
+  __device__ Position take(unsigned count) const {
+    return of_row != nullptr ? atomicAdd(of_row, Position{count}) : own.first + atomicAdd(&own.taken, count);
   }
 };
 
@@ -101,7 +101,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
                                                   const sample_plan<Position>& sampling,
                                                   const grid_scratch<T, Position>& memory) {
   constexpr int threads = Arch::policy.threads;
-  __shared__ search_storage<T, Position, threads> shared;
+  __shared__ search_storage<T, Position> shared;
   __shared__ unique_key_of<T, Position> boundary[boundary_bin<T, Position>::capacity];
   __shared__ typename grid_slots<Position>::reservation reserved;
   __shared__ unsigned ticket;
@@ -113,18 +113,20 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
   block_assignment own{nth_row, nth_row, nth_row * memory.parts, memory.parts};
   if (memory.assignments != nullptr) {
     archpolicy::wait_for_previous_kernel(Arch{});
+    archpolicy::release_next_kernel(Arch{});
     own = memory.assignments[blockIdx.x];
   }
-  archpolicy::release_next_kernel(Arch{});
   const unsigned parts = own.parts;
   if (warp_uniform(parts == 0)) return;
   const auto source = row<Source, Position>::at(call, own.row);
   row_state<T, Position>& shared_row = memory.rows[own.state];
   source.pad(std::int64_t{blockIdx.x - own.first_part} * threads + threadIdx.x, std::int64_t{parts} * threads);
-  if (warp_uniform(source.k == 0)) return;
+  if (warp_uniform(source.k == 0)) return archpolicy::wait_for_previous_kernel(Arch{});
 
-  // The sample's loads are on their way while the block takes its first ticket.
+  // The sample's loads are on their way while the block waits for its row's state to be zeroed, and takes a ticket.
   const sample<Arch, Source, Position> votes(source, sampling);
+  archpolicy::wait_for_previous_kernel(Arch{});
+  archpolicy::release_next_kernel(Arch{});
   if (threadIdx.x == 0) ticket = atomicAdd(&shared_row.tickets_taken, 1);
   __syncthreads();
 
@@ -174,7 +176,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
     }
     const grid_slots<Position> slots{kept != nullptr ? nullptr : &shared_row.emitted, reserved};
     held = radix_pass<Arch, Source, Position, grid_slots<Position>>(source, shared, slots, shared_row.boundary, last_pass)
-               .run(input, buffer(), held, is_reading);
+               .run(input, buffer(), held);
     __syncthreads();
     if (!last_pass) flush_counts<threads>(shared.counts, shared_row.counts, kept);
 

@@ -6,6 +6,11 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
+// Asks for the cache line at a global address.
+__device__ __forceinline__ void prefetch_into_l2(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+}
+
 // A warp asks for `count` items, which must exist, ahead of their loads. It does nothing for an iterator.
 template <class Arch, class Iterator>
 __device__ __forceinline__ void prefetch(Arch, [[maybe_unused]] const Iterator& items,
@@ -21,7 +26,7 @@ __device__ __forceinline__ void prefetch(Arch, [[maybe_unused]] const Iterator& 
     } else {
 #pragma unroll 1
       for (int at = 64 * lane_index(); at < bytes; at += 64 * warp_size) {
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(from + at)));
+        prefetch_into_l2(from + at);
       }
     }
   }

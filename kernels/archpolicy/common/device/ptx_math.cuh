@@ -1,7 +1,9 @@
 // Arithmetic instructions as named operations.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <nv/target>
 #include <type_traits>
 
 #include <archpolicy/core/compiler.hpp>
@@ -31,6 +33,14 @@ __device__ __forceinline__ std::uint32_t select_bits(std::uint32_t mask, std::ui
 __device__ __forceinline__ std::uint32_t select_bytes(std::uint32_t a, std::uint32_t b, unsigned selector) {
   asm("prmt.b32 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(selector));
   return a;
+}
+
+// These two are for estimates. On the device each is a few instructions, where the exact one is a call.
+__host__ __device__ inline float rough_quotient(float a, float b) {
+  NV_IF_ELSE_TARGET(NV_IS_DEVICE, (return __fdividef(a, b);), (return a / b;))
+}
+__host__ __device__ inline float rough_root(float a) {
+  NV_IF_ELSE_TARGET(NV_IS_DEVICE, (asm("sqrt.approx.f32 %0, %0;" : "+f"(a)); return a;), (return std::sqrt(a);))
 }
 
 // The rest are PTX so that a user's -ftz cannot flush a subnormal, and so that they need no header for halves.

@@ -11,9 +11,10 @@ inline constexpr int network_position_bits = 8;
 inline constexpr int most_network_items = (1 << network_position_bits) / warp_size;
 
 // Sorts by `<`, and is not stable. Afterwards `items[i]` of a lane has the rank `lane * Count + i`. Each merge first
-// compares mirrored places, so that every comparison puts the lower item first.
+// compares mirrored places, so that every comparison puts the lower item first. With fewer `levels`, which must be the
+// same in all lanes, it sorts each group of 2^`levels` ranks.
 template <int Count, class Item>
-__device__ __forceinline__ void sort_in_network(Item (&items)[Count]) {
+__device__ __forceinline__ void sort_in_network(Item (&items)[Count], int levels = network_position_bits) {
   const auto compare = [&](int partner, int upper_bit) {
     if (partner < Count) {
 #pragma unroll
@@ -47,7 +48,7 @@ __device__ __forceinline__ void sort_in_network(Item (&items)[Count]) {
   };
 #pragma unroll
   for (int level = 0; level < network_position_bits; ++level) {
-    if (1 << level >= Count * warp_size) break;
+    if (1 << level >= Count * warp_size || level >= levels) break;
 #pragma unroll
     for (int bit = network_position_bits - 1; bit >= 0; --bit) {
       if (bit <= level) compare(bit == level ? (2 << bit) - 1 : 1 << bit, 1 << bit);

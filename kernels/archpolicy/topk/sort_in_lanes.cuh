@@ -1,0 +1,87 @@
+// The sort of a selection of up to 256 items by some lanes of a warp, which has 8 items for each.
+//
+// A network of unique keys would take three times the instructions of one of words. So a pass sorts words that hold 24
+// bits of an item, and below those its place so far. The leading bits of the keys nearly always decide. If they do not,
+// passes over all bits of the positions and the keys follow, from the lowest up.
+#pragma once
+
+#include <archpolicy/topk/key_range.cuh>
+#include <archpolicy/topk/selection.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::topk {
+
+// A whole warp makes the call. `items` and `order` are the row's own, in shared memory.
+template <class Source, class Position, class Key>
+__device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>& own, Key* items,
+                                              unsigned char* order) {
+  using word = decltype(Key::key);
+  constexpr int per_lane = most_network_items;
+  constexpr int field_bits = 32 - network_position_bits;
+  const unsigned lanes = 1u << own.step.lane_bits;
+  const unsigned lane = threadIdx.x & (lanes - 1);
+  const auto count = static_cast<unsigned>(own.source.k);
+  const int levels = greater(bit_width(static_cast<unsigned>(own.source.call.k - 1)), 3);
+  const unsigned sorting_lanes = (1u << levels) / per_lane;
+
+  word least = ~word{0};
+  word most = 0;
+#pragma unroll
+  for (unsigned i = 0; i < per_lane; ++i) {
+    const unsigned slot = i * lanes + lane;
+    const Key item = own.load(lesser(slot, greater(count, 1u) - 1));
+    items[slot] = item;
+    order[slot] = static_cast<unsigned char>(slot);
+    least = lesser(least, item.key);
+    most = greater(most, item.key);
+  }
+#pragma unroll 1
+  for (unsigned distance = 1; distance < lanes; distance *= 2) {
+    least = lesser(least, __shfl_xor_sync(all_lanes, least, distance));
+    most = greater(most, __shfl_xor_sync(all_lanes, most, distance));
+  }
+  __syncwarp();
+  const int key_bits = bit_width(most - least);
+  const int position_bits = bit_width(static_cast<Position>(own.source.call.shape.length - 1));
+
+  // Keys of 16 bits tie too often for the first attempt to pay.
+  bool is_attempt = sizeof(item_in<Source>) > 2;
+  bool of_key = is_attempt;
+  int shift = is_attempt ? greater(key_bits - field_bits, 0) : 0;
+#pragma unroll 1
+  for (;;) {
+    unsigned words[per_lane];
+#pragma unroll
+    for (unsigned i = 0; i < per_lane; ++i) {
+      const unsigned slot = (i * sorting_lanes + lane) & (per_lane * lanes - 1);
+      const Key item = items[order[slot]];
+      const auto field = static_cast<unsigned>(of_key ? (item.key - least) >> shift : item.position >> shift);
+      words[i] = slot < count && lane < sorting_lanes ? field << network_position_bits | slot : ~0u;
+    }
+    detail::sort_in_network(words, levels);
+    pack<unsigned char, per_lane> moved;
+#pragma unroll
+    for (unsigned i = 0; i < per_lane; ++i) moved[i] = order[words[i] & (per_lane * lanes - 1)];
+    __syncwarp();
+    archpolicy::store_pack(order + lane * per_lane, moved);
+    __syncwarp();
+
+    if (is_attempt) {
+      bool is_wrong = false;
+#pragma unroll 1
+      for (unsigned slot = lane + 1; slot < count; slot += lanes) is_wrong |= items[order[slot]] < items[order[slot - 1]];
+      if (!warp_uniform(is_wrong)) break;
+      is_attempt = of_key = false;
+      shift = 0;
+    } else if (shift += field_bits; !warp_uniform(shift < (of_key ? key_bits : position_bits))) {
+      if (of_key) break;
+      of_key = true;
+      shift = 0;
+    }
+  }
+#pragma unroll 1
+  for (unsigned slot = lane; slot < count; slot += lanes) own.source.emit(slot, items[order[slot]]);
+}
+
+}  // namespace detail::topk
+ARCHPOLICY_DETAIL_END_NAMESPACE
