@@ -137,7 +137,7 @@ static std::vector<path<T, Index>> paths_for(std::int64_t k) {
                                   {"wide block", on(paths::topk_block<source, true>{})}};
   if (has_small_blocks) all.push_back({"block", on(paths::topk_block<source>{})});
   if (k <= 32) all.push_back({"warp", on(paths::topk_warp<source>{}), {}, paths::max_warp_length<T>});
-  for (const int sms : {0, 3}) {
+  for (const int sms : {0, 1}) {
     all.push_back({"ragged on " + std::to_string(sms), on(paths::topk_ragged<source, signed_index>{}), {{}, sms},
                    paths::max_narrow_length, true});
   }

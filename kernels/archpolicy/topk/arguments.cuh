@@ -36,7 +36,8 @@ params<Source> describe(const input_in<Source>& in, item_in<Source>* values, Ind
 
 template <class Source>
 problem problem_of(const params<Source>& p, const topk_options& options) {
-  return {p.shape, p.k, options.sorted, p.index_bytes, is_segmented<Source> || has_own_lengths(options)};
+  return {p.shape, p.k, options.sorted, p.index_bytes, is_segmented<Source> || has_own_lengths(options),
+ !p.is_ragged && !p.has_ids && !is_masked<Source>};
 }
 
 template <class Source>

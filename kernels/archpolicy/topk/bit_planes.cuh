@@ -15,6 +15,9 @@ namespace detail::topk {
 inline constexpr unsigned held_items = 32;
 inline constexpr unsigned held_per_warp = held_items * warp_size;
 
+// Up to this length, comparing every pair is less work than the planes.
+inline constexpr unsigned most_paired_items = 12;
+
 // How many undecided items have a digit of 0, of at most 1, and of at most 2.
 struct digit_counts {
   unsigned up_to[3];
@@ -119,6 +122,30 @@ class held_row {
       }
     }
     return chosen;
+  }
+
+  // `select` for a thread that holds a whole row of at most `longest` items, which is the same in all lanes. It compares
+  // every pair, and takes no mask.
+  __device__ unsigned select_by_pairs(direction<T> order, unsigned k, unsigned longest) const {
+    word keys[most_paired_items];
+    unsigned ranks[most_paired_items] = {};
+#pragma unroll
+    for (unsigned i = 0; i < most_paired_items; ++i) {
+      if (i > 0 && i % 4 == 0 && i >= longest) break;
+      const word item = static_cast<bits_of<T>>(words_[i / per_word] >> i % per_word * 8 * sizeof(T));
+      keys[i] = (valid_ >> i & 1) != 0 ? order.key(item) : direction<T>::last_key;
+      ranks[i] = i;
+#pragma unroll
+      for (unsigned j = 0; j < i; ++j) {
+        const unsigned overtakes = keys[i] < keys[j] ? 1 : 0;
+        ranks[i] -= overtakes;
+        ranks[j] += overtakes;
+      }
+    }
+    unsigned chosen = 0;
+#pragma unroll
+    for (unsigned i = 0; i < most_paired_items; ++i) chosen |= ranks[i] < k ? 1u << i : 0;
+    return chosen & valid_;
   }
 
  private:

@@ -4,17 +4,22 @@
 //   chooser.cuh                   this file
 //   options.cuh, problem.cuh      a call as the user gives it, and as the chooser sees it
 //   params.cuh                    a call as the kernels see it, and the writing of results
-//   keys.cuh, filter.cuh          the order, and the threshold filter that stands in for it
-//   warp_path.cuh                 a warp for each row
-//   block_path.cuh                a block for each row
-//   cluster_path.cuh              a cluster for each row, with cluster_team.cuh
-//   grid_path.cuh                 any number of blocks for each row
-//   sorted_output.cuh             the sort that may follow those three, whose kernel is in sort_selection.cuh
+//   input.cuh                     pointers, iterators, functions, masks and segments
+//   keys.cuh                      the order
+//   copy_path.cuh                 a k that is the row's length
+//   warp_path.cuh                 a warp for each row, and a small k
+//   lanes_path.cuh, held_path.cuh some lanes or a block for each row, with held_family.cuh and bit_planes.cuh
+//   block_path.cuh                a block for each long row
+//   cluster_path.cuh              a cluster for each, with cluster_team.cuh
+//   grid_path.cuh                 any number of blocks for each
+//   ragged_path.cuh               gives each row to one of those, through row_classes.cuh and row_list.cuh
+//   sorted_output.cuh             the sort that may follow, with selection.cuh, sort_selection.cuh, sort_in_lanes.cuh
+//                                 and merge_selection.cuh
 //
 // The three paths for long rows share long_row_policy.cuh, and one search:
 //
 //   sample.cuh                    guesses a threshold
-//   reader.cuh                    reads the row through the filter, into a buffer of candidates
+//   reader.cuh, filter.cuh        read the row through that, into a buffer of candidates
 //   key_range.cuh, histogram.cuh  count the candidates into bins
 //   radix_select.cuh              one pass of that, and the ranking of the boundary bin
 //   team_search.cuh               the loop of passes for a block or a cluster
@@ -23,6 +28,7 @@
 
 #include <archpolicy/common/host/chooser.cuh>
 #include <archpolicy/topk/cluster_path.cuh>
+#include <archpolicy/topk/copy_path.cuh>
 #include <archpolicy/topk/ragged_path.cuh>
 #include <archpolicy/topk/warp_path.cuh>
 
@@ -36,7 +42,8 @@ struct thresholds {
   int warp_steps;           // A warp takes rows of this many steps, however few they are.
   int warp_steps_per_row;   // It also takes rows of this many times rows / SMs,
   int warp_max_steps;       // but none of more than this.
-  int warp_sorted_percent;  // Those three grow to this much for sorted output, which only the warp has for free.
+  int warp_sorted_percent;  // Those three grow to this much for sorted output, which the warp has for free.
+  int warp_rows_per_sm;     // It takes at most so many rows of a whole tile, and fewer of shorter ones.
 
   // Lanes take rows of up to `lanes_items`. A block holds those of up to `held_items` plus `held_items_per_k` * k, or of
   // up to `held_few_items` if there are no more rows than SMs.
@@ -46,15 +53,13 @@ struct thresholds {
   int held_few_items;
 
   // Ragged rows are sorted into classes if a block might have to read more than `ragged_block_bytes` of one, or if they
-  // are more than `ragged_rows_per_sm` * SMs and may be too long for lanes.
+  // may be too long for lanes and are more than `ragged_rows_per_sm` * SMs. A row that no block holds counts four times.
   int ragged_block_bytes;
   int ragged_rows_per_sm;
 
   // With no more rows than SMs, a cluster takes those of more than `cluster_min_items` less `cluster_items_per_k` * k.
-  // With more rows it is one block of the largest size, which pays only from `cluster_min_k` on.
   int cluster_min_items;
   int cluster_items_per_k;
-  int cluster_min_k;
   int cluster_max_items;  // A block of a cluster takes at most this many.
 
   // Small blocks take rows of up to `block_bytes_per_row` * rows / SMs. They are slow to end a row with many
@@ -70,18 +75,19 @@ struct thresholds {
   int cluster_idle_bytes;
   int wide_idle_bytes;
   int waves_idle_bytes;  // With more rows than SMs, this takes the place of those two.
+  int again_idle_bytes;  // For rows that are read twice, this takes the place of all three.
 
   ARCHPOLICY_FIELDS(warp_tile_steps, warp_rank_percent, warp_steps, warp_steps_per_row, warp_max_steps,
-                    warp_sorted_percent, lanes_items, held_items, held_items_per_k, held_few_items, ragged_block_bytes, ragged_rows_per_sm, cluster_min_items, cluster_items_per_k, cluster_min_k, cluster_max_items,
+                    warp_sorted_percent, warp_rows_per_sm, lanes_items, held_items, held_items_per_k, held_few_items, ragged_block_bytes, ragged_rows_per_sm, cluster_min_items, cluster_items_per_k, cluster_max_items,
                     block_bytes_per_row, block_max_k, block_any_k_items, block_buffer_bytes, cluster_idle_bytes,
-                    wide_idle_bytes, waves_idle_bytes);
+                    wide_idle_bytes, waves_idle_bytes, again_idle_bytes);
 };
 
 template <class Source, class Index = int>
 struct chooser {
   using T = item_in<Source>;
   using policy = thresholds;
-  using paths = path_list<topk_ragged<Source, Index>, topk_warp<Source>, topk_lanes<Source>, topk_held<Source>, topk_cluster<Source>, topk_block<Source>,
+  using paths = path_list<topk_copy<Source>, topk_ragged<Source, Index>, topk_warp<Source>, topk_lanes<Source>, topk_held<Source>, topk_cluster<Source>, topk_block<Source>,
                           topk_block<Source, true>, topk_grid<Source, Index>>;
   static constexpr const char* name = "topk_paths";
   static constexpr const char* type_class = type_class_of<T>();
@@ -100,63 +106,65 @@ struct chooser {
     p.warp_rank_percent = has_quick_steps ? 80 : 200;
     p.warp_steps = has_quick_steps ? 64 : 32;
     p.warp_steps_per_row = has_quick_steps ? 20 : 10;
-    p.warp_max_steps = 0;
+    p.warp_max_steps = has_quick_steps ? 96 : 32;
     p.warp_sorted_percent = 160;
+    p.warp_rows_per_sm = 128;
     p.lanes_items = 640;
     p.held_items = 12'000;
     p.held_items_per_k = 3;
     p.held_few_items = 12'000;
     p.ragged_block_bytes = 6 * in_flight;
-    p.ragged_rows_per_sm = 12;
+    p.ragged_rows_per_sm = 40;
     // A cluster pays once a row is more than the first tile of one wide block.
     p.cluster_min_items = (sizeof(T) == 8 ? 12 : 32) * widest_block;
     p.cluster_items_per_k = sizeof(T) == 8 ? 4 : 16;
-    p.cluster_min_k = 3 * buffer_items / 2;
     // Of random bytes, one in 256 ties with the best. If those overflow a block's buffer, it reads its part again.
     p.cluster_max_items = sizeof(T) == 1 ? 256 * buffer_items : 1 << 30;
     p.block_bytes_per_row = streaming_bytes_per_sm(t) / 4;
     p.block_max_k = buffer_items / 2;
     p.block_any_k_items = 2 * buffer_items;
     p.block_buffer_bytes = 2 * default_buffer_bytes;
-    p.cluster_idle_bytes = 4 * in_flight;
+    p.again_idle_bytes = in_flight / 2;
+    p.cluster_idle_bytes = 2 * in_flight;
     p.wide_idle_bytes = 2 * in_flight;
     p.waves_idle_bytes = 12 * in_flight;
     return p;
   }
 
   static path_set suits(const policy& p, const device& gpu, target code, const problem& call) {
+    if (call.length > max_narrow_length) return suiting(false, false, false, false, false, false, false, false);
     const std::int64_t k = call.largest_k();
     const std::int64_t bytes = call.length * std::int64_t{sizeof(T)};
     const bool is_one_wave = call.rows <= gpu.sm_count;
     const int cluster = cluster_size_to_fill(gpu.sm_count, call.rows, largest_cluster_of(gpu.sm));
+    const bool is_held = call.length <= (is_one_wave ? p.held_few_items : p.held_items + p.held_items_per_k * k);
+    const bool needs_classes =
+        call.rows > 1 && (bytes / greater<std::int64_t>(gpu.sm_count / call.rows, 1) > p.ragged_block_bytes ||
+                          (call.length > max_lanes_length &&
+                           call.rows * (is_held ? 1 : 4) > std::int64_t{p.ragged_rows_per_sm} * gpu.sm_count));
 
-    if (call.length > max_narrow_length) return suiting(false, false, false, false, false, false, false);
-
-    // The last wave leaves some SMs without a block. The mean SM could have read this many bytes meanwhile.
-    const auto is_balanced = [&](int blocks, int idle_bytes) {
-      // Three quarters of the SMs can keep memory busy.
-      const std::int64_t idle_sms = is_one_wave ? gpu.sm_count * 3 / 4 - call.rows * blocks : round_up<std::int64_t>(call.rows * blocks, gpu.sm_count) - call.rows * blocks;
-      return bytes / blocks * idle_sms / gpu.sm_count <= (is_one_wave ? idle_bytes : p.waves_idle_bytes);
-    };
     // A block keeps its candidates in shared memory, and reads the row again if they do not fit. When k is a large part
-    // of the row, the grid path does so too.
+    // of the row, the grid path does so too. That is bound by instructions, so it needs both places of every SM. For one
+    // reading, a block on three quarters of the SMs can keep memory busy.
+    const bool all_read_again = k * (items_per_kept_candidate + 5) > call.length;
+    const auto suits_team = [&](int blocks, int idle_bytes, bool holds) {
+      const std::int64_t places = !holds ? 2 * gpu.sm_count : is_one_wave ? gpu.sm_count * 3 / 4 : gpu.sm_count;
+      const std::int64_t all = call.rows * blocks;
+      // The last wave leaves some places without a block. The mean one could have read this many bytes meanwhile.
+      const std::int64_t idle = bytes / blocks * ((is_one_wave ? places : round_up(all, places)) - all) / places;
+      return holds ? idle <= (is_one_wave ? idle_bytes : p.waves_idle_bytes) : all_read_again && idle <= p.again_idle_bytes;
+    };
     const std::int64_t room = largest_buffer(gpu.smem_per_sm);
-    const bool all_read_again = k * (items_per_kept_candidate + 2) > call.length;
-    const bool cluster_pays =
-        is_one_wave ? call.length + p.cluster_items_per_k * k > p.cluster_min_items : k >= p.cluster_min_k;
-    const std::int64_t blocks_per_row = greater<std::int64_t>(gpu.sm_count / call.rows, 1);
-    const bool needs_classes = call.rows > 1 && (bytes / blocks_per_row > p.ragged_block_bytes ||
-        (call.rows > std::int64_t{p.ragged_rows_per_sm} * gpu.sm_count && call.length > max_lanes_length));
-    return suiting(call.is_ragged && needs_classes, suits_warp(p, gpu, call), call.length <= p.lanes_items,
-                   call.length <= (is_one_wave ? p.held_few_items : p.held_items + p.held_items_per_k * k),
+    const bool cluster_pays = is_one_wave && call.length + p.cluster_items_per_k * k > p.cluster_min_items;
+    return suiting(k == call.length && call.length > p.lanes_items, call.is_ragged && needs_classes,
+                   suits_warp(p, gpu, call), call.length <= p.lanes_items, is_held,
                    cluster_pays && call.length / cluster <= p.cluster_max_items &&
-                       is_balanced(cluster, p.cluster_idle_bytes) &&
-                       (all_read_again || holds_candidates<topk_cluster<Source>>(code, call, cluster * room)),
+                       suits_team(cluster, p.cluster_idle_bytes,
+                                  holds_candidates<topk_cluster<Source>>(code, call, cluster * room)),
                    bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, call.rows, gpu) &&
                        (k < p.block_max_k || call.length <= p.block_any_k_items) &&
                        holds_candidates<topk_block<Source>>(code, call, p.block_buffer_bytes),
-                   is_balanced(1, p.wide_idle_bytes) &&
-                       (all_read_again || holds_candidates<topk_block<Source, true>>(code, call, room)));
+                   suits_team(1, p.wide_idle_bytes, holds_candidates<topk_block<Source, true>>(code, call, room)));
   }
 
  private:
@@ -165,7 +173,7 @@ struct chooser {
   // Whether the items of a row that pass the sampled filter fit `bytes`. The bound on their number costs the host some
   // 50 ns, and the first two tests settle most calls without it.
   template <class Path>
-  static bool holds_candidates(target code, const problem& call, std::int64_t bytes) {
+  ARCHPOLICY_DETAIL_NOINLINE static bool holds_candidates(target code, const problem& call, std::int64_t bytes) {
     const std::int64_t room = bytes / candidate_bytes;
     if (call.largest_k() > room) return false;
     if (lesser(call.length, 4 * call.largest_k() + call.length / 16) <= room) return true;
@@ -178,7 +186,10 @@ struct chooser {
   }
 
   static constexpr bool suits_warp(const policy& p, const device& gpu, const problem& call) {
-    if (call.k > warp_size || call.length > max_narrow_length || call.rows > 128 * gpu.sm_count) return false;
+    if (call.k > warp_size || call.length > max_narrow_length) return false;
+    if (call.rows > std::int64_t{p.warp_rows_per_sm} * gpu.sm_count * clamp<std::int64_t>(call.length, 32, 256) / 256) {
+      return false;
+    }
     // The warp lists the items that reach the k-th best of its 32 lanes' best. About 32 ln(33 / (33 - k)) do. The
     // slowest row sets the time, so this is a little more.
     const std::int64_t listed = lesser(call.length, call.k + call.k * call.k / (2 * (35 - call.k)));

@@ -27,6 +27,7 @@ struct topk_cluster : team_family<Source> {
   __host__ __device__ static constexpr long_row_policy select(target t) {
     auto policy = long_row_rule<T>(t, 2, buffer_bytes_for(t));
     // Latency counts most here, and it grows with a thread's items, not its bytes.
+    policy.samples /= 2;
     if (sizeof(T) < 4) policy.vectors = sizeof(T);
     return policy;
   }

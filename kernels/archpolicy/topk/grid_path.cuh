@@ -46,6 +46,21 @@ struct topk_grid : long_row_family<Source> {
     }
   };
 
+  // A row that is read twice is bound by instructions, so an idle SM is a loss even while memory is busy. Several full
+  // waves of short parts may then beat one that is partly empty.
+  static std::int64_t parts_to_fill(std::int64_t resident, const problem& p, std::int64_t in_one_wave) {
+    constexpr std::int64_t items_per_wave = 16 * 1024;  // A block could read so many while the passes hand over.
+    const auto time_with = [&](std::int64_t parts) {
+      return ceil_div(p.rows * parts, resident) * (p.length / parts + items_per_wave);
+    };
+    std::int64_t best = greater<std::int64_t>(in_one_wave, 1);
+    for (std::int64_t waves = 2; waves <= 4; ++waves) {
+      const std::int64_t parts = waves * resident / p.rows;
+      if (parts > 0 && time_with(parts) < time_with(best)) best = parts;
+    }
+    return best;
+  }
+
   static constexpr std::int64_t least_capacity = 4096;
 
   struct schedule : sorting_schedule {
@@ -63,13 +78,17 @@ struct topk_grid : long_row_family<Source> {
     // A block counts its part in 32 bits, and a longer part would leave the device idle at the end.
     constexpr std::int64_t longest_part = std::int64_t{1} << 22;
     std::int64_t parts = at.blocks_per_row;
-    if (parts == 0) parts = lesser(at.resident_blocks() / p.rows, tiles_of<T>(at.policy, p.length));
+    const auto all_survivors = static_cast<std::int64_t>(s.sampling.survivors(length, at.policy.threads));
+    if (parts == 0) {
+      parts = lesser(at.resident_blocks() / p.rows, tiles_of<T>(at.policy, p.length));
+      if (all_survivors > p.length / items_per_kept_candidate) parts = parts_to_fill(at.resident_blocks(), p, parts);
+    }
     parts = greater<std::int64_t>(greater(parts, ceil_div(p.length, longest_part)), 1);
     if (p.rows * parts > 0x7fffffff) return refuse<schedule>("the rows exceed a grid");
 
     // The room is for the candidates of a sorted row too, which all fall in a few parts. Where they are too many to
     // keep, it is only for the boundary bin.
-    const auto survivors = static_cast<std::int64_t>(s.sampling.survivors(length, at.policy.threads)) / parts;
+    const std::int64_t survivors = all_survivors / parts;
     const std::int64_t worth_keeping = ceil_div(p.length, parts) / items_per_kept_candidate;
     const std::int64_t room = survivors <= worth_keeping ? lesser(2 * survivors, worth_keeping) : worth_keeping / 4;
     s.parts = static_cast<unsigned>(parts);

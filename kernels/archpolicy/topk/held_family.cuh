@@ -76,7 +76,7 @@ struct held_family : path_family {
   static schedule schedule_sort(const resources<policy>& at, const problem& p) {
     schedule s{};
     const std::int64_t pairs = p.k <= 256 ? p.k * p.k : max_items;
-    const bool saves_time = pairs <= 8 * (p.length + 2 * p.k) || (pairs <= 16 * p.length && p.rows <= at.sm_count) ||
+    const bool saves_time = pairs <= 6 * (p.length + 2 * p.k) || (pairs <= 16 * p.length && p.rows <= at.sm_count) ||
                             (p.k <= warp_size && p.rows <= 64 * at.sm_count);
     s.sorts = p.sorted && p.k > 1 && saves_time;
     if (!s.sorts) s.template add_sort<T>(p, at.sm_count);

@@ -21,6 +21,21 @@ struct alignas(16) histogram {
     atomicAdd(&cells[warp_size + bin], 1);
   }
 
+  // Counts an item in its bin alone, with no branch. `sum_groups` must follow.
+  __device__ void add_to_bin_if(unsigned wanted, unsigned bin, Count& otherwise) {
+    atomicAdd(wanted != 0 ? &cells[warp_size + bin] : &otherwise, 1);
+  }
+
+  // All threads make the call, between barriers.
+  template <class Arch>
+  __device__ void sum_groups(Arch) {
+#pragma unroll 1
+    for (unsigned group = warp_index(); warp_uniform(group < warp_size); group += Arch::policy.threads / warp_size) {
+      const unsigned sum = warp_sum(Arch{}, cells[warp_size + group * warp_size + lane_index()]);
+      if (lane_index() == 0) cells[group] = sum;
+    }
+  }
+
   // This lane's share of the items in the bins before `bin`.
   __device__ Count share_before(unsigned bin) const {
     const unsigned lane = lane_index();

@@ -63,7 +63,7 @@ struct topk_lanes : held_family<Source> {
       } else {
         source.length = source.k = 0;
       }
-      select_rows<Arch>(source, first_row, layout, work);
+      select_rows<Arch>(source, first_row, layout, length, work);
       next += warp_size >> layout.lane_bits;
     }
     topk::end_after_previous_kernel(Arch{});
@@ -114,8 +114,8 @@ struct topk_lanes : held_family<Source> {
 
   // Each group of lanes has its own `source`.
   template <class Arch>
-  __device__ static void select_rows(const own_row& source, std::int64_t first_row, held_layout<Source> layout,
-                                     const lanes_work& work) {
+  __device__ static void select_rows(const own_row& source, std::int64_t first_row, held_layout<Source> layout, unsigned longest,
+ const lanes_work& work) {
     const unsigned lanes = 1u << layout.lane_bits;
     const unsigned lane = lane_index();
     const auto add_lanes = [&](unsigned own) {
@@ -128,10 +128,13 @@ struct topk_lanes : held_family<Source> {
     };
     held_row<Source> items(source, layout, lane);
     const unsigned valid = is_masked<Source> ? add_lanes(__popc(items.valid())) : source.length;
-    const unsigned chosen = items.select(source.call.order, source.k, valid, [&](const digit_counts& own) {
+    const auto sum = [&](const digit_counts& own) {
       const unsigned all = add_lanes(own.up_to[0] + (own.up_to[1] << 10) + (own.up_to[2] << 20));
       return digit_counts{{all & 1023, all >> 10 & 1023, all >> 20}};
-    });
+    };
+    const unsigned chosen = !is_masked<Source> && warp_uniform(longest <= most_paired_items)
+                                ? items.select_by_pairs(source.call.order, source.k, longest)
+                                : items.select(source.call.order, source.k, valid, sum);
     const unsigned found = lesser(source.k, valid);
     if constexpr (is_masked<Source>) source.pad(found, source.k, lane & (lanes - 1), lanes);
 

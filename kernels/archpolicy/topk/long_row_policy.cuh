@@ -53,7 +53,7 @@ __host__ __device__ constexpr long_row_policy long_row_rule(target t, int blocks
 }
 
 // Beyond one candidate in this many items, reading them again is cheaper than keeping the candidates in scratch.
-inline constexpr int items_per_kept_candidate = 8;
+inline constexpr int items_per_kept_candidate = 6;
 
 template <class Source>
 struct long_row_family : path_family {

@@ -130,9 +130,10 @@ struct row {
 
   // The words that hold the mask's bits for 1 to 32 items, which must be within the row.
   __device__ mask_words mask_at(Position position, unsigned count) const {
-    const std::uint64_t column = start() + position;
-    const std::uint32_t* const words = call.in.mask.words + index * call.in.mask.words_per_row + column / 32;
-    return {words[0], count > 1 && column % 32 + count > 32 ? words[1] : 0};
+    const auto column = static_cast<std::uint64_t>(start());
+    const std::uint32_t* const words = call.in.mask.words + (index * call.in.mask.words_per_row + column / 32);
+    const Position bit = position + static_cast<unsigned>(column % 32);
+    return {words[bit / 32], count > 1 && bit % 32 + count > 32 ? words[bit / 32 + 1] : 0};
   }
 
   // Those bits alone.

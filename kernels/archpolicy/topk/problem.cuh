@@ -11,6 +11,7 @@ struct problem : batch {
   bool sorted = false;
   int position_bytes = 4;
   bool is_ragged = false;  // Only the device knows each row's length, which is at most `length`.
+  bool is_plain = true;    // No option changes which items a row has, how many it gives, or their indices.
 
   // With ragged rows, k may exceed the length.
   constexpr std::int64_t largest_k() const { return k < length ? k : length; }

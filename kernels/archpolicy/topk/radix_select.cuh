@@ -51,6 +51,7 @@ struct search_storage {
   search_state<T, Position> state;
   threshold_filter<T, Position> filters[limits];
   buffer_state buffer;
+  unsigned ignored;  // It takes the counts of the items that belong in no bin.
 
   // One warp calls this, between barriers. The filters are needed only by a block that is to read the row.
   __device__ void begin_pass(direction<T> order, const search_state<T, Position>& next, bool reads) {
@@ -110,7 +111,12 @@ class radix_pass {
       __syncthreads();
       bool complete;
       buffered = input.buffered(complete);
-      if (complete) held = buffered;
+      if (__builtin_expect(warp_uniform(complete), 1)) {
+        held = buffered;
+      } else if (has_steps) {
+        shared_.counts.sum_groups(Arch{});
+        __syncthreads();
+      }
     }
     if (threadIdx.x >= buffered) return held;
 
@@ -189,7 +195,7 @@ class radix_pass {
       if (is_full && !is_near && !is_last_ && !state.range.grows && !state.range.by_position()) {
         const key_range<T, Position> range = state.range;
         return input.for_each_item(current, rest, [&, shift = range.shift()](unsigned hit, item seen) {
-          if (hit != 0) shared_.counts.add(range.bin_of_key(source_.call.order.key(seen.bits), shift));
+          shared_.counts.add_to_bin_if(hit, range.bin_of_key(source_.call.order.key(seen.bits), shift), shared_.ignored);
         });
       }
       input.for_each_hit(current, rest, [&](item seen) {
@@ -208,7 +214,7 @@ class radix_pass {
     const unsigned total = warp_sum(Arch{}, __popc(winners));
     Position slot = archpolicy::shuffle(lane_index() == 0 ? slots_.take(total) : 0, 0);
     input.for_each_item(current, winners, [&](unsigned hit, item seen) {
-      const unsigned lanes = __ballot_sync(all_lanes, hit != 0);
+      const unsigned lanes = lanes_with_flag(hit);
       out.store(slot + count_below(lanes), seen.bits, static_cast<std::int64_t>(seen.position), hit);
       slot += __popc(lanes);
     });

@@ -45,8 +45,8 @@ struct topk_ragged : classify_rows<Source> {
     s.assignments = s.scratch.template add<block_assignment>(s.grid_blocks);
     s.counts = s.scratch.template add<class_counts>(1);
     s.lists = s.scratch.template add<unsigned>(class_count * p.rows);
-    // Three more launches pay once a block for each row would take more than two waves.
-    s.has_short_classes = p.rows > std::int64_t{4} * sm_count;
+    // Two more launches pay once the longer class of the held path would take more than two waves.
+    s.has_short_classes = p.rows > std::int64_t{8} * sm_count;
     s.template add_sort<T>(p, at.sm_count);
     return s;
   }
@@ -75,7 +75,7 @@ struct topk_ragged : classify_rows<Source> {
                           s.grid_blocks,
                           reinterpret_cast<uint4*>(s.split.rows.in(data)),
                           static_cast<unsigned>(s.split.rows.bytes / sizeof(uint4))};
-      for (int i = 0; i < splittable && s.has_short_classes; ++i) classes.least_length[i] = longest[i] + 1;
+      for (int i = s.has_short_classes ? short_held : by_block; i < splittable; ++i) classes.least_length[i] = longest[i] + 1;
       status next;
       if (classes.sorting_blocks > 1) next = clear_by_memset(data + s.counts.offset, s.counts.bytes, how.stream);
       if (!next.ok()) return next;
@@ -84,24 +84,22 @@ struct topk_ragged : classify_rows<Source> {
           classes);
       if (!classified.ok()) return classified;
 
-      // More blocks than can be resident let the hardware balance the rows.
       const auto blocks_for = [&](int per_sm) {
         return grid(lesser<std::int64_t>(p.rows, std::int64_t{per_sm} * plan.device().sm_count));
       };
-      const auto list_of = [&](int list) { return row_list{classes.counts->rows + list, classes.lists + list * p.rows}; };
+      const auto list_of = [&](int list) { return row_list{classes.counts->rows + list, classes.lists + list * p.rows, classes.counts->taken + list}; };
       next = grid_plan.launch(s.grid_blocks, how.stream, call, {}, s.split.in(data, 1, classes.assignments));
       if (next.ok() && p.length >= classes.least_length[by_block]) {
         const int capacity = block_plan.policy().shared_bytes / topk_block<Source>::candidate_bytes;
-        next = block_plan.launch(blocks_for(6), how.stream, call, {}, capacity, list_of(by_block));
+        next = block_plan.launch(blocks_for(block_plan.blocks_per_sm()), how.stream, call, {}, capacity, list_of(by_block));
       }
-      if (!s.has_short_classes) return next.ok() ? classified : next;
       for (const int list : {long_held, short_held}) {
-        if (!next.ok() || p.length < classes.least_length[list]) continue;
-        next = topk_held<Source>::launch_on(held_plan, blocks_for(list == long_held ? 8 : 16), call,
-                                            lesser<std::int64_t>(p.length, longest[list + 1]), false, list_of(list),
-                                            how.stream);
+        if (!next.ok() || p.length < classes.least_length[list] || (list == short_held && !s.has_short_classes)) continue;
+        const auto length = clamp<std::int64_t>(p.length, 1, longest[list + 1]);
+        const auto per_sm = static_cast<int>(held_plan.blocks_per_sm() * (most_held / greater<std::int64_t>(length, held_per_warp)));
+        next = topk_held<Source>::launch_on(held_plan, blocks_for(per_sm), call, length, false, list_of(list), how.stream);
       }
-      if (next.ok()) {
+      if (next.ok() && s.has_short_classes) {
         next = topk_lanes<Source>::launch_on(lanes_plan, call, p, lesser<std::int64_t>(p.length, max_lanes_length), false,
                                              true, how.stream);
       }

@@ -16,6 +16,7 @@ enum row_class { short_held, long_held, by_block, splittable, class_count };
 struct class_counts {
   unsigned long long items;
   unsigned rows[class_count];
+  unsigned taken[class_count];
   unsigned blocks_done;
 };
 
@@ -62,7 +63,7 @@ struct classify_rows : path_family {
     __syncthreads();
     if (!is_alone && !is_last_block_done(&counts.blocks_done, to.sorting_blocks)) return;
     split_rows(call, to, counts);
-    if (is_alone && threadIdx.x < class_count) to.counts->rows[threadIdx.x] = own.rows[threadIdx.x];
+    if (is_alone && threadIdx.x == 0) *to.counts = own;
   }
 
  private:

@@ -12,6 +12,7 @@ namespace detail::topk {
 struct row_list {
   const unsigned* count = nullptr;
   const unsigned* rows = nullptr;
+  unsigned* taken = nullptr;  // Counts the rows that blocks have taken after their first.
 };
 
 // The launches of the ragged path overlap. Each must still end after the one ahead, for the sake of whatever waits for
@@ -25,16 +26,19 @@ __device__ __forceinline__ void end_after_previous_kernel(Arch arch) {
 template <class Arch, class Visit>
 __device__ __forceinline__ void for_each_row(Arch arch, const row_list& list, Visit visit) {
   archpolicy::release_next_kernel(arch);
+  __shared__ unsigned next[2];
 #pragma unroll 1
-  for (unsigned nth = blockIdx.x;; nth += gridDim.x) {
+  for (unsigned nth = blockIdx.x, side = 0;; side ^= 1) {
     unsigned index = nth;
     if (__builtin_expect(list.rows != nullptr, 0)) {
       if (warp_uniform(nth >= load_acquire(*list.count))) break;
       index = archpolicy::shuffle(load_acquire(list.rows[nth]), 0);
+      if (threadIdx.x == 0) next[side] = gridDim.x + atomicAdd(list.taken, 1);
     }
     visit(index);
     if (list.rows == nullptr) return;
     __syncthreads();
+    nth = next[side];
   }
   topk::end_after_previous_kernel(arch);
 }

@@ -22,7 +22,7 @@ struct sorting_schedule : basic_schedule {
 
   // Comparisons are more work than radix passes, but all SMs share them. So they are for few items.
   template <class T>
-  void add_sort(const problem& p, int sm_count) {
+  ARCHPOLICY_DETAIL_NOINLINE void add_sort(const problem& p, int sm_count) {
     constexpr std::int64_t comparisons_per_sm = 256 * 1024;
     constexpr std::int64_t searches_per_sm = 8192;
     constexpr std::int64_t most_searched_per_sm = 4096;  // Merges take more launches, but less work for an item.
@@ -47,27 +47,21 @@ struct sorting_schedule : basic_schedule {
   }
 };
 
-// `select(params)` launches the path. Its status is the one returned, so that `explain` names the path.
-template <class Source, class Position, class Call, class Select>
-static status select_then_sort(const sorting_schedule& s, const job<Source, Position>& whole, const Call& how,
-                               Select select) {
-  if (s.values.bytes == 0) return select(whole);
+// Launches the steps that sort the selection in scratch into the call's output.
+template <class Source, class Position, class Call>
+static ARCHPOLICY_DETAIL_NOINLINE status sort_steps(const sorting_schedule& s, const job<Source, Position>& whole,
+                                                    const Call& how) {
   using T = item_in<Source>;
   using sort = sort_selection<Source, Position>;
   const auto plan = archpolicy::prepare<sort>();
   if (!plan) return plan.status();
 
   unsigned char* const data = how.memory.data();
-  params<Source> selection = whole;
-  selection.set_outputs(s.values.in(data), s.positions.in(data), sizeof(Position), nullptr);
-  const status selected = select(selection);
-  if (!selected.ok()) return selected;
-
   const std::int64_t rows = whole.shape.rows;
   const std::int64_t resident = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm() * sort_threads;
   auto* const runs = reinterpret_cast<typename sort::unique_key*>(s.runs.in(data));
   sort_step<T, Position> step{
-      s.first_way, selection.values, static_cast<const Position*>(selection.indices), nullptr, nullptr, 1, 0, 1, 1, 5};
+      s.first_way, reinterpret_cast<const bits_of<T>*>(s.values.in(data)), reinterpret_cast<const Position*>(s.positions.in(data)), nullptr, nullptr, 1, 0, 1, 1, 5};
   // Rows share a warp only if they still fill the GPU.
   while (step.lane_bits > 2 && most_network_items << (step.lane_bits - 1) >= whole.k && rows << (step.lane_bits - 1) >= resident) {
     --step.lane_bits;
@@ -85,13 +79,28 @@ static status select_then_sort(const sorting_schedule& s, const job<Source, Posi
     const status launched = step.way == sort_way::merges
                                 ? archpolicy::prepare<merge_selection<Source, Position>>().launch(all, how.stream, whole, step)
                                 : plan.launch(all, how.stream, whole, step);
-    if (!launched.ok()) return launched;
-    if (step.to == nullptr) return selected;
+    if (!launched.ok() || step.to == nullptr) return launched;
     step.way = s.later_way;
     step.from = step.to;
     step.run = step.group;
     group = lesser(group * s.steps.fan, whole.k);
   }
+}
+
+// `select(params)` launches the path. Its status is the one returned, so that `explain` names the path.
+template <class Source, class Position, class Call, class Select>
+static status select_then_sort(const sorting_schedule& s, const job<Source, Position>& whole, const Call& how,
+                               Select select) {
+  const bool sorts = s.values.bytes != 0;
+  params<Source> selection = whole;
+  if (sorts) {
+    selection.set_outputs(s.values.in(how.memory.data()), s.positions.in(how.memory.data()), sizeof(Position), nullptr);
+  }
+  status outcome = select(selection);
+  if (sorts && outcome.ok()) {
+    if (const status sorted = topk::sort_steps(s, whole, how); !sorted.ok()) outcome = sorted;
+  }
+  return outcome;
 }
 
 }  // namespace detail::topk

@@ -3,6 +3,8 @@
 
 #include <archpolicy/topk.cuh>
 
+#include <string_view>
+
 #include "paths.cuh"
 #include "topk_check.cuh"
 
@@ -35,10 +37,12 @@ class topk_workload {
   // The hopeless cases are a block for each of very many tiny rows, one warp or block for a huge row, and the grid
   // path's tens of kilobytes of scratch for each of many rows.
   static bool is_hopeless(int path, const problem& p) {
-    if (path == 0) return p.k <= 32 && p.length * sizeof(T) > hopeless_warp_bytes / 4;
-    if (p.rows > 1 << 15 && p.k <= 32 && p.length <= 256) return true;
-    const bool has_one_block = path == 2 || path == 3;
-    return has_one_block ? p.length > 1 << 22 : path == 4 && p.rows > 4096;
+    const std::string_view name = chooser::paths::names[path];
+    if (name == "topk_warp") return p.k <= 32 && p.length * sizeof(T) > hopeless_warp_bytes / 4;
+    if (name == "topk_copy" || name == "topk_ragged" || name == "topk_lanes") return false;
+    if (p.rows > 1 << 15 && p.length <= 256) return true;
+    if (name == "topk_block" || name == "topk_wide_block") return p.length > 1 << 22;
+    return name == "topk_grid" && p.rows > 4096;
   }
 
   void reset(const problem& p) {

@@ -17,6 +17,16 @@ __device__ __forceinline__ bool in_first_warp() { return warp_uniform(threadIdx.
 __device__ __forceinline__ unsigned count_lanes(bool vote) { return __popc(__ballot_sync(all_lanes, vote)); }
 __device__ __forceinline__ unsigned count_below(unsigned lanes) { return __popc(lanes & ((1u << lane_index()) - 1)); }
 
+// The lanes whose `flag` is not 0. Of a single bit, the compiler would make the condition in three instructions.
+__device__ __forceinline__ unsigned lanes_with_flag(unsigned flag) {
+#if ARCHPOLICY_DETAIL_ASM_HAS_PREDICATES
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }" : "+r"(flag));
+  return flag;
+#else
+  return __ballot_sync(all_lanes, flag != 0);
+#endif
+}
+
 // A word whose lowest `count` bits are set, or all 32 if it is more.
 __device__ __forceinline__ unsigned low_bits(unsigned count) { return __funnelshift_lc(~0u, 0, count); }
 
