@@ -4,6 +4,7 @@
 #include <torch/csrc/stable/ops.h>
 #include <torch/csrc/stable/tensor.h>
 
+#include <map>
 #include <tuple>
 #include <vector>
 
@@ -16,10 +17,13 @@ using stable::Tensor;
 using torch::headeronly::ScalarType;
 
 item_type type_of(const Tensor& input) {
-  const ScalarType type = input.scalar_type();
-  STD_TORCH_CHECK(type == ScalarType::Float || type == ScalarType::Half || type == ScalarType::BFloat16,
-                  "topk: the input must be float32, float16 or bfloat16");
-  return type == ScalarType::Float ? item_type::f32 : type == ScalarType::Half ? item_type::f16 : item_type::bf16;
+  static const std::map<ScalarType, item_type> types = {
+      {ScalarType::Double, item_type::f64},    {ScalarType::Float, item_type::f32}, {ScalarType::Half, item_type::f16},
+      {ScalarType::BFloat16, item_type::bf16}, {ScalarType::Long, item_type::i64},  {ScalarType::Int, item_type::i32},
+      {ScalarType::Short, item_type::i16},     {ScalarType::Char, item_type::i8},   {ScalarType::Byte, item_type::u8}};
+  const auto found = types.find(input.scalar_type());
+  STD_TORCH_CHECK(found != types.end(), "topk: the input must be floats of 16 to 64 bits, signed integers or uint8");
+  return found->second;
 }
 
 std::tuple<Tensor, Tensor> topk(Tensor input, std::int64_t k, bool largest, bool sorted) {

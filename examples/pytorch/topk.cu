@@ -20,6 +20,18 @@ static void run_as(const topk_call& call, void* scratch, std::size_t& scratch_by
 
 void run_topk(const topk_call& call, void* scratch, std::size_t& scratch_bytes) {
   switch (call.type) {
+    case item_type::i64:
+      return run_as<std::int64_t>(call, scratch, scratch_bytes);
+    case item_type::i32:
+      return run_as<std::int32_t>(call, scratch, scratch_bytes);
+    case item_type::i16:
+      return run_as<std::int16_t>(call, scratch, scratch_bytes);
+    case item_type::i8:
+      return run_as<std::int8_t>(call, scratch, scratch_bytes);
+    case item_type::u8:
+      return run_as<std::uint8_t>(call, scratch, scratch_bytes);
+    case item_type::f64:
+      return run_as<double>(call, scratch, scratch_bytes);
     case item_type::f32:
       return run_as<float>(call, scratch, scratch_bytes);
     case item_type::f16:

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-enum class item_type { f32, f16, bf16 };
+enum class item_type { f64, f32, f16, bf16, i64, i32, i16, i8, u8 };
 
 struct topk_call {
   item_type type;

@@ -45,7 +45,7 @@ class Operator(unittest.TestCase):
 
     def test_types_and_shapes(self):
         shapes = [((100,), 100), ((3, 5, 300), 7), ((400, 5000), 64), ((2, 50257), 2048), ((1, 1 << 21), 50)]
-        types = (torch.float32, torch.float16, torch.bfloat16)
+        types = (torch.float64, torch.float32, torch.float16, torch.bfloat16)
         for (shape, k), dtype, largest in itertools.product([*shapes, ((0, 9), 3), ((4, 9), 0)], types, (True, False)):
             with self.subTest(shape=shape, k=k, dtype=dtype, largest=largest):
                 items = torch.randn(shape, device="cuda", dtype=dtype)
@@ -54,6 +54,25 @@ class Operator(unittest.TestCase):
                 self.check(result, items, k, largest)
                 unordered = self.topk(items, k, largest=largest, sorted=False)[1]
                 self.assertTrue(torch.equal(unordered.sort().values, result[1].sort().values))
+
+    def test_integers(self):
+        types = (torch.int64, torch.int32, torch.int16, torch.int8, torch.uint8)
+        for shape, dtype, largest in itertools.product(((50, 300), (2, 70001)), types, (True, False)):
+            with self.subTest(shape=shape, dtype=dtype, largest=largest):
+                items = torch.randint(torch.iinfo(dtype).min, torch.iinfo(dtype).max, shape, device="cuda", dtype=dtype)
+                self.check(self.topk(items, 40, largest=largest), items, 40, largest)
+
+    def test_the_signature_of_torch(self):
+        items = torch.randperm(7 * 8 * 9, device="cuda").view(7, 8, 9).float()
+        for arguments in ((3,), (3, 0), (3, 1, False), (3, -2, True, True), (3, 2)):
+            ours, theirs = self.topk(items, *arguments), torch.topk(items, *arguments)
+            torch.testing.assert_close((ours.values, ours.indices), tuple(theirs), rtol=0, atol=0, check_stride=True)
+        torch.testing.assert_close(tuple(self.topk(items[1, 2, 3], 1)), tuple(items[1, 2, 3].topk(1)))
+        out = items.new_empty(0), items.new_empty(0, dtype=torch.int64)
+        self.assertIs(self.topk(items, 2, dim=0, out=out).values, out[0])
+        torch.testing.assert_close(out, tuple(items.topk(2, 0)))
+        with self.assertRaises(IndexError):
+            self.topk(items, 1, 3)
 
     def test_views(self):
         items = torch.randn(6, 4, 1001, device="cuda")
@@ -99,8 +118,7 @@ class Operator(unittest.TestCase):
         for bad, k, reason in (
             (items, 11, "k is 11"),
             (items, -1, "k is -1"),
-            (items[0], 1, "no dimension"),
-            (items.double(), 1, "must be float32"),
+            (items > 0, 1, "must be floats"),
             (items.cpu(), 1, "'CPU' backend"),
         ):
             with self.subTest(reason), self.assertRaisesRegex(RuntimeError, reason):

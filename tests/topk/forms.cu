@@ -58,6 +58,11 @@ template <class T, class Index, class Form>
 static void check_form(int count, int max_bits) {
   check_drawn_problems<T, Form>(sizeof(T) + max_bits, count, max_bits, paths_for<T, Index, Form>);
   std::mt19937_64 random(count);
+  for (const std::int64_t length : {10, 45}) {
+    problem<T> p = draw_problem<T>(35'000, length, 9, kind::extremes, random);
+    draw_form<Form>(p, random);
+    check_paths<T, Index>(p, p.expected(), {{"chosen", topk_with<void, T, Index*, Form>}});
+  }
   for (int trial = 0; trial < count; trial += 30) check_skewed_rows<T, Index, Form>(1 + random() % 3000, random);
 }
 

@@ -7,7 +7,18 @@
 
 namespace test {
 
-enum class kind { normal, any_bits, ascending, descending, all_equal, few_distinct, extremes, mostly_lowest, some_nan, combed };
+enum class kind {
+  normal,
+  any_bits,
+  ascending,
+  descending,
+  all_equal,
+  few_distinct,
+  extremes,
+  mostly_lowest,
+  some_nan,
+  combed
+};
 inline constexpr int kind_count = static_cast<int>(kind::combed) + 1;
 
 // For a floating-point type: both zeros, infinities and NaNs, and subnormals. For an integer: its limits.
@@ -121,9 +132,10 @@ static void check_drawn_problems(std::uint64_t seed, int count, int max_bits, Pa
     const std::int64_t scale = std::int64_t{1} << std::max(random() % (max_bits + 1), random() % (max_bits + 1));
     const std::int64_t length = random() % 2 == 0 ? scale : scale / 2 + 1 + random() % ((scale + 1) / 2);
     const std::int64_t k_limits[] = {32, 32, 300, 5000, length};
-    const std::int64_t k = 1 + random() % std::min(length, k_limits[random() % 5]);
+    const std::int64_t k = trial % 31 == 3 ? length : 1 + random() % std::min(length, k_limits[random() % 5]);
     CAPTURE(trial);
     problem<T> p = draw_problem<T>(1 + random() % (length < 1024 ? 70 : 4), length, k, of, random);
+    if (trial % 31 == 3) p = {p.items, p.shape, k, p.smallest, p.sorted, p.offset};
     draw_form<Form>(p, random);
     check_paths(p, p.expected(), paths(k));
   }

@@ -94,8 +94,8 @@ auto segments_of(const device_input<T>& from, archpolicy::batch shape) {
 }
 
 template <class T, class Form>
-using source_of = paths::source_for<decltype(Form::in(device_input<T>{}, 0)),
-                                    decltype(segments_of<Form>(device_input<T>{}, 0))>;
+using source_of =
+    paths::source_for<decltype(Form::in(device_input<T>{}, 0)), decltype(segments_of<Form>(device_input<T>{}, 0))>;
 
 // `topk` on one path, or with `void` on the chosen one.
 template <class Path, class T, class Indices, class Form = plain_form>
@@ -114,9 +114,12 @@ struct path {
   path_overrides overrides = {};
   std::int64_t longest = std::numeric_limits<std::int64_t>::max();
   bool is_for_ragged = false;
+  bool is_for_copies = false;
 
   bool takes(const problem<T>& p) const {
-    return p.shape.length <= longest && (!is_for_ragged || p.is_segments || !p.lengths.empty() || !p.starts.empty());
+    const bool is_ragged = p.is_segments || !p.lengths.empty() || !p.starts.empty();
+    if (is_for_copies) return p.k == p.shape.length && !is_ragged && p.ks.empty();
+    return p.shape.length <= longest && (!is_for_ragged || is_ragged);
   }
 };
 
@@ -135,11 +138,16 @@ static std::vector<path<T, Index>> paths_for(std::int64_t k) {
                                   {"lanes", on(paths::topk_lanes<source>{}), {}, paths::max_lanes_length},
                                   {"held", on(paths::topk_held<source>{}), {}, most_held},
                                   {"wide block", on(paths::topk_block<source, true>{})}};
+  if (!Form::is_masked && !Form::is_segments)
+    all.push_back({"copy", on(paths::topk_copy<source>{}), {}, 0, false, true});
   if (has_small_blocks) all.push_back({"block", on(paths::topk_block<source>{})});
   if (k <= 32) all.push_back({"warp", on(paths::topk_warp<source>{}), {}, paths::max_warp_length<T>});
   for (const int sms : {0, 1}) {
-    all.push_back({"ragged on " + std::to_string(sms), on(paths::topk_ragged<source, signed_index>{}), {{}, sms},
-                   paths::max_narrow_length, true});
+    all.push_back({"ragged on " + std::to_string(sms),
+                   on(paths::topk_ragged<source, signed_index>{}),
+                   {{}, sms},
+                   paths::max_narrow_length,
+                   true});
   }
   for (const int parts : {0, 3, 8}) {
     all.push_back({"grid of " + std::to_string(parts), on(paths::topk_grid<source, signed_index>{}), {{}, parts}});
@@ -216,8 +224,8 @@ static void check_paths(const problem<T>& p, const positions& expected, const st
     const device_input<T> none{nullptr, nullptr, p.mask_words};
     REQUIRE_OK(path.run(path.overrides, nullptr, bytes, none, nullptr, nullptr, p.shape, p.k, options, nullptr));
     const buffer<char> scratch(bytes + 1);
-    REQUIRE_OK(path.run(path.overrides, scratch.get() + 1, bytes, in, values.get(), indices.get(), p.shape, p.k, options,
-                        nullptr));
+    REQUIRE_OK(path.run(path.overrides, scratch.get() + 1, bytes, in, values.get(), indices.get(), p.shape, p.k,
+                        options, nullptr));
     check_result(p, expected, values.read(), indices.read());
     ++runs_of_path[path.name];
   }

@@ -43,10 +43,23 @@ TEST_CASE("short rows of every width of team, and any k") {
   }
 }
 
+TEST_CASE("enough short rows to fill each warp's lanes, and those of the sort") {
+  std::mt19937_64 random(18);
+  int turn = 0;
+  for (const std::int64_t length : {7, 12, 30, 40, 100, 250}) {
+    const std::int64_t rows = 2'000'000 / std::max<std::int64_t>(length, 48);
+    for (const std::int64_t k : {length / 4, length - 1}) {
+      auto p = draw_problem<float>(rows, length, k, static_cast<kind>(++turn % kind_count), random);
+      p.sorted = k > length / 4;
+      check_paths<float, int>(p, p.expected(), {{"lanes", topk_with<paths::topk_lanes<float>, float, int*>}});
+    }
+  }
+}
+
 TEST_CASE("a warp takes many ragged rows, in rounds of different widths") {
   std::mt19937_64 random(12);
-  for (const std::int64_t k : {3, 40}) {
-    problem<float> p{make_items<float>(kind::any_bits, 50'000 * 130, random), {50'000, 130}, k, false, k == 3};
+  for (const std::int64_t k : {3, 20}) {
+    problem<float> p{make_items<float>(kind::any_bits, 140'000 * 130, random), {140'000, 130}, k, false, k == 3};
     for (std::int64_t r = 0; r < p.shape.rows; ++r) p.lengths.push_back(random() % 131 >> random() % 5);
     check_paths<float, int>(p, p.expected(), {{"lanes", topk_with<paths::topk_lanes<float>, float, int*>}});
   }
@@ -148,8 +161,8 @@ TEST_CASE("both sides of each switch between paths") {
       }
     }
   }
-  run({1, 1 << 23, 50});
-  CHECK(seen.size() == 5 + has_clusters + has_small_blocks);
+  for (const sizes& s : {sizes{1, 1 << 23, 50}, sizes{3, 1001, 1001}, sizes{4 * gpu.sm_count, 20000, 100}}) run(s);
+  CHECK(seen.size() == 6 + has_clusters + has_small_blocks);
 }
 
 }  // namespace test

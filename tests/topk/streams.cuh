@@ -24,8 +24,8 @@ class captured_topk {
     cudaGraph_t graph = nullptr;
     std::size_t bytes = scratch_.size();
     REQUIRE_OK(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeGlobal));
-    REQUIRE_OK(path.run(path.overrides, scratch_.get(), bytes, {in_.get()}, values_.get(), indices_.get(), p_.shape, p_.k,
-                        options, stream_));
+    REQUIRE_OK(path.run(path.overrides, scratch_.get(), bytes, {in_.get()}, values_.get(), indices_.get(), p_.shape,
+                        p_.k, options, stream_));
     REQUIRE_OK(cudaStreamEndCapture(stream_, &graph));
     REQUIRE_OK(cudaGraphInstantiate(&graph_, graph, 0));
     REQUIRE_OK(cudaGraphDestroy(graph));
@@ -72,6 +72,7 @@ class captured_topk {
 TEST_CASE("a captured first call follows new row lengths") {
   std::mt19937_64 random(8);
   for (const auto& path : paths_for<float, int>(30)) {
+    if (path.is_for_copies) continue;
     CAPTURE(path.name);
     const std::int64_t length = std::min<std::int64_t>(path.longest, 70000);
     const problem<float> p{make_items<float>(kind::normal, 3 * length, random), {3, length}, 30, false, true};
@@ -113,6 +114,7 @@ TEST_CASE("every path runs beside a kernel that stays resident on half of every 
   std::mt19937_64 random(10);
   for (const std::int64_t k : {20, 9000}) {
     for (const auto& path : paths_for<float, int>(k)) {
+      if (path.is_for_copies) continue;
       CAPTURE(path.name);
       CAPTURE(k);
       const std::int64_t length = std::min<std::int64_t>(path.longest, 1 << 20);

@@ -9,7 +9,8 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 namespace detail {
 struct launcher;
-}
+struct grid_access;
+}  // namespace detail
 
 /// A number of blocks or a `dim3`, and whatever else one launch does not take from the policy.
 struct grid {
@@ -72,12 +73,27 @@ struct grid {
 
  private:
   friend struct detail::launcher;
+  friend struct detail::grid_access;
 
   dim3 block_;
   int carveout_ = cudaSharedmemCarveoutDefault;
   bool has_block_ = false;
   bool is_cooperative_ = false;
+  bool shares_sms_ = false;
 };
+
+namespace detail {
+
+struct grid_access {
+  // The same grid, whose clusters may put several blocks on one SM. Otherwise each waits for as many SMs as it has
+  // blocks. It must have no cooperation and no carve-out, or the launch would have too many attributes.
+  static constexpr grid sharing_sms(grid blocks) {
+    blocks.shares_sms_ = true;
+    return blocks;
+  }
+};
+
+}  // namespace detail
 
 /// The blocks that cover `count` items, for a policy with `threads` and `items` for each thread.
 template <class Policy>

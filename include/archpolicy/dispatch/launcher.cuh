@@ -136,6 +136,10 @@ struct launcher {
         if (s.cluster_size > most) return k.cluster_too_large(s.cluster_size, most);
       }
       add(cudaLaunchAttributeClusterDimension).clusterDim = {static_cast<unsigned>(s.cluster_size), 1, 1};
+      if (g.shares_sms_) {
+        add(cudaLaunchAttributeClusterSchedulingPolicyPreference).clusterSchedulingPolicyPreference =
+            cudaClusterSchedulingPolicyLoadBalancing;
+      }
     }
     if (k.needs.dependent_launch && g.may_overlap && !g.is_cooperative_) {
       add(cudaLaunchAttributeProgrammaticStreamSerialization).programmaticStreamSerializationAllowed = 1;

@@ -124,27 +124,28 @@ class held_row {
     return chosen;
   }
 
-  // `select` for a thread that holds a whole row of at most `longest` items, which is the same in all lanes. It compares
-  // every pair, and takes no mask.
+  // `select` for a thread that holds a whole row of at most `longest` items, which is the same in all lanes. It
+  // compares every pair, and takes no mask.
   __device__ unsigned select_by_pairs(direction<T> order, unsigned k, unsigned longest) const {
     word keys[most_paired_items];
-    unsigned ranks[most_paired_items] = {};
+    unsigned ranks[] = {0x76543210, 0xba98};  // Each item has four bits, and starts at its position.
 #pragma unroll
     for (unsigned i = 0; i < most_paired_items; ++i) {
       if (i > 0 && i % 4 == 0 && i >= longest) break;
       const word item = static_cast<bits_of<T>>(words_[i / per_word] >> i % per_word * 8 * sizeof(T));
       keys[i] = (valid_ >> i & 1) != 0 ? order.key(item) : direction<T>::last_key;
-      ranks[i] = i;
 #pragma unroll
       for (unsigned j = 0; j < i; ++j) {
-        const unsigned overtakes = keys[i] < keys[j] ? 1 : 0;
-        ranks[i] -= overtakes;
-        ranks[j] += overtakes;
+        if (!(keys[i] < keys[j])) continue;
+        ranks[i / 8] -= 1u << i % 8 * 4;
+        ranks[j / 8] += 1u << j % 8 * 4;
       }
     }
     unsigned chosen = 0;
 #pragma unroll
-    for (unsigned i = 0; i < most_paired_items; ++i) chosen |= ranks[i] < k ? 1u << i : 0;
+    for (unsigned i = 0; i < most_paired_items; ++i) {
+      if ((ranks[i / 8] >> i % 8 * 4 & 15) < k) chosen |= 1u << i;
+    }
     return chosen & valid_;
   }
 
@@ -152,29 +153,31 @@ class held_row {
   __device__ static unsigned count_of(unsigned set) { return __popc(set); }
 
   __device__ void load(const row<Source, narrow_position>& source, unsigned count) {
-    const auto wide = source.template with_positions<wide_position>();
     if constexpr (is_in_memory<Source>) {
-      const bits_of<T>* const from = source.data() + first_;
-      if (!warp_uniform(count != 0 && (detail::past_vector(from) != 0 || count % per_vector != 0))) {
+      const bits_of<T>* from = source.data() + first_;
+      const bool has_vectors = !warp_uniform(count != 0 && (detail::past_vector(from) != 0 || count % per_vector != 0));
+      const auto for_each_vector = [&](auto visit) {
 #pragma unroll
-        for (unsigned i = 0; i < held_items; i += per_vector) {
-          if (i >= count) continue;
-          const uint4 vector = *reinterpret_cast<const uint4*>(from + layout_.distance(i));
+        for (unsigned i = 0; i < held_items; i += per_vector, from += layout_.distance(per_vector)) visit(i);
+      };
+      if (has_vectors) {
+        return for_each_vector([&](unsigned i) {
+          if (i >= count) return;
+          const uint4 vector = *reinterpret_cast<const uint4*>(from);
           memcpy(words_ + i / per_word, &vector, sizeof(vector));
-        }
-        return;
+        });
       }
+      for_each_vector([&](unsigned i) {
+#pragma unroll
+        for (unsigned j = 0; j < per_vector; ++j) {
+          if (i + j < count) put(i + j, from[j]);
+        }
+      });
     } else if (!warp_uniform(count < held_items)) {
       // With no test between them, all the loads start before the first is used.
+      const auto wide = source.template with_positions<wide_position>();
 #pragma unroll
       for (unsigned i = 0; i < held_items; ++i) put(i, wide.item(wide_position{first_} + layout_.distance(i)));
-      return;
-    }
-    if constexpr (is_in_memory<Source>) {
-#pragma unroll
-      for (unsigned i = 0; i < held_items; ++i) {
-        if (i < count) put(i, (source.data() + first_ + layout_.distance(i - i % per_vector))[i % per_vector]);
-      }
     } else {
       constexpr unsigned batch_items = 8;
 #pragma unroll

@@ -11,7 +11,12 @@ template <class Arch>
 struct lone_block {
   __device__ unsigned part() const { return 0; }
   __device__ unsigned parts() const { return 1; }
-  __device__ void sync() const { __syncthreads(); }
+
+  // The first call tells the compiler that the warp is together again, so it needs no second copy of what follows.
+  __device__ void sync() const {
+    __syncwarp();
+    __syncthreads();
+  }
 
   __device__ found_bin<unsigned> find_bin(unsigned nth, const histogram<unsigned>& counts, unsigned&) const {
     return topk::find_bin(Arch{}, nth, [&](unsigned, unsigned i) { return counts.cells[i]; });

@@ -36,24 +36,21 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
 struct thresholds {
-  // A warp's work on a row is counted in steps: for each tile of 256 items, k and `warp_tile_steps` more.
+  // A warp takes rows of up to `warp_steps`. A tile of 256 items counts as k steps and `warp_tile_steps` more.
   int warp_tile_steps;
-  int warp_rank_percent;    // The steps for each 100 candidates past the first 32, which the warp ranks in pairs.
-  int warp_steps;           // A warp takes rows of this many steps, however few they are.
-  int warp_steps_per_row;   // It also takes rows of this many times rows / SMs,
-  int warp_max_steps;       // but none of more than this.
-  int warp_sorted_percent;  // Those three grow to this much for sorted output, which the warp has for free.
-  int warp_rows_per_sm;     // It takes at most so many rows of a whole tile, and fewer of shorter ones.
+  int warp_steps;
+  int warp_rows_per_sm;  // It takes at most so many rows of a whole tile, and fewer of shorter ones.
 
-  // Lanes take rows of up to `lanes_items`. A block holds those of up to `held_items` plus `held_items_per_k` * k, or of
-  // up to `held_few_items` if there are no more rows than SMs.
+  // Lanes take rows of up to `lanes_items`, unless those are few and k is large. A block holds those of up to
+  // `held_items` plus `held_items_per_k` * k, or of up to `held_few_items` if there are no more rows than SMs.
   int lanes_items;
   int held_items;
   int held_items_per_k;
   int held_few_items;
 
   // Ragged rows are sorted into classes if a block might have to read more than `ragged_block_bytes` of one, or if they
-  // may be too long for lanes and are more than `ragged_rows_per_sm` * SMs. A row that no block holds counts four times.
+  // may be too long for lanes and are more than `ragged_rows_per_sm` * SMs. A row that no block holds counts four
+  // times.
   int ragged_block_bytes;
   int ragged_rows_per_sm;
 
@@ -63,10 +60,9 @@ struct thresholds {
   int cluster_max_items;  // A block of a cluster takes at most this many.
 
   // Small blocks take rows of up to `block_bytes_per_row` * rows / SMs. They are slow to end a row with many
-  // candidates, so k must be below `block_max_k` unless the row has at most `block_any_k_items`.
+  // candidates, so k must be below `block_max_k`.
   int block_bytes_per_row;
   int block_max_k;
-  int block_any_k_items;
 
   int block_buffer_bytes;  // Their candidates must fit this much, since a larger buffer leaves room for fewer blocks.
 
@@ -77,9 +73,9 @@ struct thresholds {
   int waves_idle_bytes;  // With more rows than SMs, this takes the place of those two.
   int again_idle_bytes;  // For rows that are read twice, this takes the place of all three.
 
-  ARCHPOLICY_FIELDS(warp_tile_steps, warp_rank_percent, warp_steps, warp_steps_per_row, warp_max_steps,
-                    warp_sorted_percent, warp_rows_per_sm, lanes_items, held_items, held_items_per_k, held_few_items, ragged_block_bytes, ragged_rows_per_sm, cluster_min_items, cluster_items_per_k, cluster_max_items,
-                    block_bytes_per_row, block_max_k, block_any_k_items, block_buffer_bytes, cluster_idle_bytes,
+  ARCHPOLICY_FIELDS(warp_tile_steps, warp_steps, warp_rows_per_sm, lanes_items, held_items, held_items_per_k,
+                    held_few_items, ragged_block_bytes, ragged_rows_per_sm, cluster_min_items, cluster_items_per_k,
+                    cluster_max_items, block_bytes_per_row, block_max_k, block_buffer_bytes, cluster_idle_bytes,
                     wide_idle_bytes, waves_idle_bytes, again_idle_bytes);
 };
 
@@ -87,8 +83,9 @@ template <class Source, class Index = int>
 struct chooser {
   using T = item_in<Source>;
   using policy = thresholds;
-  using paths = path_list<topk_copy<Source>, topk_ragged<Source, Index>, topk_warp<Source>, topk_lanes<Source>, topk_held<Source>, topk_cluster<Source>, topk_block<Source>,
-                          topk_block<Source, true>, topk_grid<Source, Index>>;
+  using paths =
+      path_list<topk_copy<Source>, topk_ragged<Source, Index>, topk_warp<Source>, topk_lanes<Source>, topk_held<Source>,
+                topk_cluster<Source>, topk_block<Source>, topk_block<Source, true>, topk_grid<Source, Index>>;
   static constexpr const char* name = "topk_paths";
   static constexpr const char* type_class = type_class_of<T>();
   static constexpr bool ignores_suffix = true;
@@ -99,34 +96,30 @@ struct chooser {
     // Items of one byte are bound by arithmetic, and a block reads them at half the rate.
     const int in_flight = streaming_bytes_per_sm(t) / (sizeof(T) == 1 ? 2 : 1);
     const int widest_block = topk_cluster<Source>::select(t).threads;
+    const int most_held = topk_held<Source>::select(t).threads * held_items;
     constexpr int buffer_items = default_buffer_bytes / candidate_bytes;
 
     policy p{};
-    p.warp_tile_steps = has_quick_steps ? 16 : 10;
-    p.warp_rank_percent = has_quick_steps ? 80 : 200;
+    p.warp_tile_steps = has_quick_steps ? 24 : 16;
     p.warp_steps = has_quick_steps ? 64 : 32;
-    p.warp_steps_per_row = has_quick_steps ? 20 : 10;
-    p.warp_max_steps = has_quick_steps ? 96 : 32;
-    p.warp_sorted_percent = 160;
     p.warp_rows_per_sm = 128;
-    p.lanes_items = 640;
-    p.held_items = 12'000;
+    p.lanes_items = 16 * held_items;
+    p.held_items = 5 * most_held / 8;
     p.held_items_per_k = 3;
-    p.held_few_items = 12'000;
+    p.held_few_items = most_held;
     p.ragged_block_bytes = 6 * in_flight;
     p.ragged_rows_per_sm = 40;
     // A cluster pays once a row is more than the first tile of one wide block.
-    p.cluster_min_items = (sizeof(T) == 8 ? 12 : 32) * widest_block;
-    p.cluster_items_per_k = sizeof(T) == 8 ? 4 : 16;
+    p.cluster_min_items = (sizeof(T) == 8 ? 12 : 48) * widest_block;
+    p.cluster_items_per_k = sizeof(T) == 8 ? 8 : 32;
     // Of random bytes, one in 256 ties with the best. If those overflow a block's buffer, it reads its part again.
     p.cluster_max_items = sizeof(T) == 1 ? 256 * buffer_items : 1 << 30;
-    p.block_bytes_per_row = streaming_bytes_per_sm(t) / 4;
+    p.block_bytes_per_row = 3 * streaming_bytes_per_sm(t) / 8;
     p.block_max_k = buffer_items / 2;
-    p.block_any_k_items = 2 * buffer_items;
     p.block_buffer_bytes = 2 * default_buffer_bytes;
-    p.again_idle_bytes = in_flight / 2;
-    p.cluster_idle_bytes = 2 * in_flight;
-    p.wide_idle_bytes = 2 * in_flight;
+    p.again_idle_bytes = 2 * in_flight;
+    p.cluster_idle_bytes = 3 * in_flight;
+    p.wide_idle_bytes = 3 * in_flight;
     p.waves_idle_bytes = 12 * in_flight;
     return p;
   }
@@ -144,25 +137,26 @@ struct chooser {
                            call.rows * (is_held ? 1 : 4) > std::int64_t{p.ragged_rows_per_sm} * gpu.sm_count));
 
     // A block keeps its candidates in shared memory, and reads the row again if they do not fit. When k is a large part
-    // of the row, the grid path does so too. That is bound by instructions, so it needs both places of every SM. For one
-    // reading, a block on three quarters of the SMs can keep memory busy.
+    // of the row, the grid path does so too. That is bound by instructions, so it needs both places of every SM. For
+    // one reading, a block on three quarters of the SMs can keep memory busy.
     const bool all_read_again = k * (items_per_kept_candidate + 5) > call.length;
     const auto suits_team = [&](int blocks, int idle_bytes, bool holds) {
       const std::int64_t places = !holds ? 2 * gpu.sm_count : is_one_wave ? gpu.sm_count * 3 / 4 : gpu.sm_count;
       const std::int64_t all = call.rows * blocks;
       // The last wave leaves some places without a block. The mean one could have read this many bytes meanwhile.
       const std::int64_t idle = bytes / blocks * ((is_one_wave ? places : round_up(all, places)) - all) / places;
-      return holds ? idle <= (is_one_wave ? idle_bytes : p.waves_idle_bytes) : all_read_again && idle <= p.again_idle_bytes;
+      return holds ? idle <= (is_one_wave ? idle_bytes : p.waves_idle_bytes)
+                   : all_read_again && idle <= p.again_idle_bytes;
     };
     const std::int64_t room = largest_buffer(gpu.smem_per_sm);
     const bool cluster_pays = is_one_wave && call.length + p.cluster_items_per_k * k > p.cluster_min_items;
     return suiting(k == call.length && call.length > p.lanes_items, call.is_ragged && needs_classes,
-                   suits_warp(p, gpu, call), call.length <= p.lanes_items, is_held,
+                   suits_warp(p, gpu, call),
+                   call.length <= p.lanes_items && (k <= warp_size || call.rows > 4 * gpu.sm_count), is_held,
                    cluster_pays && call.length / cluster <= p.cluster_max_items &&
                        suits_team(cluster, p.cluster_idle_bytes,
                                   holds_candidates<topk_cluster<Source>>(code, call, cluster * room)),
-                   bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, call.rows, gpu) &&
-                       (k < p.block_max_k || call.length <= p.block_any_k_items) &&
+                   bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, call.rows, gpu) && k < p.block_max_k &&
                        holds_candidates<topk_block<Source>>(code, call, p.block_buffer_bytes),
                    suits_team(1, p.wide_idle_bytes, holds_candidates<topk_block<Source, true>>(code, call, room)));
   }
@@ -186,17 +180,11 @@ struct chooser {
   }
 
   static constexpr bool suits_warp(const policy& p, const device& gpu, const problem& call) {
-    if (call.k > warp_size || call.length > max_narrow_length) return false;
+    if (call.k > 24) return false;  // Near 32, the warp ranks several times k items in pairs.
     if (call.rows > std::int64_t{p.warp_rows_per_sm} * gpu.sm_count * clamp<std::int64_t>(call.length, 32, 256) / 256) {
       return false;
     }
-    // The warp lists the items that reach the k-th best of its 32 lanes' best. About 32 ln(33 / (33 - k)) do. The
-    // slowest row sets the time, so this is a little more.
-    const std::int64_t listed = lesser(call.length, call.k + call.k * call.k / (2 * (35 - call.k)));
-    const std::int64_t steps = ceil_div<std::int64_t>(call.length, 256) * (call.k + p.warp_tile_steps) +
-                               greater<std::int64_t>(listed - warp_size, 0) * p.warp_rank_percent / 100;
-    const std::int64_t most = grows_with_rows(p.warp_steps, p.warp_steps_per_row, p.warp_max_steps, call.rows, gpu);
-    return steps <= (call.sorted && call.k > 1 ? most * p.warp_sorted_percent / 100 : most);
+    return ceil_div<std::int64_t>(call.length, 256) * (call.k + p.warp_tile_steps) <= p.warp_steps;
   }
 };
 

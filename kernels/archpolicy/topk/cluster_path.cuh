@@ -9,10 +9,11 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// The largest cluster for each row that gives no SM two blocks, since a second wave would cost more than longer parts
-// do. Only pairs can be relied on to fill both places of every SM.
+// The largest cluster for each row that lets all run at once, since a second wave would cost more than longer parts do.
+// Only clusters of up to four can be relied on to fill both places of every SM.
 constexpr int cluster_size_to_fill(std::int64_t sm_count, std::int64_t rows, std::int64_t most) {
-  return static_cast<int>(floor_power_of_two(lesser(most, greater<std::int64_t>(rows <= sm_count ? 2 : 1, sm_count / rows))));
+  return static_cast<int>(
+      floor_power_of_two(lesser(most, greater(lesser<std::int64_t>(2 * sm_count / rows, 4), sm_count / rows))));
 }
 
 // Top-k with a thread block cluster for each row.

@@ -11,7 +11,7 @@ namespace detail::topk {
 template <class Source>
 struct topk_copy : path_family {
   static constexpr const char* name = "topk_copy";
-  static constexpr int items = 8;
+  static constexpr int items = 4;
   static constexpr int piece = items * warp_size;
 
   struct policy {

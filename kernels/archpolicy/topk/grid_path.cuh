@@ -48,7 +48,8 @@ struct topk_grid : long_row_family<Source> {
 
   // A row that is read twice is bound by instructions, so an idle SM is a loss even while memory is busy. Several full
   // waves of short parts may then beat one that is partly empty.
-  static std::int64_t parts_to_fill(std::int64_t resident, const problem& p, std::int64_t in_one_wave) {
+  ARCHPOLICY_DETAIL_COLD static std::int64_t parts_to_fill(std::int64_t resident, const problem& p,
+                                                           std::int64_t in_one_wave) {
     constexpr std::int64_t items_per_wave = 16 * 1024;  // A block could read so many while the passes hand over.
     const auto time_with = [&](std::int64_t parts) {
       return ceil_div(p.rows * parts, resident) * (p.length / parts + items_per_wave);

@@ -80,6 +80,7 @@ struct topk_lanes : held_family<Source> {
   template <class Plan>
   static status launch_on(const Plan& plan, const params<Source>& call, const problem& p, std::int64_t longest,
                           bool sorts, bool overlaps, cudaStream_t stream) {
+    if (!plan) return plan.status();
     const lanes_work work = work_for(p, longest, sorts, plan.device().sm_count);
     const grid blocks = grid(ceil_div<std::int64_t>(p.rows, work.rows_per_warp * (plan.policy().threads / warp_size)))
                             .with_shared_bytes(shared_bytes(plan.policy(), work));
@@ -98,11 +99,13 @@ struct topk_lanes : held_family<Source> {
     return bit_width((greater(length, 1u) - 1) / held_items);
   }
 
-  // A warp takes more ragged rows than it can hold at the longest, if they still make four waves.
+  // A warp takes fewer rows than it can hold if they are too few to fill the GPU, and more ragged ones if they still
+  // make four waves.
   static lanes_work work_for(const problem& p, std::int64_t longest, bool sorts, int sm_count) {
     const std::int64_t at_longest = warp_size >> lane_bits_for(static_cast<unsigned>(longest));
-    const std::int64_t wanted = p.is_ragged ? floor_power_of_two(p.rows / (std::int64_t{128} * sm_count)) : 0;
-    const auto rows = clamp<std::int64_t>(wanted, at_longest, warp_size);
+    std::int64_t rows = lesser<std::int64_t>(ceil_power_of_two(p.rows / (std::int64_t{8} * sm_count)), at_longest);
+    if (p.is_ragged)
+      rows = clamp<std::int64_t>(floor_power_of_two(p.rows / (std::int64_t{128} * sm_count)), rows, warp_size);
     const auto capacity = round_up<std::int64_t>(lesser<std::int64_t>(rows * lesser(p.k, longest), held_per_warp), 8);
     return {static_cast<unsigned>(rows), static_cast<unsigned>(longest), static_cast<unsigned>(capacity), sorts,
             rows > at_longest || longest < p.length};
@@ -114,8 +117,8 @@ struct topk_lanes : held_family<Source> {
 
   // Each group of lanes has its own `source`.
   template <class Arch>
-  __device__ static void select_rows(const own_row& source, std::int64_t first_row, held_layout<Source> layout, unsigned longest,
- const lanes_work& work) {
+  __device__ static void select_rows(const own_row& source, std::int64_t first_row, held_layout<Source> layout,
+                                     unsigned longest, const lanes_work& work) {
     const unsigned lanes = 1u << layout.lane_bits;
     const unsigned lane = lane_index();
     const auto add_lanes = [&](unsigned own) {
@@ -159,7 +162,8 @@ struct topk_lanes : held_family<Source> {
         const unsigned of_owner = archpolicy::shuffle(summary, owner);
         const own_row its_row{source.call, first_row + of_owner % warp_size, archpolicy::shuffle(source.offset, owner),
                               0, of_owner >> 5 & 1023};
-        if (i < sums.total) visit(i, its_row, layout.first(owner) + layout.distance(entry % held_items), of_owner >> 16);
+        if (i < sums.total)
+          visit(i, its_row, layout.first(owner) + layout.distance(entry % held_items), of_owner >> 16);
       }
       __syncwarp();
     };

@@ -67,21 +67,27 @@ struct search_storage {
   }
 };
 
-// Makes the guess, and does the fast part of the first pass. All threads make the call, after `input.seek`.
+// Makes the guess, and does the fast part of the first pass. All threads make the call, after `input.seek`. If the
+// winners alone would overflow the buffer, it keeps none and returns true.
 template <class Arch, class Source, class Position, class T>
-__device__ __forceinline__ void begin_search(const row<Source, Position>& source,
+__device__ __forceinline__ bool begin_search(const row<Source, Position>& source,
                                              const sample<Arch, Source, Position>& votes,
                                              reader<Arch, Source, Position>& input,
                                              search_storage<T, Position>& shared) {
   const auto first_tile = input.prefetch();
   shared.counts.template clear<Arch::policy.threads>();
   input.take_unaligned();
+  const bool keeps_none = warp_uniform(input.would_overflow(source.k));
   votes.guess(source, shared.sampling, [&](const key_range<T, Position>& range) {
     shared.begin_pass(source.call.order, search_state<T, Position>::first(range, source.k), true);
+    if (keeps_none && lane_index() == 0) input.close_buffer();
   });
+  if (__builtin_expect(keeps_none, 0)) return true;
 
   // Past one winner in 128 items, a thread has several candidates in most tiles.
   input.first_pass(first_tile, shared.filters[shared.range_end], source.k > source.length / 128);
+  __syncwarp();
+  return false;
 }
 
 // As a count of buffered candidates, this says that the buffer does not hold them all.
@@ -102,12 +108,12 @@ class radix_pass {
                         boundary_bin<T, Position>& boundary, bool is_last)
       : source_(source), shared_(shared), slots_(slots), boundary_(boundary), is_last_(is_last) {}
 
-  // It works on the `held` candidates of the buffer, or else on what `input` has started to read. Returns the new
-  // `held`. The caller must put a barrier after it.
-  __device__ unsigned run(reader& input, candidate_buffer<T, Position> buffer, unsigned held) const {
+  // It works on the `held` candidates of the buffer, or else on what `input` has started to read. `is_full` says
+  // that the buffer is known to have no room. Returns the new `held`. The caller must put a barrier after it.
+  __device__ unsigned run(reader& input, candidate_buffer<T, Position> buffer, unsigned held, bool is_full) const {
     unsigned buffered = held;
     if (warp_uniform(held == not_held)) {
-      if (__builtin_expect(warp_uniform(input.has_tile()), 0)) read_rest(input, buffer);
+      if (__builtin_expect(warp_uniform(input.has_tile()), 0)) read_rest(input, buffer, is_full);
       __syncthreads();
       bool complete;
       buffered = input.buffered(complete);
@@ -155,7 +161,8 @@ class radix_pass {
   }
 
   // Emits an item that has won since the previous pass. Returns whether it is in the range.
-  __device__ bool emit_unless_inside(const search_state<T, Position>& state, const output<Source>& out, item seen) const {
+  __device__ bool emit_unless_inside(const search_state<T, Position>& state, const output<Source>& out,
+                                     item seen) const {
     const unique_key_of<T, Position> key = unique_key_of_item(seen);
     if (key < state.range.best && !(key < state.done)) out.write(slots_.take(1), seen.bits, seen.position);
     return state.range.holds(key);
@@ -169,13 +176,12 @@ class radix_pass {
     }
   }
 
-  // A whole warp makes the call. Any share of the items may be winners, or in the range, so each of those has a step for
-  // every item. What the filters cannot decide takes a loop over the hits.
-  __device__ void read_rest(reader& input, candidate_buffer<T, Position> buffer) const {
+  // A whole warp makes the call. Any share of the items may be winners, or in the range, so each of those has a step
+  // for every item. What the filters cannot decide takes a loop over the hits.
+  __device__ void read_rest(reader& input, candidate_buffer<T, Position> buffer, bool is_full) const {
     const search_state<T, Position>& state = shared_.state;
     const unique_key_of<T, Position> origin{0, 0};
     const int filters = !has_steps ? 1 : 1 + (origin < state.range.best ? 1 : 0) + (origin < state.done ? 1 : 0);
-    bool is_full = false;
     input.for_each_tile([&](const typename reader::tile& current, unsigned valid) {
       unsigned passed = 0;
       unsigned better = 0;
@@ -195,7 +201,8 @@ class radix_pass {
       if (is_full && !is_near && !is_last_ && !state.range.grows && !state.range.by_position()) {
         const key_range<T, Position> range = state.range;
         return input.for_each_item(current, rest, [&, shift = range.shift()](unsigned hit, item seen) {
-          shared_.counts.add_to_bin_if(hit, range.bin_of_key(source_.call.order.key(seen.bits), shift), shared_.ignored);
+          shared_.counts.add_to_bin_if(hit, range.bin_of_key(source_.call.order.key(seen.bits), shift),
+                                       shared_.ignored);
         });
       }
       input.for_each_hit(current, rest, [&](item seen) {
@@ -239,7 +246,13 @@ __device__ __forceinline__ search_state<T, Position> advance(Arch, const row<Sou
     const auto everything = key_range<T, Position>::everything(source.length);
     if (!is_masked<Source> || state.range.worst < everything.worst) return state.first(everything, source.k);
     // The mask admits fewer than k items. All are better than an empty range past the row's end.
-    return {{{source.length, everything.worst.key}, everything.worst, 0, false}, {0, 0}, found.before, 0, found.bin, true, false};
+    return {{{source.length, everything.worst.key}, everything.worst, 0, false},
+            {0, 0},
+            found.before,
+            0,
+            found.bin,
+            true,
+            false};
   }
   return {state.range.narrow(found.bin, source.length),
           state.range.best,

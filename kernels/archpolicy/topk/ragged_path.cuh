@@ -54,60 +54,86 @@ struct topk_ragged : classify_rows<Source> {
   template <class Plan, class Job, class Call>
   static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
     return topk::select_then_sort(s, job, how, [&](const params<Source>& call) {
-      const auto grid_plan = archpolicy::prepare_for<by_grid>(p.items(), how.overrides.cap);
       const auto held_plan = archpolicy::prepare<topk_held<Source>>(how.overrides.cap);
-      const auto lanes_plan = archpolicy::prepare<topk_lanes<Source>>(how.overrides.cap);
-      const auto block_plan = archpolicy::prepare<topk_block<Source, true>>(how.overrides.cap);
-      const status ready =
-          first_failure({grid_plan.status(), held_plan.status(), lanes_plan.status(), block_plan.status()});
-      if (!ready.ok()) return ready;
-
-      // A block of the held path is as large as its longest row needs, which short ones then waste. So it has two classes.
-      const auto most_held = static_cast<unsigned>(held_plan.policy().threads) * held_items;
-      const unsigned longest[] = {max_lanes_length, greater(most_held / 8, max_lanes_length),
-                                  greater(most_held / 2, max_lanes_length)};
-      unsigned char* const data = how.memory.data();
-      row_classes classes{{0, 0, 0, least_split_length},
-                          s.counts.in(data),
-                          s.lists.in(data),
-                          static_cast<unsigned>(ceil_div<std::int64_t>(p.rows, topk_ragged::rows_per_block)),
-                          s.assignments.in(data),
-                          s.grid_blocks,
-                          reinterpret_cast<uint4*>(s.split.rows.in(data)),
-                          static_cast<unsigned>(s.split.rows.bytes / sizeof(uint4))};
-      for (int i = s.has_short_classes ? short_held : by_block; i < splittable; ++i) classes.least_length[i] = longest[i] + 1;
-      status next;
-      if (classes.sorting_blocks > 1) next = clear_by_memset(data + s.counts.offset, s.counts.bytes, how.stream);
-      if (!next.ok()) return next;
-      const status classified = plan.launch(
-          classes.sorting_blocks + ceil_div<std::int64_t>(classes.state_vectors, topk_ragged::threads), how.stream, call,
-          classes);
-      if (!classified.ok()) return classified;
-
-      const auto blocks_for = [&](int per_sm) {
-        return grid(lesser<std::int64_t>(p.rows, std::int64_t{per_sm} * plan.device().sm_count));
-      };
-      const auto list_of = [&](int list) { return row_list{classes.counts->rows + list, classes.lists + list * p.rows, classes.counts->taken + list}; };
-      next = grid_plan.launch(s.grid_blocks, how.stream, call, {}, s.split.in(data, 1, classes.assignments));
-      if (next.ok() && p.length >= classes.least_length[by_block]) {
-        const int capacity = block_plan.policy().shared_bytes / topk_block<Source>::candidate_bytes;
-        next = block_plan.launch(blocks_for(block_plan.blocks_per_sm()), how.stream, call, {}, capacity, list_of(by_block));
+      if (!held_plan) return held_plan.status();
+      const row_classes classes = classes_for(s, p, how.memory.data(), held_plan.policy().threads);
+      // A step that has nothing to launch succeeds. The first one's status is returned, so that `explain` names the
+      // path.
+      status outcome = classify(plan, classes, call, how.stream);
+      for (int step = 0; step < steps && outcome.ok(); ++step) {
+        if (const status next = launch_step(step, held_plan, s, p, classes, call, how); !next.ok()) outcome = next;
       }
-      for (const int list : {long_held, short_held}) {
-        if (!next.ok() || p.length < classes.least_length[list] || (list == short_held && !s.has_short_classes)) continue;
-        const auto length = clamp<std::int64_t>(p.length, 1, longest[list + 1]);
-        const auto per_sm = static_cast<int>(held_plan.blocks_per_sm() * (most_held / greater<std::int64_t>(length, held_per_warp)));
-        next = topk_held<Source>::launch_on(held_plan, blocks_for(per_sm), call, length, false, list_of(list), how.stream);
-      }
-      if (next.ok() && s.has_short_classes) {
-        next = topk_lanes<Source>::launch_on(lanes_plan, call, p, lesser<std::int64_t>(p.length, max_lanes_length), false,
-                                             true, how.stream);
-      }
-      return next.ok() ? classified : next;
+      return outcome;
     });
   }
 
  private:
+  static constexpr int steps = 5;
+
+  static row_classes classes_for(const schedule& s, const problem& p, unsigned char* data, unsigned held_threads) {
+    // A block of the held path is as large as its longest row needs, which short ones then waste. So it has two
+    // classes.
+    const auto past = [=](unsigned share) { return greater(held_threads * held_items / share, max_lanes_length) + 1; };
+    return {{s.has_short_classes ? max_lanes_length + 1 : 0, s.has_short_classes ? past(8) : 0, past(2),
+             least_split_length},
+            s.counts.in(data),
+            s.lists.in(data),
+            static_cast<unsigned>(ceil_div<std::int64_t>(p.rows, topk_ragged::threads)),
+            s.assignments.in(data),
+            s.grid_blocks,
+            reinterpret_cast<uint4*>(s.split.rows.in(data)),
+            static_cast<unsigned>(s.split.rows.bytes / sizeof(uint4))};
+  }
+
+  template <class Plan>
+  static status classify(const Plan& plan, const row_classes& classes, const params<Source>& call,
+                         cudaStream_t stream) {
+    if (classes.sorting_blocks > 1) {
+      auto* const counts = reinterpret_cast<unsigned char*>(classes.counts);
+      if (status cleared = clear_by_memset(counts, sizeof(class_counts), stream); !cleared.ok()) return cleared;
+    }
+    return plan.launch(classes.sorting_blocks + ceil_div<std::int64_t>(classes.state_vectors, topk_ragged::threads),
+                       stream, call, classes);
+  }
+
+  // The steps take the classes from the longest rows down, and then the rows of the lanes.
+  template <class HeldPlan, class Call>
+  static status launch_step(int step, const HeldPlan& held_plan, const schedule& s, const problem& p,
+                            const row_classes& classes, const params<Source>& call, const Call& how) {
+    const int list = splittable - step;
+    if (list == splittable) {
+      return archpolicy::prepare_for<by_grid>(p.items(), how.overrides.cap)
+          .launch(s.grid_blocks, how.stream, call, {}, s.split.in(how.memory.data(), 1, classes.assignments));
+    }
+    if (list <= short_held && !s.has_short_classes) return {};
+    if (list < short_held) {
+      return topk_lanes<Source>::launch_on(archpolicy::prepare<topk_lanes<Source>>(how.overrides.cap), call, p,
+                                           lesser<std::int64_t>(p.length, max_lanes_length), false, true, how.stream);
+    }
+    if (p.length < classes.least_length[list]) return {};
+
+    // The blocks that can be resident take the listed rows by ticket.
+    const auto blocks_for = [&](std::int64_t per_sm) {
+      return grid(lesser(p.rows, per_sm * held_plan.device().sm_count));
+    };
+    const row_list rows{classes.counts->rows + list, classes.lists + list * p.rows, classes.counts->taken + list};
+    if (list == by_block) {
+      // The buffer has room for three candidates for each winner, if that leaves half of the SM.
+      const auto plan = archpolicy::prepare<topk_block<Source, true>>(how.overrides.cap);
+      constexpr int item_bytes = topk_block<Source>::candidate_bytes;
+      const int most = lesser(plan.max_shared_bytes(), largest_buffer(plan.device().smem_per_sm));
+      const int bytes = greater(plan.policy().shared_bytes, clamp_count(3 * p.largest_k() * item_bytes, most));
+      return plan.launch(blocks_for(plan.blocks_per_sm()).with_shared_bytes(bytes), how.stream, call, {},
+                         bytes / item_bytes, rows);
+    }
+    const auto length = clamp<std::int64_t>(p.length, 1, classes.least_length[list + 1] - 1);
+    const std::int64_t resident_items =
+        std::int64_t{held_plan.blocks_per_sm()} * held_plan.policy().threads * held_items;
+    return topk_held<Source>::launch_on(held_plan,
+                                        blocks_for(resident_items / round_up<std::int64_t>(length, held_per_warp)),
+                                        call, length, false, rows, how.stream);
+  }
+
   // One block reads a shorter row in the time that the grid path's passes take longer.
   static constexpr unsigned least_split_length = 128 * 1024 / sizeof(T);
 };

@@ -25,7 +25,8 @@ struct buffer_state {
 
 // The row's aligned vectors are cut into tiles, which are dealt to the parts in turn. Its unaligned head and tail go to
 // part 0. A reading of the part is `seek`, `take_unaligned` and `for_each_tile`. The first reading is the one that must
-// be fast, so it has `prefetch` and `first_pass` too, which normally leave no tile. A set of a thread's items has a bit for each.
+// be fast, so it has `prefetch` and `first_pass` too, which normally leave no tile. A set of a thread's items has a bit
+// for each.
 template <class Arch, class Source, class Position>
 class reader {
   using T = item_in<Source>;
@@ -163,6 +164,15 @@ class reader {
     } while (hits != 0);
   }
 
+  // Whether so many of the row's items would overflow the buffer, were they spread evenly over the parts.
+  __device__ bool would_overflow(Position count) const {
+    return static_cast<float>(count) * (threads * vectors) >
+           static_cast<float>(buffer_.capacity) * static_cast<float>(step_);
+  }
+
+  // Ends the buffer after the unaligned items. One thread calls this, ahead of a barrier.
+  __device__ void close_buffer() const { shared_ = {buffer_.capacity + 1, unaligned_}; }
+
   // Finds room in the buffer for so many items.
   __device__ bool reserve(unsigned count, unsigned& slot) const {
     slot = unaligned_ + atomicAdd(&shared_.pushed, count);
@@ -192,7 +202,8 @@ class reader {
     if constexpr (WithMask) {
       const Position first = first_ + ahead * per_vector + lane_index() * (warp_size - per_vector);
       if (lane_index() < items && first < source_.length) {
-        loaded.mask = source_.mask_at(first, static_cast<unsigned>(lesser<Position>(source_.length - first, warp_size)));
+        loaded.mask =
+            source_.mask_at(first, static_cast<unsigned>(lesser<Position>(source_.length - first, warp_size)));
       }
     }
     const difference left = left_ - static_cast<difference>(ahead);

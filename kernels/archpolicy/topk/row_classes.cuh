@@ -37,7 +37,6 @@ template <class Source>
 struct classify_rows : path_family {
   static constexpr const char* name = "topk_classify";
   static constexpr int threads = 512;
-  static constexpr int rows_per_block = 2 * threads;
 
   struct policy {
     int threads;
@@ -79,26 +78,19 @@ struct classify_rows : path_family {
   template <class Arch>
   __device__ static void list_rows(Arch, const params<Source>& call, const row_classes& to, class_counts& counts) {
     const auto rows = static_cast<unsigned>(call.shape.rows);
-    const unsigned first = blockIdx.x * rows_per_block + threadIdx.x;
-    const unsigned lengths[] = {length_of(call, lesser(first, rows - 1)),
-                                length_of(call, lesser(first + threads, rows - 1))};
+    const unsigned index = blockIdx.x * threads + threadIdx.x;
+    const unsigned length = index < rows ? length_of(call, index) : 0;
     __syncthreads();
-    unsigned long long items = 0;
-#pragma unroll 1
-    for (unsigned index = first; warp_uniform(index < lesser(rows, first + rows_per_block)); index += threads) {
-      const unsigned length = index == first ? lengths[0] : lengths[1];
-      int list = -1;
+    int list = -1;
 #pragma unroll
-      for (int each = 0; each < class_count; ++each) list = index < rows && length >= to.least_length[each] ? each : list;
-      items += index < rows ? length : 0;
-      // One lane takes the places for all that have the same list.
-      const unsigned peers = __match_any_sync(all_lanes, list);
-      const bool leads = list >= 0 && count_below(peers) == 0;
-      const unsigned place = leads ? atomicAdd(&counts.rows[list], __popc(peers)) : 0;
-      const unsigned nth = archpolicy::shuffle(place, __ffs(static_cast<int>(peers)) - 1) + count_below(peers);
-      if (list >= 0) entry(call, to, list, nth) = index;
-    }
-    items = archpolicy::warp_reduce(Arch{}, items, plus{});
+    for (int each = 0; each < class_count; ++each) list = index < rows && length >= to.least_length[each] ? each : list;
+    // One lane takes the places for all that have the same list.
+    const unsigned peers = __match_any_sync(all_lanes, list);
+    const bool leads = list >= 0 && count_below(peers) == 0;
+    const unsigned place = leads ? atomicAdd(&counts.rows[list], __popc(peers)) : 0;
+    const unsigned nth = archpolicy::shuffle(place, __ffs(static_cast<int>(peers)) - 1) + count_below(peers);
+    if (list >= 0) entry(call, to, list, nth) = index;
+    const wide_position items = archpolicy::warp_reduce(Arch{}, wide_position{length}, plus{});
     if (lane_index() == 0 && items != 0) atomicAdd(&counts.items, items);
   }
 
@@ -111,7 +103,8 @@ struct classify_rows : path_family {
     if (threadIdx.x == 0) taken = 0;
     __syncthreads();
     // The margin is for the rounding.
-    const float share = fmaxf(least_share, 1.001f * __fdividef(__ull2float_ru(counts.items), static_cast<float>(to.grid_blocks)));
+    const float share =
+        fmaxf(least_share, 1.001f * __fdividef(__ull2float_ru(counts.items), static_cast<float>(to.grid_blocks)));
     const unsigned candidates = counts.rows[splittable];
 #pragma unroll 1
     for (unsigned nth = threadIdx.x; nth < candidates; nth += threads) {

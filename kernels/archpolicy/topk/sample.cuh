@@ -24,7 +24,8 @@ struct sample_plan {
     const float share = rough_quotient(static_cast<float>(k), items);
     // The sample is read twice, so it is at most a sixteenth of the row. And a vote tells little if most threads hold
     // one of the k best, so depth * share stays below a half.
-    const float depth = floorf(fmaxf(1, fminf(fminf(rough_quotient(items, 16.0f * threads), rough_quotient(0.5f, share)), max_depth)));
+    const float depth =
+        floorf(fmaxf(1, fminf(fminf(rough_quotient(items, 16.0f * threads), rough_quotient(0.5f, share)), max_depth)));
     const float votes = fminf(items, threads);
 
     // The threshold is too tight if `nth` votes fall among the k best. In a shuffled row their number is binomial: each
@@ -47,11 +48,11 @@ struct sample_plan {
 
   // A bound on the items that pass the threshold, in nearly every shuffled row. If a fraction v of the votes reach it,
   // then 1 - (1 - v)^(1 / depth) of the items do. The margin on v is four standard deviations, and the votes that share
-  // the threshold's bin, of which `guess` allows about nth / 8.
-  double survivors(Position length, unsigned threads) const {
+  // the threshold's bin, of which `guess` allows about nth / 8. A few votes more cover the longer tail of a small nth.
+  ARCHPOLICY_DETAIL_NOINLINE double survivors(Position length, unsigned threads) const {
     if (nth == 0 || nth >= threads) return static_cast<double>(length);
     const double voted = 1.0 * nth / threads;
-    const double margin = 4 * std::sqrt(voted * (1 - voted) / threads) + (nth / 16.0 + 1) / threads;
+    const double margin = 4 * std::sqrt(voted * (1 - voted) / threads) + (nth / 16.0 + 6) / threads;
     return -std::expm1(std::log1p(-std::fmin(voted + margin, 1)) / depth) * static_cast<double>(length);
   }
 };
@@ -127,8 +128,9 @@ class sample {
         const found_bin<unsigned> found =
             find_bin(Arch{}, nth, [&](unsigned, unsigned i) { return shared.votes.cells[i]; });
         bool is_final = found.before + found.inside - nth <= plan_.nth / 8 + 4;
-        key_range next = key_range::of_keys(top + bins::nearest(found.bin),
-                                            top + bins::farthest(found.bin, direction<T>::last_key - top), source.length);
+        key_range next =
+            key_range::of_keys(top + bins::nearest(found.bin),
+                               top + bins::farthest(found.bin, direction<T>::last_key - top), source.length);
         if (__builtin_expect(!is_first, 0)) {
           is_final |= shared.range.by_position();
           next = shared.range.narrow(found.bin, source.length);

@@ -63,13 +63,12 @@ struct selection {
   __device__ std::int64_t base() const { return source.index * source.call.k; }
 
   __device__ unique_key load(Position slot) const {
-    return {step.positions[base() + slot], source.call.order.key(step.values[base() + slot])};
+    return {detail::kept(step.positions + base())[slot],
+            source.call.order.key(detail::kept(step.values + base())[slot])};
   }
 
   // It comes after all items.
   __device__ static unique_key nothing() { return {~Position{0}, direction<T>::last_key}; }
-
-  __device__ unique_key load_before(Position end, Position slot) const { return slot < end ? load(slot) : nothing(); }
 
   __device__ void put(Position slot, const unique_key& item) const {
     if (step.to == nullptr) return source.emit(slot, item);

@@ -66,7 +66,6 @@ struct sort_selection : path_family {
     using selected = selection<Source, Position>;
     using selected::base;
     using selected::load;
-    using selected::load_before;
     using selected::put;
     using selected::source;
     using selected::step;
@@ -99,7 +98,8 @@ struct sort_selection : path_family {
                                        unsigned slice) const {
 #pragma unroll
       for (unsigned i = 0; i < sort_tile; i += sort_threads) {
-        if (i < count) chunk[i + threadIdx.x] = load_before(first + count, first + i + threadIdx.x);
+        const unsigned at = i + threadIdx.x;
+        chunk[at] = detail::either(at < count, load(first + lesser(at, count - 1)), selected::nothing());
       }
       __syncthreads();
       constexpr unsigned round_items = 16;

@@ -49,8 +49,7 @@ struct sorting_schedule : basic_schedule {
 
 // Launches the steps that sort the selection in scratch into the call's output.
 template <class Source, class Position, class Call>
-static ARCHPOLICY_DETAIL_NOINLINE status sort_steps(const sorting_schedule& s, const job<Source, Position>& whole,
-                                                    const Call& how) {
+static status sort_steps(const sorting_schedule& s, const job<Source, Position>& whole, const Call& how) {
   using T = item_in<Source>;
   using sort = sort_selection<Source, Position>;
   const auto plan = archpolicy::prepare<sort>();
@@ -60,10 +59,19 @@ static ARCHPOLICY_DETAIL_NOINLINE status sort_steps(const sorting_schedule& s, c
   const std::int64_t rows = whole.shape.rows;
   const std::int64_t resident = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm() * sort_threads;
   auto* const runs = reinterpret_cast<typename sort::unique_key*>(s.runs.in(data));
-  sort_step<T, Position> step{
-      s.first_way, reinterpret_cast<const bits_of<T>*>(s.values.in(data)), reinterpret_cast<const Position*>(s.positions.in(data)), nullptr, nullptr, 1, 0, 1, 1, 5};
+  sort_step<T, Position> step{s.first_way,
+                              reinterpret_cast<const bits_of<T>*>(s.values.in(data)),
+                              reinterpret_cast<const Position*>(s.positions.in(data)),
+                              nullptr,
+                              nullptr,
+                              1,
+                              0,
+                              1,
+                              1,
+                              5};
   // Rows share a warp only if they still fill the GPU.
-  while (step.lane_bits > 2 && most_network_items << (step.lane_bits - 1) >= whole.k && rows << (step.lane_bits - 1) >= resident) {
+  while (step.lane_bits > 2 && most_network_items << (step.lane_bits - 1) >= whole.k &&
+         rows << (step.lane_bits - 1) >= resident) {
     --step.lane_bits;
   }
   std::int64_t group = lesser<std::int64_t>(s.steps.chunk, whole.k);
@@ -75,16 +83,24 @@ static ARCHPOLICY_DETAIL_NOINLINE status sort_steps(const sorting_schedule& s, c
     const bool has_tiles = step.way == sort_way::digits || step.way == sort_way::merges;
     const auto blocks = ceil_div<std::int64_t>(whole.k, has_tiles ? sort_tile : sort_threads / step.slices);
     step.blocks_per_row = static_cast<unsigned>(blocks);
-    const grid all = step.way == sort_way::network ? ceil_div<std::int64_t>(rows << step.lane_bits, sort_threads) : rows * blocks;
-    const status launched = step.way == sort_way::merges
-                                ? archpolicy::prepare<merge_selection<Source, Position>>().launch(all, how.stream, whole, step)
-                                : plan.launch(all, how.stream, whole, step);
+    const grid all =
+        step.way == sort_way::network ? ceil_div<std::int64_t>(rows << step.lane_bits, sort_threads) : rows * blocks;
+    const status launched =
+        step.way == sort_way::merges
+            ? archpolicy::prepare<merge_selection<Source, Position>>().launch(all, how.stream, whole, step)
+            : plan.launch(all, how.stream, whole, step);
     if (!launched.ok() || step.to == nullptr) return launched;
     step.way = s.later_way;
     step.from = step.to;
     step.run = step.group;
     group = lesser(group * s.steps.fan, whole.k);
   }
+}
+
+template <class Job, class Call>
+static ARCHPOLICY_DETAIL_NOINLINE void sort_after(status& selected, const sorting_schedule& s, const Job& whole,
+                                                  const Call& how) {
+  if (const status sorted = topk::sort_steps(s, whole, how); !sorted.ok()) selected = sorted;
 }
 
 // `select(params)` launches the path. Its status is the one returned, so that `explain` names the path.
@@ -97,9 +113,7 @@ static status select_then_sort(const sorting_schedule& s, const job<Source, Posi
     selection.set_outputs(s.values.in(how.memory.data()), s.positions.in(how.memory.data()), sizeof(Position), nullptr);
   }
   status outcome = select(selection);
-  if (sorts && outcome.ok()) {
-    if (const status sorted = topk::sort_steps(s, whole, how); !sorted.ok()) outcome = sorted;
-  }
+  if (sorts && outcome.ok()) topk::sort_after(outcome, s, whole, how);
   return outcome;
 }
 

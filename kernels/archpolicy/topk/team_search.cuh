@@ -44,12 +44,13 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
   reader<Arch, Source, position> input(source, shared.buffer);
   input.seek(team.part(), team.parts(), buffer);
   if (threadIdx.x == 0) boundary.count = 0;
-  begin_search(source, votes, input, shared);
+  bool is_full = topk::begin_search(source, votes, input, shared);
 
   unsigned held = not_held;
   for (bool last_pass = false;;) {
     held = radix_pass<Arch, Source, position, team_slots>(source, shared, {next_slot}, boundary, last_pass)
-               .run(input, buffer, held);
+               .run(input, buffer, held, is_full);
+    is_full = false;
     team.sync();
 
     if (last_pass) break;
@@ -115,9 +116,9 @@ struct team_family : long_row_family<Source> {
     return topk::select_then_sort(s, job, how, [&](const params<Source>& selection) {
       // With a buffer that has grown, a part of a card may fit only a smaller cluster. Any size gives the same result.
       for (int parts = s.parts;; parts /= 2) {
-        const status launched =
-            plan.launch(grid(p.rows * parts).with_shared_bytes(s.buffer_bytes).with_cluster_size(parts).without_overlap(),
-                        how.stream, selection, s.sampling, s.buffer_bytes / candidate_bytes, {});
+        const grid blocks = grid(p.rows * parts).with_shared_bytes(s.buffer_bytes).with_cluster_size(parts);
+        const status launched = plan.launch(grid_access::sharing_sms(blocks).without_overlap(), how.stream, selection,
+                                            s.sampling, s.buffer_bytes / candidate_bytes, {});
         if (!launched.declined() || parts == 1 || parts > plan.max_cluster_size(how.stream)) return launched;
       }
     });

@@ -37,9 +37,9 @@ struct block_assignment {
 template <class T, class Position>
 struct grid_scratch {
   row_state<T, Position>* rows;
-  candidate<T, Position>* candidates;  // Each part has room for `capacity`.
-  unsigned* held;                      // How many each part has there, or `not_held`.
-  histogram<unsigned>* counts;         // Each part's own in the last counting pass. It is null if k is small.
+  candidate<T, Position>* candidates;   // Each part has room for `capacity`.
+  unsigned* held;                       // How many each part has there, or `not_held`.
+  histogram<unsigned>* counts;          // Each part's own in the last counting pass. It is null if k is small.
   const block_assignment* assignments;  // It is null if each row has `parts` blocks.
   unsigned capacity;
   unsigned parts;
@@ -84,9 +84,10 @@ __device__ __forceinline__ void open_next_pass(Arch, const row<Source, Position>
                                                row_state<T, Position>& shared_row, unsigned next_pass) {
   const auto next =
       topk::advance(Arch{}, source, state,
-              find_bin(Arch{}, state.wanted, [&](unsigned, unsigned i) { return shared_row.counts.cells[i]; }));
+                    find_bin(Arch{}, state.wanted, [&](unsigned, unsigned i) { return shared_row.counts.cells[i]; }));
   __syncwarp();
   if (!next.last_pass) {
+    ARCHPOLICY_DETAIL_TRY_UNROLL(3)
     for (unsigned i = lane_index(); i < histogram<Position>::size; i += warp_size) shared_row.counts.cells[i] = 0;
     __syncwarp();
   }
@@ -138,16 +139,17 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
     return {memory.candidates + std::size_t{own.first_part + part} * memory.capacity, memory.capacity};
   };
   reader<Arch, Source, Position> input(source, shared.buffer);
+  bool is_full = false;
   if (pass == 0) {
     input.seek(part, parts, buffer());
-    begin_search(source, votes, input, shared);
+    is_full = topk::begin_search(source, votes, input, shared);
   } else {
     shared.counts.template clear<threads>();
   }
 
-  for (bool is_reading = pass == 0;; is_reading = false) {
-    // Wait for the ticket's pass to open. The acquire makes all that earlier passes wrote visible to the first warp, and
-    // the barrier passes that on to the block. A second ticket of pass 0 keeps the guess that is in `shared`.
+  for (bool is_reading = pass == 0;; is_reading = is_full = false) {
+    // Wait for the ticket's pass to open. The acquire makes all that earlier passes wrote visible to the first warp,
+    // and the barrier passes that on to the block. A second ticket of pass 0 keeps the guess that is in `shared`.
     const unsigned part_index = own.first_part + part;
     histogram<unsigned>* const kept = memory.counts != nullptr ? memory.counts + part_index : nullptr;
     unsigned held = not_held;
@@ -175,8 +177,10 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
       input.take_unaligned();
     }
     const grid_slots<Position> slots{kept != nullptr ? nullptr : &shared_row.emitted, reserved};
-    held = radix_pass<Arch, Source, Position, grid_slots<Position>>(source, shared, slots, shared_row.boundary, last_pass)
-               .run(input, buffer(), held);
+    held =
+        radix_pass<Arch, Source, Position, grid_slots<Position>>(source, shared, slots, shared_row.boundary, last_pass)
+            .run(input, buffer(), held, is_full);
+    __syncwarp();
     __syncthreads();
     if (!last_pass) flush_counts<threads>(shared.counts, shared_row.counts, kept);
 
@@ -197,6 +201,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
     if (last_pass) {
       if (!closes_pass) return;
       const unsigned count = shared_row.boundary.count;
+#pragma unroll 1
       for (unsigned i = threadIdx.x; i < boundary_bin<T, Position>::capacity; i += threads) {
         boundary[i] = shared_row.boundary.items[i];
       }

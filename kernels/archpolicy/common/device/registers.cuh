@@ -25,6 +25,12 @@ __device__ __forceinline__ std::uintptr_t kept_address(std::uintptr_t address) {
   return address;
 }
 
+// The same for a pointer to global memory.
+template <class T>
+__device__ __forceinline__ T* kept(T* pointer) {
+  return static_cast<T*>(__cvta_global_to_generic(kept_address(__cvta_generic_to_global(pointer))));
+}
+
 // Narrow items cross a branch or a loop packed into words. Otherwise the compiler gives each a register there.
 template <class T, int N>
 using packed = std::conditional_t<(sizeof(T) < 4 && sizeof(T) * N % 4 == 0),

@@ -44,17 +44,22 @@ constexpr std::int64_t grows_with_rows(std::int64_t least, int per_row, std::int
   return greater(least, lesser(most, per_row * lesser<std::int64_t>(rows, 1 << 30) / gpu.sm_count));
 }
 
-// Calls `attempt(Path{})` for each path of the set, until one does not decline.
-template <class Attempt, class First, class... Rest>
-static status try_in_order(path_list<First, Rest...>, path_set set, const Attempt& attempt) {
-  if constexpr (sizeof...(Rest) == 0) {
-    return attempt(First{});
-  } else {
-    if ((set & 1) != 0) {
-      if (status outcome = attempt(First{}); !outcome.declined()) return outcome;
-    }
-    return detail::try_in_order(path_list<Rest...>{}, set >> 1, attempt);
+template <class Path, class Attempt>
+static status try_path(const Attempt& attempt) {
+  return attempt(Path{});
+}
+
+// Calls `attempt(Path{})` for each path of the set, until one does not decline. It is a loop since each place that
+// returns a status holds the code to copy one.
+template <class Attempt, class... Paths>
+static status try_in_order(path_list<Paths...>, path_set set, const Attempt& attempt) {
+  static constexpr status (*attempts[])(const Attempt&) = {&try_path<Paths, Attempt>...};
+  constexpr int last = sizeof...(Paths) - 1;
+  for (int nth = 0; nth < last; ++nth) {
+    if ((set >> nth & 1) == 0) continue;
+    if (status outcome = attempts[nth](attempt); !outcome.declined()) return outcome;
   }
+  return attempts[last](attempt);
 }
 
 template <class Path, class = void>
@@ -96,13 +101,17 @@ static status run_chosen(const Problem& problem, const Job& job, const call& how
     return status();
   });
   if (!found.ok()) return found;
-  return detail::try_in_order(
-      typename Chooser::paths{}, Chooser::suits(at->thresholds, at->gpu, at->code, problem), [&](auto path) {
-        using Path = decltype(path);
-        const status outcome = detail::run_path<Path>(problem, job, how);
-        // The scratch must also do for a stream whose smaller clusters pass the problem on.
-        return outcome.ok() && how.memory.is_query() && may_need_larger_cluster<Path> ? status::decline("") : outcome;
-      });
+  return detail::try_in_order(typename Chooser::paths{}, Chooser::suits(at->thresholds, at->gpu, at->code, problem),
+                              [&](auto path) {
+                                using Path = decltype(path);
+                                if constexpr (may_need_larger_cluster<Path>) {
+                                  // The scratch must also do for a stream whose smaller clusters pass the problem on.
+                                  const status outcome = detail::run_path<Path>(problem, job, how);
+                                  return outcome.ok() && how.memory.is_query() ? status::decline("") : outcome;
+                                } else {
+                                  return detail::run_path<Path>(problem, job, how);
+                                }
+                              });
 }
 
 // The chooser without its first path, which then costs a file nothing. The others must take all that it would.
