@@ -1,7 +1,14 @@
 archpolicy_add_build_test(surface link)
 
+include(../architectures/python.cmake)
+archpolicy_add_python_test(surface_python 0.2/test_python.py ARCHPOLICY_DIR=${PROJECT_SOURCE_DIR})
+if(TARGET archpolicy_command)
+  archpolicy_add_python_test(surface_command 0.2/test_command.py ARCHPOLICY=$<TARGET_FILE:archpolicy_command>)
+else()
+  archpolicy_add_skipped_test(surface_command "ARCHPOLICY_BUILD_TOOLS is off")
+endif()
+
 if(120 IN_LIST archpolicy_toolkit_targets AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  include(../architectures/python.cmake)
   archpolicy_add_python_test(own_runtime test_own_runtime.py PROGRAM=${CMAKE_CURRENT_BINARY_DIR}/surface/linked)
   set_tests_properties(surface PROPERTIES FIXTURES_SETUP surface)
   set_tests_properties(own_runtime PROPERTIES FIXTURES_REQUIRED surface)

@@ -4,5 +4,7 @@ project(linked_surface LANGUAGES CXX CUDA)
 find_package(CUDAToolkit REQUIRED)
 
 add_subdirectory(../0.1 0.1)
+add_subdirectory(../0.2 0.2)
 add_executable(linked main.cpp)
-target_link_libraries(linked PRIVATE tables $<LINK_LIBRARY:WHOLE_ARCHIVE,surface> CUDA::cudart_static ${CMAKE_DL_LIBS})
+target_link_libraries(linked PRIVATE tables $<LINK_LIBRARY:WHOLE_ARCHIVE,surface,surface_0_2>
+  CUDA::cudart_static ${CMAKE_DL_LIBS})
