@@ -49,8 +49,9 @@ template <class In, class Indices, std::enable_if_t<std::is_class_v<In>, int> = 
   return detail::topk::enqueue({memory, stream}, in, values, indices, shape, k, options);
 }
 
-/// Both forms for segments of any input. No segment has more than `items`, so the input's size will always do. A
-/// tighter bound can save launches. Positions count from a segment's beginning.
+/// Both forms for segments of any input. A segment is cut to `items`, so give the input's size or a tighter bound,
+/// which can save launches. Past 2^31, each segment needs scratch in proportion to that bound. Positions count from a
+/// segment's beginning, and columns from the input's.
 template <class In, class Indices, class Begins, class Ends>
 [[nodiscard]] static status topk(void* scratch, std::size_t& scratch_bytes, In in, detail::topk::values_for<In> values,
                                  Indices indices, std::int64_t items, const segments<Begins, Ends>& shape,
@@ -76,8 +77,8 @@ static path_choice explain_topk(const device& gpu, target t, batch shape, std::i
   const auto call = detail::topk::describe<T, Index>({}, nullptr, nullptr, shape, k, options);
   if (status valid = detail::topk::check_sizes(call, options); !valid.ok()) return detail::no_path(valid.message());
   if (shape.rows == 0 || k == 0) return detail::no_path("topk: there is nothing to select, so no path runs");
-  return detail::explain_choice<detail::topk::chooser<T, Index>>(
-      "topk", gpu, t, detail::topk::problem_of(call, options));
+  return detail::explain_choice<detail::topk::chooser<T, Index>>("topk", gpu, t,
+                                                                 detail::topk::problem_of(call, options));
 }
 
 /// The path and policy that a target gets for a few rows of about 2^20 items.

@@ -68,7 +68,7 @@ TEST_CASE("any k from 0 to the whole row") {
 TEST_CASE("sorted output, on both sides of each switch in the sort") {
   std::mt19937_64 random(4);
   int turn = 0;
-  for (const std::int64_t k : {64, 65, 128, 129, 256, 257, 2048, 2049, 4097, 11'000}) {
+  for (const std::int64_t k : {64, 65, 128, 129, 256, 257, 512, 513, 1025, 2048, 2049, 4097, 11'000}) {
     for (const std::int64_t rows : {std::int64_t{1}, std::int64_t{9}, 200'000 / k}) {
       auto p = draw_problem<float>(rows, 2 * k + 5, k, static_cast<kind>(++turn % kind_count), random);
       p.sorted = true;

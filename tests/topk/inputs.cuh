@@ -135,7 +135,7 @@ static void check_drawn_problems(std::uint64_t seed, int count, int max_bits, Pa
     const std::int64_t k = trial % 31 == 3 ? length : 1 + random() % std::min(length, k_limits[random() % 5]);
     CAPTURE(trial);
     problem<T> p = draw_problem<T>(1 + random() % (length < 1024 ? 70 : 4), length, k, of, random);
-    if (trial % 31 == 3) p = {p.items, p.shape, k, p.smallest, p.sorted, p.offset};
+    if (trial % 31 == 3) p.ks.clear();
     draw_form<Form>(p, random);
     check_paths(p, p.expected(), paths(k));
   }

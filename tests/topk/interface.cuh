@@ -47,6 +47,26 @@ TEST_CASE("values alone, indices alone, and the caller's ids") {
   }
 }
 
+TEST_CASE(
+    "the item type may be given, and a size that was asked for without lengths or ids does for a call with them") {
+  for (const auto& [shape, k] : {std::pair{archpolicy::batch{200, 300'000}, 5}, {{1, 1 << 22}, 1 << 22}}) {
+    const buffer<float> in(shape.items());
+    const buffer<int> lengths(std::vector<int>(shape.rows, 2)), ids(std::vector<int>(shape.length, 7));
+    const buffer<int> indices(shape.rows * k);
+    archpolicy::topk_options options;
+    std::size_t bytes = 0;
+    REQUIRE_OK(archpolicy::topk<float, int*>(nullptr, bytes, nullptr, nullptr, nullptr, shape, k, options));
+    const buffer<char> scratch(bytes);
+    options.lengths = lengths.get();
+    options.ids = ids.get();
+    options.shared_ids = true;
+    REQUIRE_OK(archpolicy::topk<float>(scratch.get(), bytes, in.get(), nullptr, indices.get(), shape, k, options));
+    const std::vector<int> found = indices.read();
+    CHECK(std::count(found.begin(), found.end(), 7) == 2 * shape.rows);
+    CHECK(std::count(found.begin(), found.end(), -1) == (k - 2) * shape.rows);
+  }
+}
+
 TEST_CASE("a bad argument is named, and nothing is written") {
   const buffer<float> in(100000);
   const buffer<float> values(64);

@@ -30,6 +30,11 @@ TEST_CASE_TEMPLATE("keys order items as the reference does, and give their bits 
   }
 }
 
+TEST_CASE("a short row of bool ends in a bool") {
+  CHECK(direction<bool>(true).padding() == 1);
+  CHECK(direction<bool>(false).padding() == 0);
+}
+
 TEST_CASE_TEMPLATE("a bin's range holds just that bin's items, and the search ends", T, __half, float, double) {
   using unique_key = unique_key_of<T, unsigned long long>;
   using range = key_range<T, unsigned long long>;

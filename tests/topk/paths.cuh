@@ -118,7 +118,7 @@ struct path {
 
   bool takes(const problem<T>& p) const {
     const bool is_ragged = p.is_segments || !p.lengths.empty() || !p.starts.empty();
-    if (is_for_copies) return p.k == p.shape.length && !is_ragged && p.ks.empty();
+    if (is_for_copies) return p.k == p.shape.length && p.ks.empty();
     return p.shape.length <= longest && (!is_for_ragged || is_ragged);
   }
 };
@@ -138,8 +138,7 @@ static std::vector<path<T, Index>> paths_for(std::int64_t k) {
                                   {"lanes", on(paths::topk_lanes<source>{}), {}, paths::max_lanes_length},
                                   {"held", on(paths::topk_held<source>{}), {}, most_held},
                                   {"wide block", on(paths::topk_block<source, true>{})}};
-  if (!Form::is_masked && !Form::is_segments)
-    all.push_back({"copy", on(paths::topk_copy<source>{}), {}, 0, false, true});
+  if (!Form::is_masked) all.push_back({"copy", on(paths::topk_copy<source>{}), {}, 0, false, true});
   if (has_small_blocks) all.push_back({"block", on(paths::topk_block<source>{})});
   if (k <= 32) all.push_back({"warp", on(paths::topk_warp<source>{}), {}, paths::max_warp_length<T>});
   for (const int sms : {0, 1}) {

@@ -12,7 +12,7 @@ namespace test {
 static std::vector<path<float, int>> cramped_paths(std::int64_t k) {
   using namespace archpolicy;
   std::vector<path<float, int>> all{
-      {"small block", topk_with<forced<paths::topk_block<float, true>, 64, 1, 1, 0, 512>, float, int*>, {{16 * 1024}}},
+      {"small block", topk_with<forced<paths::topk_block<float, true>, 64, 1, 1, 0, 0>, float, int*>, {{16 * 1024}}},
       {"thin block", topk_with<forced<paths::topk_block<float, true>, 288, 2, 1, 0, 512>, float, int*>, {{16 * 1024}}},
       {"small grid", topk_with<forced<paths::topk_grid<float, int>, 32, 2, 2, 0, 0>, float, int*>, {{}, 5}}};
   if (k <= 32) all.push_back({"small warp", topk_with<forced<paths::topk_warp<float>, 32, 1>, float, int*>});

@@ -4,14 +4,15 @@
 TYPE_TO_STRING(__half);
 TYPE_TO_STRING(__nv_bfloat16);
 
-TEST_CASE_TEMPLATE("drawn problems of each type", T, __half, __nv_bfloat16, double, std::int8_t, std::int32_t, std::uint64_t) {
+TEST_CASE_TEMPLATE("drawn problems of each type", T, __half, __nv_bfloat16, double, std::int8_t, std::int32_t,
+                   std::uint64_t) {
   using index = std::conditional_t<std::is_same_v<T, __nv_bfloat16> || sizeof(T) == 4, int, std::int64_t>;
   test::check_drawn_problems<T>(sizeof(T), 90, 16, test::paths_for<T, index>);
   std::mt19937_64 random(sizeof(T));
   test::check_skewed_rows<T, index>(3000, random);
 }
 
-TEST_CASE_TEMPLATE("many rows of sorted output, whose tiles take radix passes", T, __half, double) {
+TEST_CASE_TEMPLATE("many rows of sorted output, whose tiles merge their warps' runs", T, __half, double) {
   using namespace test;
   std::mt19937_64 random(5);
   for (const kind of : {kind::normal, kind::combed}) {

@@ -23,25 +23,22 @@ constexpr int buffer = 32 * 1024;
 constexpr warp::policy of_warp[] = {{256, 8}, {128, 4}};
 constexpr block::policy of_block[] = {{256, wide, 16, 4, buffer}, {256, other, 8, 4, buffer}};
 constexpr block::policy of_wide_block[] = {{512, wide, 12, 2, buffer}, {512, other, 8, 2, buffer}};
-constexpr cluster::policy of_cluster[] = {{1024,
-                                           sizeof(item) == 2   ? 4
-                                           : sizeof(item) == 1 ? 2
-                                                               : other,
-                                           4, 1, buffer},
-                                          {512, wide, 8, 2, buffer}};
-constexpr whole_grid::policy of_grid[] = {{512, other, 8, 2, 0}, {1024, wide, 4, 1, 0}};
+// No block takes more than half of an SM.
+constexpr cluster::policy of_cluster[] = {
+    {512, wide, 4, 2, buffer}, {512, wide, 8, 2, buffer}, {512, other, 4, 2, buffer}};
+constexpr whole_grid::policy of_grid[] = {{512, other, 8, 2, 0}, {512, wide, 4, 2, 0}};
 
 status tune_warp(tuner& to) {
-  return tune_tiles<work, warp, of_warp>(to, {{{300, 384}, 4}, {{30'000, 160}, 6}, {{5000, 2000}, 20}});
+  return tune_tiles<work, warp, of_warp>(to, {{{300, 384}, 4}, {{12'000, 160}, 6}, {{2000, 250}, 20}});
 }
 
 status tune_block(tuner& to) {
-  return tune_tiles<work, block, of_block>(to, {{{3000, 9000}, 64}, {{700, 150'000}, 40}, {{3500, 20'000}, 200}});
+  return tune_tiles<work, block, of_block>(to, {{{3000, 13'000}, 64}, {{700, 150'000}, 40}, {{3500, 20'000}, 200}});
 }
 
 status tune_wide_block(tuner& to) {
   return tune_tiles<work, wide_block, of_wide_block>(to,
-                                                     {{{40, 5000}, 10}, {{200, 100'000}, 40}, {{900, 50'000}, 1500}});
+                                                     {{{40, 15'000}, 10}, {{200, 100'000}, 40}, {{900, 50'000}, 1500}});
 }
 
 // Each size class has several shapes, so that no row rests on one.

@@ -22,22 +22,26 @@ params<Source> describe(const input_in<Source>& in, item_in<Source>* values, Ind
   static_assert(std::is_integral_v<Index> && (sizeof(Index) == 4 || sizeof(Index) == 8),
                 "archpolicy: top-k's indices must be integers of 32 or 64 bits");
   params<Source> call{in,
-          {shape.rows, shape.length, is_segmented<Source> ? 0 : shape.stride},
-          k,
-          direction<T>(options.smallest),
-          is_segmented<Source> || has_own_lengths(options) || options.ks.data != nullptr,
-          row_integers(options.lengths),
-          row_integers(options.starts),
-          row_integers(options.ks),
-          options.shared_ids};
+                      {shape.rows, shape.length, is_segmented<Source> ? 0 : shape.stride},
+                      k,
+                      direction<T>(options.smallest),
+                      is_segmented<Source> || has_own_lengths(options) || options.ks.data != nullptr,
+                      row_integers(options.lengths),
+                      row_integers(options.starts),
+                      row_integers(options.ks),
+                      options.shared_ids};
   call.set_outputs(values, indices, sizeof(Index), options.ids.data);
   return call;
 }
 
 template <class Source>
 problem problem_of(const params<Source>& p, const topk_options& options) {
-  return {p.shape, p.k, options.sorted, p.index_bytes, is_segmented<Source> || has_own_lengths(options),
- !p.is_ragged && !p.has_ids && !is_masked<Source>};
+  return {p.shape,
+          p.k,
+          options.sorted,
+          p.index_bytes,
+          is_segmented<Source> || has_own_lengths(options),
+          options.ks.data == nullptr && !is_masked<Source>};
 }
 
 template <class Source>
@@ -59,6 +63,9 @@ status check_sizes(const params<Source>& p, const topk_options& options) {
   if (k > 0 && p.shape.rows > max_items / k) return bad_argument("topk: rows x k is past the limit of 2^48 items");
   if (p.index_bytes == 4 && length > max_narrow_length) {
     return bad_argument("topk: indices of 32 bits cannot hold the positions of length %lld: use 64 bits", length);
+  }
+  if (p.index_bytes == 4 && options.sorted && k > max_narrow_length) {
+    return bad_argument("topk: a sorted k of %lld needs indices of 64 bits", k);
   }
   if (p.ids != nullptr && options.ids.item_bytes != p.index_bytes) {
     return bad_argument("topk: ids have %d bits, but indices have %d", 8 * options.ids.item_bytes, 8 * p.index_bytes);
@@ -106,15 +113,15 @@ status check_pointers(const params<Source>& p, const topk_options& options) {
   const std::int64_t columns = is_segmented<Source> ? 0 : shape.length;
   const std::int64_t items = (shape.rows - 1) * shape.stride + columns;
   constexpr int outputs = 2;
-  const array arrays[] = {
-      {"values", p.values, sizeof(T), shape.rows * p.k},
-      {"indices", p.indices, p.index_bytes, shape.rows * p.k},
-      {"in", in, sizeof(T), items},
-      {"ids", p.ids, p.index_bytes, p.shared_ids ? columns : items},
-      {"mask", mask.words, sizeof(*mask.words), (shape.rows - 1) * mask.words_per_row + ceil_div<std::int64_t>(columns, 32)},
-      {"lengths", options.lengths.data, options.lengths.item_bytes, shape.rows},
-      {"starts", options.starts.data, options.starts.item_bytes, shape.rows},
-      {"ks", options.ks.data, options.ks.item_bytes, shape.rows}};
+  const array arrays[] = {{"values", p.values, sizeof(T), shape.rows * p.k},
+                          {"indices", p.indices, p.index_bytes, shape.rows * p.k},
+                          {"in", in, sizeof(T), items},
+                          {"ids", p.ids, p.index_bytes, p.shared_ids ? columns : items},
+                          {"mask", mask.words, sizeof(*mask.words),
+                           (shape.rows - 1) * mask.words_per_row + ceil_div<std::int64_t>(columns, 32)},
+                          {"lengths", options.lengths.data, options.lengths.item_bytes, shape.rows},
+                          {"starts", options.starts.data, options.starts.item_bytes, shape.rows},
+                          {"ks", options.ks.data, options.ks.item_bytes, shape.rows}};
   for (const array& a : arrays) {
     if (a.data == nullptr) continue;
     if (a.begin() % a.item_bytes != 0) return bad_argument("topk: %s is not aligned to its items", a.name);

@@ -53,7 +53,7 @@ class held_row {
   static constexpr int key_bytes = sizeof(T);
 
  public:
-  // A whole warp makes the call. `thread` counts within the row.
+  // A whole warp makes the call. `thread` counts within the block, or within the warp if rows share that.
   __device__ held_row(const row<Source, narrow_position>& source, held_layout<Source> layout, unsigned thread)
       : layout_(layout), first_(layout.first(thread)) {
     const unsigned count = source.length > first_ ? layout.count(source.length - first_) : 0;

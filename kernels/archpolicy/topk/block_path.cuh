@@ -18,12 +18,22 @@ struct lone_block {
     __syncthreads();
   }
 
-  __device__ found_bin<unsigned> find_bin(unsigned nth, const histogram<unsigned>& counts, unsigned&) const {
+  __device__ void open() const {}
+
+  __device__ found_bin<unsigned> find_bin(unsigned nth, const histogram<unsigned>& counts, lower_parts&) const {
     return topk::find_bin(Arch{}, nth, [&](unsigned, unsigned i) { return counts.cells[i]; });
   }
 
-  template <class Boundary, class Then>
-  __device__ void gather(Boundary&, Then then) const {
+  __device__ void begin_last_pass(unsigned) const {}
+
+  template <class Key>
+  __device__ void collect(Key& place, Key item) const {
+    place = item;
+  }
+
+  template <class Then>
+  __device__ void end(Then then) const {
+    sync();
     then();
   }
 };

@@ -42,7 +42,8 @@ struct thresholds {
   int warp_rows_per_sm;  // It takes at most so many rows of a whole tile, and fewer of shorter ones.
 
   // Lanes take rows of up to `lanes_items`, unless those are few and k is large. A block holds those of up to
-  // `held_items` plus `held_items_per_k` * k, or of up to `held_few_items` if there are no more rows than SMs.
+  // `held_items` plus `held_items_per_k` * k, or of up to `held_few_items` if there are no more rows than SMs. That
+  // doubles where it saves the launch of a sort.
   int lanes_items;
   int held_items;
   int held_items_per_k;
@@ -106,7 +107,7 @@ struct chooser {
     p.lanes_items = 16 * held_items;
     p.held_items = 5 * most_held / 8;
     p.held_items_per_k = 3;
-    p.held_few_items = most_held;
+    p.held_few_items = 3 * most_held / 4;
     p.ragged_block_bytes = 6 * in_flight;
     p.ragged_rows_per_sm = 40;
     // A cluster pays once a row is more than the first tile of one wide block.
@@ -130,7 +131,9 @@ struct chooser {
     const std::int64_t bytes = call.length * std::int64_t{sizeof(T)};
     const bool is_one_wave = call.rows <= gpu.sm_count;
     const int cluster = cluster_size_to_fill(gpu.sm_count, call.rows, largest_cluster_of(gpu.sm));
-    const bool is_held = call.length <= (is_one_wave ? p.held_few_items : p.held_items + p.held_items_per_k * k);
+    const bool is_held =
+        call.length <= (is_one_wave ? std::int64_t{p.held_few_items} * (call.sorted && k <= 128 ? 2 : 1)
+                                    : p.held_items + p.held_items_per_k * k);
     const bool needs_classes =
         call.rows > 1 && (bytes / greater<std::int64_t>(gpu.sm_count / call.rows, 1) > p.ragged_block_bytes ||
                           (call.length > max_lanes_length &&

@@ -48,10 +48,10 @@ struct topk_cluster : team_family<Source> {
 
  private:
   static int cluster_size(const resources<long_row_policy>& at, const problem& p) {
-    // A block needs half a tile to be worth its barriers, and four tiles in a cluster beyond the portable size of 8.
+    // A cluster beyond the portable size of 8 needs half a tile for each block, and an SM's second block two tiles.
     const std::int64_t tiles = tiles_of<T>(at.policy, p.length);
-    const std::int64_t worthwhile = lesser(2 * tiles, greater<std::int64_t>(8, tiles / 4));
-    return cluster_size_to_fill(at.sm_count, p.rows, lesser<std::int64_t>(worthwhile, at.max_cluster_size));
+    const int size = cluster_size_to_fill(at.sm_count, p.rows, lesser(tiles >= 8 ? 16 : 8, at.max_cluster_size));
+    return size > 2 && size * p.rows > at.sm_count && tiles < 2 * size ? size / 2 : size;
   }
 };
 

@@ -3,14 +3,13 @@
 #pragma once
 
 #include <archpolicy/common/device/cluster.cuh>
-#include <archpolicy/common/device/gpu_scope.cuh>
+#include <archpolicy/common/device/registers.cuh>
 #include <archpolicy/policy/contract.cuh>
 #include <archpolicy/topk/histogram.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// A block only ever reads another's shared memory.
 template <class Arch>
 class cluster_team {
   using cluster = this_cluster<Arch>;
@@ -21,13 +20,17 @@ class cluster_team {
   __device__ static unsigned part() { return cluster::block_rank(); }
   __device__ static unsigned parts() { return cluster::size(); }
 
+  __device__ void open() const {
+    if (threadIdx.x == 0) inbox().open();
+  }
+
   __device__ void sync() const {
     __syncwarp();
     cluster::arrive_after_own_shared();
     cluster::wait();
   }
 
-  __device__ found_bin<unsigned> find_bin(unsigned nth, const histogram<unsigned>& counts, unsigned& first_slot) const {
+  __device__ found_bin<unsigned> find_bin(unsigned nth, const histogram<unsigned>& counts, lower_parts& ahead) const {
     const unsigned rank = part();
     const unsigned size = parts();
     unsigned lower[2] = {};
@@ -54,32 +57,44 @@ class cluster_team {
     });
     const unsigned before =
         (lane_index() < found.bin / warp_size ? lower[0] : 0) + (lane_index() < found.bin % warp_size ? lower[1] : 0);
-    first_slot += archpolicy::warp_reduce(Arch{}, before, plus{});
+    ahead = {warp_sum(Arch{}, before), archpolicy::shuffle(lower[1], found.bin % warp_size)};
     return found;
   }
 
-  template <class Boundary, class Then>
-  __device__ void gather(Boundary& boundary, Then then) const {
+  // The other blocks must not end before this one has read their histograms, which it now has.
+  __device__ void begin_last_pass(unsigned bytes_from_others) const {
+    if (part() == 0 && threadIdx.x == 0) inbox().expect(bytes_from_others);
+    __syncwarp();
+    cluster::arrive_relaxed();
+  }
+
+  template <class Key>
+  __device__ void collect(Key& place, Key item) const {
+    if (part() == 0) {
+      place = item;
+      return;
+    }
+    const auto words = detail::bits_as<pack<std::uint64_t, sizeof(Key) / 8>>(item);
+#pragma unroll
+    for (unsigned i = 0; i < sizeof(Key) / 8; ++i) inbox().send(reinterpret_cast<std::uint64_t*>(&place) + i, words[i]);
+  }
+
+  template <class Then>
+  __device__ void end(Then then) const {
     if (warp_uniform(part() == 0)) {
-      for (unsigned block = 1 + warp_index(); block < parts(); block += warps) {
-        const Boundary& other = *cluster::in_block(block, &boundary);
-        auto item = other.items[lane_index()];
-        compiler_barrier();  // That read must not wait for the count's.
-        const unsigned count = other.count;
-#pragma unroll 1
-        for (unsigned i = lane_index(); i < count; i += warp_size) {
-          if (i >= warp_size) item = other.items[i];
-          boundary.items[atomicAdd(&boundary.count, 1)] = item;
-        }
-      }
       __syncthreads();
+      inbox().wait();
+      __syncwarp();
+      then();
     }
     __syncwarp();
-    // The other blocks must not end before the first has read their lists, but need not wait for `then`.
-    cluster::arrive_relaxed();
-    if (warp_uniform(part() == 0)) then();
-    __syncwarp();
     cluster::wait();
+  }
+
+ private:
+  __device__ static cluster_inbox<Arch>& inbox() {
+    __shared__ cluster_inbox<Arch> own;
+    return own;
   }
 };
 

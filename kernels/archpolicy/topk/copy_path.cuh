@@ -1,4 +1,4 @@
-// A k that is the length of every row: all items win, so the selection is a copy.
+// A k that is the length of the longest row: all items win, so the selection is a copy.
 #pragma once
 
 #include <archpolicy/common/host/sizing.cuh>
@@ -26,24 +26,24 @@ struct topk_copy : path_family {
     const unsigned nth = blockIdx.x * (Arch::policy.threads / warp_size) + warp_index();
     const std::int64_t index = nth / pieces_per_row;
     if (index >= call.shape.rows) return;
-    const auto length = static_cast<narrow_position>(call.k);
-    const row<Source, narrow_position> source{call, index, index * call.shape.stride, length, length};
-    const output<Source> out(source);
+    const auto source = row<Source, narrow_position>::at(call, index);
     const unsigned first = nth % pieces_per_row * piece + lane_index();
+    source.pad(nth % pieces_per_row * warp_size + lane_index(), std::int64_t{pieces_per_row} * warp_size);
+    if (first >= source.length) return;
+    const output<Source> out(source);
     word_of<item_in<Source>> bits[items];
 #pragma unroll
-    for (unsigned i = 0; i < items; ++i) bits[i] = source.item(lesser(first + i * warp_size, length - 1));
+    for (unsigned i = 0; i < items; ++i) bits[i] = source.item(lesser(first + i * warp_size, source.length - 1));
 #pragma unroll
     for (unsigned i = 0; i < items; ++i) {
-      const unsigned position = first + i * warp_size;
-      out.store(position, bits[i], position, position < length ? ~0u : 0);
+      if (first + i * warp_size < source.length) out.write(first + i * warp_size, bits[i], first + i * warp_size);
     }
   }
 
   using schedule = sorting_schedule;
 
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
-    if (p.k != p.length || !p.is_plain) return refuse<schedule>("the call is for more than a copy");
+    if (p.k != p.length || !p.takes_any_item) return refuse<schedule>("the call is for more than a copy");
     if (p.length > max_narrow_length || p.rows * ceil_div<std::int64_t>(p.length, piece) > 0x7fffffff) {
       return refuse<schedule>("the pieces exceed a grid");
     }

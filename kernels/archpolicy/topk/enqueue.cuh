@@ -15,9 +15,9 @@ using or_null = std::common_type_t<T>*;
 template <class Indices>
 using index_of = std::conditional_t<std::is_null_pointer_v<Indices>, std::int64_t, std::remove_pointer_t<Indices>>;
 
-// The values of an input that is no pointer.
+// The values for an input. A number is no input, but a call that gives the item type as its template argument asks.
 template <class In>
-using values_for = item_in<source_for<In>>*;
+using values_for = item_in<source_for<std::enable_if_t<!has_order_key<In>, In>>>*;
 
 // The tests and the tuner give a `Path`, which then runs in place of the chosen one.
 template <class Path = void, class In, class Indices, class Segments = no_segments>
@@ -32,7 +32,7 @@ static status enqueue(const call& how, const In& in, values_for<In> values, Indi
   if (!how.memory.is_query()) {
     if (status checked = topk::check_pointers(whole, options); !checked.ok()) return checked;
   }
-  // Indices of one width share their kernels.
+  // Signed and unsigned indices share their kernels.
   using route = std::conditional_t<std::is_void_v<Path>, chooser<Source, std::make_signed_t<Index>>, Path>;
   return detail::run_on<route>(topk::problem_of(whole, options), whole, how);
 }

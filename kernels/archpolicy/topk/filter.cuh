@@ -2,6 +2,7 @@
 // exact key costs three times as much, and the integer units cannot make those at memory speed.
 #pragma once
 
+#include <archpolicy/common/device/registers.cuh>
 #include <archpolicy/core/math.hpp>
 #include <archpolicy/topk/keys.cuh>
 
@@ -77,7 +78,9 @@ struct threshold_filter {
   }
 
   // Returns the bound for items at this position or later.
-  __device__ bound<T> from(Position position) const { return bounds[position < ties_end ? 0 : 1]; }
+  __device__ bound<T> from(Position position) const {
+    return detail::either(position < ties_end, bounds[0], bounds[1]);
+  }
 };
 
 }  // namespace detail::topk

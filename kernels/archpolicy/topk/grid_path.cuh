@@ -86,6 +86,7 @@ struct topk_grid : long_row_family<Source> {
     }
     parts = greater<std::int64_t>(greater(parts, ceil_div(p.length, longest_part)), 1);
     if (p.rows * parts > 0x7fffffff) return refuse<schedule>("the rows exceed a grid");
+    if (parts * at.policy.threads >= 1 << 27) return refuse<schedule>("a tile for each part exceeds 2^32 items");
 
     // The room is for the candidates of a sorted row too, which all fall in a few parts. Where they are too many to
     // keep, it is only for the boundary bin.

@@ -54,8 +54,11 @@ struct topk_held : held_family<Source> {
   // A step has a cell of its own, so it needs one barrier. A position has two bytes, and a mask takes one more step.
   static constexpr unsigned most_steps = 4 * (sizeof(T) + 2) + 1;
 
+  static constexpr unsigned batch_items = 2;  // A thread reads so many values before it writes one.
+
   struct storage {
     uint2 sums[most_steps];
+    unsigned ignored[warp_size];
     unsigned listed;
   };
 
@@ -80,7 +83,9 @@ struct topk_held : held_family<Source> {
     const auto sum = [&](const digit_counts& own) {
       const unsigned low = warp_sum(Arch{}, own.up_to[0] | own.up_to[1] << 16);
       const unsigned high = warp_sum(Arch{}, own.up_to[2]);
-      if (lane_index() < 2) atomicAdd(&cell->x + lane_index(), lane_index() == 0 ? low : high);
+      // All lanes take part, which saves a branch.
+      atomicAdd(lane_index() < 2 ? &cell->x + lane_index() : shared.ignored + lane_index(),
+                lane_index() == 0 ? low : high);
       sync_first_threads(threads);
       const uint2 all = *cell++;
       return digit_counts{{all.x & 0xffff, all.x >> 16, all.y}};
@@ -125,8 +130,6 @@ struct topk_held : held_family<Source> {
 #pragma unroll 1
     for (unsigned i = threadIdx.x; i < found; i += threads) source.emit(rank_among(keys, found, keys[i]), keys[i]);
   }
-
-  static constexpr unsigned batch_items = 2;  // A thread reads so many values before it writes one.
 };
 
 }  // namespace detail::topk

@@ -60,6 +60,12 @@ struct found_bin {
   Count inside;  // The items in it. If all bins together hold too few, this is 0 and `bin` is `bin_count`.
 };
 
+// What the lower parts of a row hold, before the bin that was found and inside it.
+struct lower_parts {
+  unsigned before;
+  unsigned inside;
+};
+
 // Finds the bin of the `nth` item, counting from 1. A whole warp makes the call. `cell(level, i)` reads a histogram, or
 // sums several.
 template <class Arch, class Count, class Cell>
@@ -68,7 +74,7 @@ __device__ __forceinline__ found_bin<Count> find_bin(Arch, Count nth, Cell cell)
 #pragma unroll
   for (unsigned level = 0; level < 2; ++level) {
     const Count count = cell(level, (level + found.bin) * warp_size + lane_index());
-    const Count through = found.before + archpolicy::warp_scan(Arch{}, count, plus{}).inclusive;
+    const Count through = found.before + warp_prefix_sum(Arch{}, count);
     const unsigned lane = count_lanes(through < nth);
     if (level == 0 && lane == warp_size) return {bin_count, __shfl_sync(all_lanes, through, warp_size - 1), 0};
     found = {found.bin * warp_size + lane, __shfl_sync(all_lanes, through - count, lane),

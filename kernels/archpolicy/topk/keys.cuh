@@ -75,6 +75,8 @@ struct direction {
   __host__ __device__ word padding() const {
     if constexpr (is_float<T>) {
       return is_smallest() ? infinity : sign | infinity;
+    } else if constexpr (std::is_same_v<T, bool>) {
+      return is_smallest() ? 1 : 0;
     } else {
       return bits(last_key);
     }

@@ -147,23 +147,23 @@ struct topk_lanes : held_family<Source> {
                                                    warp_index() * work.capacity * base::listed_bytes(work.sorts));
     auto* const list = reinterpret_cast<list_entry*>(keys + (work.sorts ? work.capacity : 0));
     const unsigned own_count = __popc(chosen);
-    const auto sums = archpolicy::warp_scan(Arch{}, own_count, plus{});
-    list_chosen(chosen, lane, list + sums.inclusive - own_count);
-    const unsigned row_begin = archpolicy::shuffle(sums.inclusive - own_count, lane & ~(lanes - 1));
+    const unsigned through = warp_prefix_sum(Arch{}, own_count);
+    const unsigned listed = archpolicy::shuffle(through, warp_size - 1);
+    list_chosen(chosen, lane, list + through - own_count);
+    const unsigned row_begin = archpolicy::shuffle(through - own_count, lane & ~(lanes - 1));
     const unsigned summary = row_begin << 16 | found << 5 | static_cast<unsigned>(source.index - first_row);
     __syncwarp();
 
     // Calls `visit(i, its row, its position, where that row begins in the list)` for each listed item.
     const auto for_each_listed = [&](auto visit) {
 #pragma unroll 1
-      for (unsigned i = lane; warp_uniform(i < sums.total); i += warp_size) {
-        const unsigned entry = list[lesser(i, sums.total - 1)];
+      for (unsigned i = lane; warp_uniform(i < listed); i += warp_size) {
+        const unsigned entry = list[lesser(i, listed - 1)];
         const unsigned owner = entry / held_items;
         const unsigned of_owner = archpolicy::shuffle(summary, owner);
         const own_row its_row{source.call, first_row + of_owner % warp_size, archpolicy::shuffle(source.offset, owner),
                               0, of_owner >> 5 & 1023};
-        if (i < sums.total)
-          visit(i, its_row, layout.first(owner) + layout.distance(entry % held_items), of_owner >> 16);
+        if (i < listed) visit(i, its_row, layout.first(owner) + layout.distance(entry % held_items), of_owner >> 16);
       }
       __syncwarp();
     };

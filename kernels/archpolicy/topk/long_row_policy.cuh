@@ -23,6 +23,9 @@ struct long_row_policy {
   static constexpr bool waits_in_run = true;
 };
 
+// A buffer must hold a row's unaligned head and tail, whatever a stored row says.
+constexpr int least_buffer(const long_row_policy& p) { return greater(p.shared_bytes, 256); }
+
 // It holds the candidates of k = 2,048.
 inline constexpr int default_buffer_bytes = 32 * 1024;
 
@@ -31,7 +34,9 @@ inline constexpr int search_static_bytes = 13 * 1024;
 
 // No block takes more than half of an SM, so that a call can run beside a kernel that stays resident and waits for it.
 // This is what that leaves for the buffer, after the KiB that the driver keeps of each block's share.
-__host__ __device__ constexpr int largest_buffer(int smem_per_sm) { return smem_per_sm / 2 - search_static_bytes - 1024; }
+__host__ __device__ constexpr int largest_buffer(int smem_per_sm) {
+  return smem_per_sm / 2 - search_static_bytes - 1024;
+}
 
 __host__ __device__ constexpr int buffer_bytes_for(target t) {
   return lesser(default_buffer_bytes, largest_buffer(t.limits().smem_per_sm));

@@ -1,10 +1,10 @@
-// The kernel that merges pairs of sorted runs of a large selection. A block makes one tile of the result. It finds where
-// that tile begins and ends in both runs, and each thread then does the same within shared memory.
+// The kernel that merges pairs of sorted runs of a large selection. A block makes one tile of the result. It finds
+// where that tile begins and ends in both runs, and each thread then does the same within shared memory.
 #pragma once
 
 #include <archpolicy/common/device/registers.cuh>
 #include <archpolicy/common/host/path.cuh>
-#include <archpolicy/topk/selection.cuh>
+#include <archpolicy/topk/merge_tile.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
@@ -30,7 +30,7 @@ struct merge_selection : path_family {
   template <class Arch>
   __device__ static void run(Arch arch, const params<Source>& call, const sort_step<T, Position>& step) {
     constexpr unsigned items = sort_tile / sort_threads;
-    __shared__ unique_key tile[sort_tile + sort_threads];
+    __shared__ merge_tile<unique_key> tile;
     __shared__ Position cuts[2];
     archpolicy::release_next_kernel(arch);
     const selection<Source, Position> own(call, blockIdx.x / step.blocks_per_row, step);
@@ -63,14 +63,10 @@ struct merge_selection : path_family {
     for (unsigned j = 0; j < items; ++j) tile[j * sort_threads + threadIdx.x] = held[j];
     __syncthreads();
 
-    merge_in_thread(tile, from_left, count, lesser(threadIdx.x * items, count), held);
-    __syncthreads();
-    // A gap after each thread's items keeps them on different banks.
-#pragma unroll
-    for (unsigned j = 0; j < items; ++j) tile[threadIdx.x * (items + 1) + j] = held[j];
-    __syncthreads();
+    tile.merge(0, from_left, count, lesser(threadIdx.x * items, count), own.nothing(), held);
+    tile.take(held);
 #pragma unroll 1
-    for (unsigned i = threadIdx.x; i < count; i += sort_threads) own.put(first + i, tile[i + i / items]);
+    for (unsigned i = threadIdx.x; i < count; i += sort_threads) own.put(first + i, tile[i]);
   }
 
  private:
@@ -92,36 +88,6 @@ struct merge_selection : path_family {
       high = lesser(high, low + stride - 1);
     }
     return low;
-  }
-
-  // The items from `first` on of the merge of the tile's two runs, which end at `middle` and `end`.
-  template <unsigned Items>
-  __device__ static void merge_in_thread(const unique_key* tile, unsigned middle, unsigned end, unsigned first,
-                                         unique_key (&merged)[Items]) {
-    unsigned left = first > end - middle ? first - (end - middle) : 0;
-    for (unsigned high = lesser(first, middle); left < high;) {
-      const unsigned at = (left + high) / 2;
-      const unique_key a = tile[at];
-      const unique_key b = tile[middle + first - 1 - at];
-      left = a < b ? at + 1 : left;
-      high = a < b ? high : at;
-    }
-    unsigned right = middle + first - left;
-    const auto item_at = [&](unsigned at, unsigned limit) {
-      return detail::either(at < limit, tile[at], selection<Source, Position>::nothing());
-    };
-    unique_key a = item_at(left, middle);
-    unique_key b = item_at(right, end);
-#pragma unroll
-    for (unique_key& next : merged) {
-      const bool is_left = a < b;
-      next = detail::either(is_left, a, b);
-      left += is_left ? 1 : 0;
-      right += is_left ? 0 : 1;
-      const unique_key following = item_at(is_left ? left : right, is_left ? middle : end);
-      a = detail::either(is_left, following, a);
-      b = detail::either(!is_left, following, b);
-    }
   }
 };
 

@@ -45,7 +45,8 @@ struct topk_options {
 };
 
 /// An input of top-k with a bit for each column, the lowest bit of a word first. An item whose bit is 0 is never
-/// returned. The masks of consecutive rows are `words_per_row` apart, so 0 gives all rows the same one.
+/// returned. The masks of consecutive rows are `words_per_row` apart, so 0 gives all rows the same one. An item
+/// of a segment has its offset in the input as its column.
 template <class In>
 struct masked {
   In in;

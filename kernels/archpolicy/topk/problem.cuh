@@ -10,10 +10,10 @@ struct problem : batch {
   std::int64_t k;
   bool sorted = false;
   int position_bytes = 4;
-  bool is_ragged = false;  // Only the device knows each row's length, which is at most `length`.
-  bool is_plain = true;    // No option changes which items a row has, how many it gives, or their indices.
+  bool is_ragged = false;      // Only the device knows each row's length, which is at most `length`.
+  bool takes_any_item = true;  // No mask, and no k of its own, keeps an item of a row from the result.
 
-  // With ragged rows, k may exceed the length.
+  // Where rows have their own lengths or k, k may exceed the length.
   constexpr std::int64_t largest_k() const { return k < length ? k : length; }
 };
 

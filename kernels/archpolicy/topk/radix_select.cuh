@@ -93,8 +93,9 @@ __device__ __forceinline__ bool begin_search(const row<Source, Position>& source
 // As a count of buffered candidates, this says that the buffer does not hold them all.
 inline constexpr unsigned not_held = 0xffffffff;
 
-// One block's work in one pass. `Slots` hands out the output's slots: `take(count)` returns the first of so many.
-template <class Arch, class Source, class Position, class Slots>
+// One block's work in one pass. `Results` has `take(count)`, which returns the first of so many slots of the output,
+// and `collect(key)`, which adds to the boundary bin.
+template <class Arch, class Source, class Position, class Results>
 class radix_pass {
   using T = item_in<Source>;
   using storage = search_storage<T, Position>;
@@ -104,9 +105,8 @@ class radix_pass {
   static constexpr bool has_steps = Arch::policy.threads > 256;
 
  public:
-  __device__ radix_pass(const row<Source, Position>& source, storage& shared, Slots slots,
-                        boundary_bin<T, Position>& boundary, bool is_last)
-      : source_(source), shared_(shared), slots_(slots), boundary_(boundary), is_last_(is_last) {}
+  __device__ radix_pass(const row<Source, Position>& source, storage& shared, Results results, bool is_last)
+      : source_(source), shared_(shared), results_(results), is_last_(is_last) {}
 
   // It works on the `held` candidates of the buffer, or else on what `input` has started to read. `is_full` says
   // that the buffer is known to have no room. Returns the new `held`. The caller must put a barrier after it.
@@ -164,13 +164,13 @@ class radix_pass {
   __device__ bool emit_unless_inside(const search_state<T, Position>& state, const output<Source>& out,
                                      item seen) const {
     const unique_key_of<T, Position> key = unique_key_of_item(seen);
-    if (key < state.range.best && !(key < state.done)) out.write(slots_.take(1), seen.bits, seen.position);
+    if (key < state.range.best && !(key < state.done)) out.write(results_.take(1), seen.bits, seen.position);
     return state.range.holds(key);
   }
 
   __device__ void take_inside(const key_range<T, Position>& range, item seen) const {
     if (is_last_) {
-      boundary_.items[atomicAdd(&boundary_.count, 1)] = unique_key_of_item(seen);
+      results_.collect(unique_key_of_item(seen));
     } else {
       shared_.counts.add(range.bin(unique_key_of_item(seen)));
     }
@@ -219,7 +219,7 @@ class radix_pass {
   __device__ void emit(const reader& input, const typename reader::tile& current, unsigned winners) const {
     const output<Source> out(source_);
     const unsigned total = warp_sum(Arch{}, __popc(winners));
-    Position slot = archpolicy::shuffle(lane_index() == 0 ? slots_.take(total) : 0, 0);
+    Position slot = archpolicy::shuffle(lane_index() == 0 ? results_.take(total) : 0, 0);
     input.for_each_item(current, winners, [&](unsigned hit, item seen) {
       const unsigned lanes = lanes_with_flag(hit);
       out.store(slot + count_below(lanes), seen.bits, static_cast<std::int64_t>(seen.position), hit);
@@ -229,8 +229,7 @@ class radix_pass {
 
   const row<Source, Position>& source_;
   storage& shared_;
-  Slots slots_;
-  boundary_bin<T, Position>& boundary_;
+  Results results_;
   bool is_last_;
 };
 

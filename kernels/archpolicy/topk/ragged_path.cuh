@@ -18,6 +18,8 @@ struct topk_ragged : classify_rows<Source> {
   static constexpr const char* name = "topk_ragged";
   using T = item_in<Source>;
   using policy = typename classify_rows<Source>::policy;
+  // The size that a query without `lengths` gives must do for a call with them.
+  static constexpr bool yields_to_scratch = !is_segmented<Source>;
   using by_grid = topk_grid<Source, Index>;
 
   struct schedule : sorting_schedule {
@@ -74,8 +76,8 @@ struct topk_ragged : classify_rows<Source> {
     // A block of the held path is as large as its longest row needs, which short ones then waste. So it has two
     // classes.
     const auto past = [=](unsigned share) { return greater(held_threads * held_items / share, max_lanes_length) + 1; };
-    return {{s.has_short_classes ? max_lanes_length + 1 : 0, s.has_short_classes ? past(8) : 0, past(2),
-             least_split_length},
+    return {{s.has_short_classes ? max_lanes_length + 1 : 0, s.has_short_classes ? past(8) : 0,
+             lesser(past(2), least_split_length), least_split_length},
             s.counts.in(data),
             s.lists.in(data),
             static_cast<unsigned>(ceil_div<std::int64_t>(p.rows, topk_ragged::threads)),
@@ -122,7 +124,7 @@ struct topk_ragged : classify_rows<Source> {
       const auto plan = archpolicy::prepare<topk_block<Source, true>>(how.overrides.cap);
       constexpr int item_bytes = topk_block<Source>::candidate_bytes;
       const int most = lesser(plan.max_shared_bytes(), largest_buffer(plan.device().smem_per_sm));
-      const int bytes = greater(plan.policy().shared_bytes, clamp_count(3 * p.largest_k() * item_bytes, most));
+      const int bytes = greater(least_buffer(plan.policy()), clamp_count(3 * p.largest_k() * item_bytes, most));
       return plan.launch(blocks_for(plan.blocks_per_sm()).with_shared_bytes(bytes), how.stream, call, {},
                          bytes / item_bytes, rows);
     }

@@ -91,21 +91,22 @@ class reader {
   // Filters each tile while the next is on its way, until the part ends or the buffer is full. Prefetching into L2
   // gains nothing. With `dense`, a thread expects several hits in a tile, and a step for each item beats a loop over
   // those.
-  __device__ void first_pass(tile loaded, const threshold_filter<T, Position>& filter, bool dense) {
+  __device__ void first_pass(tile loaded, const threshold_filter<T, Position> filter, bool dense) {
     // The lanes share the mask, and must then stay together.
-    const auto in_any_lane = [](bool own) { return is_masked<Source> ? warp_uniform(own) : own; };
-    while (in_any_lane(has_tile())) {
+    for (; is_masked<Source> ? warp_uniform(has_tile()) : has_tile(); advance()) {
       const tile current = loaded;
       loaded = load(step_);
       unsigned hits = passing(current, filter.from(first_)) & within();
+      unsigned slot = 0;
       if constexpr (is_masked<Source>) {
         if (warp_uniform(hits != 0)) hits &= admitted(current.mask);
+        const bool fits = hits == 0 || reserve(__popc(hits), slot);
+        if (fits && hits != 0) push(current, hits, slot, dense);
+        if (warp_uniform(!fits)) return fits ? advance() : void();
+      } else if (hits != 0) {
+        if (!reserve(__popc(hits), slot)) return;
+        push(current, hits, slot, dense);
       }
-      unsigned slot = 0;
-      const bool fits = hits == 0 || reserve(__popc(hits), slot);
-      if (fits && hits != 0) push(current, hits, slot, dense);
-      if (fits) advance();
-      if (in_any_lane(!fits)) return;
     }
   }
 

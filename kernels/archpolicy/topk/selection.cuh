@@ -2,19 +2,17 @@
 #pragma once
 
 #include <archpolicy/common/device/sort_network.cuh>
-#include <archpolicy/common/device/sort_ptx.cuh>
 #include <archpolicy/topk/params.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-inline constexpr int sort_threads = digit_values;
-// A tile of the widest unique keys takes 32 KiB, which leaves room within the limit on static shared memory.
+inline constexpr int sort_threads = 256;
+// A tile of the widest unique keys takes 37 KiB, which leaves room within the limit on static shared memory.
 inline constexpr int sort_tile = sort_threads * most_network_items;
 
 enum class sort_way {
-  network,      // Some lanes of a warp sort a whole row.
-  digits,       // A block sorts a tile by radix passes.
+  network,      // Some threads sort a whole row, or a block sorts a tile.
   comparisons,  // Each item counts the lower ones of its chunk.
   searches,     // Each item counts the lower ones in the other runs of its group.
   merges,       // A block makes a tile of the merge of two runs.
@@ -31,7 +29,7 @@ struct sort_step {
   Position group;                          // The length of those that it makes.
   unsigned slices;                         // So many warps share the counting for 32 items.
   unsigned blocks_per_row;
-  unsigned lane_bits;  // A row has 2 to the power of this many lanes in the network.
+  unsigned lane_bits;  // A row has 2 to the power of this many threads in the network.
 };
 
 // A short row fills only its first `source.k` slots, and the rest take no part.

@@ -1,4 +1,4 @@
-// The sort of a selection of up to 256 items by some lanes of a warp, which has 8 items for each.
+// The sort of up to 256 items of a selection by some lanes of a warp, which has 8 items for each.
 //
 // A network of unique keys would take three times the instructions of one of words. So a pass sorts words that hold 24
 // bits of an item, and below those its place so far. The leading bits of the keys nearly always decide. If they do not,
@@ -11,17 +11,16 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// A whole warp makes the call. `items` and `order` are the row's own, in shared memory.
+// A whole warp makes the call. Each group of `lanes` reads `count` items from the slot `first` on into its own `items`,
+// and leaves their places in that, best first, in its own `order`.
 template <class Source, class Position, class Key>
-__device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>& own, Key* items,
-                                              unsigned char* order) {
+__device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>& own, Position first, unsigned count,
+                                              unsigned lanes, Key* items, unsigned char* order) {
   using word = decltype(Key::key);
   constexpr int per_lane = most_network_items;
   constexpr int field_bits = 32 - network_position_bits;
-  const unsigned lanes = 1u << own.step.lane_bits;
   const unsigned lane = threadIdx.x & (lanes - 1);
-  const auto count = static_cast<unsigned>(own.source.k);
-  const int levels = greater(bit_width(static_cast<unsigned>(own.source.call.k - 1)), 3);
+  const int levels = clamp(bit_width(static_cast<std::uint64_t>(own.source.call.k - 1)), 3, network_position_bits);
   const unsigned sorting_lanes = (1u << levels) / per_lane;
 
   word least = ~word{0};
@@ -29,7 +28,7 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
 #pragma unroll
   for (unsigned i = 0; i < per_lane; ++i) {
     const unsigned slot = i * lanes + lane;
-    const Key item = own.load(lesser(slot, greater(count, 1u) - 1));
+    const Key item = own.load(count > 0 ? first + lesser(slot, count - 1) : 0);
     items[slot] = item;
     order[slot] = static_cast<unsigned char>(slot);
     least = lesser(least, item.key);
@@ -69,7 +68,8 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
     if (is_attempt) {
       bool is_wrong = false;
 #pragma unroll 1
-      for (unsigned slot = lane + 1; slot < count; slot += lanes) is_wrong |= items[order[slot]] < items[order[slot - 1]];
+      for (unsigned slot = lane + 1; slot < count; slot += lanes)
+        is_wrong |= items[order[slot]] < items[order[slot - 1]];
       if (!warp_uniform(is_wrong)) break;
       is_attempt = of_key = false;
       shift = 0;
@@ -79,8 +79,6 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
       shift = 0;
     }
   }
-#pragma unroll 1
-  for (unsigned slot = lane; slot < count; slot += lanes) own.source.emit(slot, items[order[slot]]);
 }
 
 }  // namespace detail::topk

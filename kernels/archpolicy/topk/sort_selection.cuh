@@ -1,9 +1,9 @@
 // The kernel that sorts each row's selection by unique key. sorted_output.cuh says which steps a call takes.
 #pragma once
 
-#include <archpolicy/common/device/digit_tile.cuh>
 #include <archpolicy/common/device/run_search.cuh>
 #include <archpolicy/common/host/path.cuh>
+#include <archpolicy/topk/merge_tile.cuh>
 #include <archpolicy/topk/sort_in_lanes.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -13,7 +13,7 @@ template <class Source, class Position>
 struct sort_selection : path_family {
   using T = item_in<Source>;
   using unique_key = unique_key_of<T, Position>;
-  using tile = digit_tile<unique_key, no_value, sort_threads, most_network_items, false>;
+  using tile = merge_tile<unique_key>;
   static constexpr const char* name = "topk_sort";
 
   struct policy {
@@ -28,40 +28,23 @@ struct sort_selection : path_family {
 
   template <class Arch>
   __device__ static void run(Arch arch, const params<Source>& call, const sort_step<T, Position>& step) {
-    __shared__ typename tile::storage shared;
+    __shared__ tile shared;
     archpolicy::release_next_kernel(arch);
-    const bool by_lanes = step.way == sort_way::network;
-    const std::int64_t index = by_lanes ? (std::int64_t{blockIdx.x} * sort_threads + threadIdx.x) >> step.lane_bits
-                                        : blockIdx.x / step.blocks_per_row;
+    const unsigned lanes = 1u << step.lane_bits;
+    const std::int64_t index =
+        (std::int64_t{blockIdx.x / step.blocks_per_row} * sort_threads + threadIdx.x) >> step.lane_bits;
     sorter own{{call, lesser(index, call.shape.rows - 1), step}};
     const unsigned block = blockIdx.x % step.blocks_per_row;
-    const unsigned lanes = 1u << step.lane_bits;
     if (index < call.shape.rows) {
-      own.pad(by_lanes ? threadIdx.x & (lanes - 1) : std::int64_t{block} * sort_threads + threadIdx.x,
-              by_lanes ? lanes : std::int64_t{step.blocks_per_row} * sort_threads);
+      own.pad(std::int64_t{block} * lanes + (threadIdx.x & (lanes - 1)), std::int64_t{step.blocks_per_row} * lanes);
     } else {
       own.source.k = 0;
     }
-    if (by_lanes) {
-      const unsigned first = (threadIdx.x & ~(lanes - 1)) * most_network_items;
-      return topk::sort_in_lanes(own, shared.keys + first, reinterpret_cast<unsigned char*>(shared.places) + first);
-    }
-    if (step.way == sort_way::digits) return own.sort_tile_at(arch, shared, Position{block} * sort_tile);
-    own.rank_items_at(shared.keys, Position{block} * (sort_threads / step.slices));
+    if (step.way == sort_way::network) return own.sort_tile_at(shared, Position{block} * sort_tile);
+    own.rank_items_at(shared.places, Position{block} * (sort_threads / step.slices));
   }
 
  private:
-  // A byte of the position or of the key.
-  struct digit {
-    bool of_key;
-    int shift;
-
-    __device__ unsigned operator()(const unique_key& item) const {
-      return static_cast<unsigned>((of_key ? item.key : item.position) >> shift) % digit_values;
-    }
-    __device__ digit plus(unsigned zero) const { return {of_key, shift + static_cast<int>(zero)}; }
-  };
-
   struct sorter : selection<Source, Position> {
     using selected = selection<Source, Position>;
     using selected::base;
@@ -70,27 +53,39 @@ struct sort_selection : path_family {
     using selected::source;
     using selected::step;
 
-    template <class Arch>
-    __device__ void sort_tile_at(Arch arch, typename tile::storage& shared, Position first) const {
-      if (warp_uniform(first >= source.k)) return;
-      const auto count = static_cast<unsigned>(lesser<Position>(source.k - first, sort_tile));
-      tile items(shared, static_cast<int>(count));
-      const unique_key one = load(first);
-      items.make_keys([&](int i) { return load(first + i); });
-      unique_key varying{};
-      items.for_each_key([&](const unique_key& item) {
-        varying = {varying.position | (item.position ^ one.position), varying.key | (item.key ^ one.key)};
-      });
-      // Unique keys differ, so only a lone item needs no pass.
-      if (count == 1 && threadIdx.x == 0) shared.keys[0] = one;
-      constexpr int position_digits = sizeof(Position);
+    // Each thread has 8 slots. Each warp sorts its own, and a row of several warps then merges theirs.
+    __device__ void sort_tile_at(tile& shared, Position first) const {
+      constexpr unsigned items = tile::items;
+      __shared__ alignas(items) unsigned char orders[sort_tile];
+      const unsigned threads = 1u << step.lane_bits;
+      const unsigned lanes = lesser<unsigned>(threads, warp_size);
+      const unsigned thread = threadIdx.x & (threads - 1);
+      const auto count = static_cast<unsigned>(first < source.k ? lesser<Position>(source.k - first, sort_tile) : 0);
+      const unsigned ahead = (thread & ~(lanes - 1)) * items;
+      const unsigned in_lanes = ahead < count ? lesser(count - ahead, lanes * items) : 0;
+      unique_key* const unsorted = shared.places + (threadIdx.x & ~(lanes - 1)) * items;
+      unsigned char* const order = orders + (threadIdx.x & ~(lanes - 1)) * items;
+      if (warp_uniform(in_lanes > 0)) topk::sort_in_lanes(*this, first + ahead, in_lanes, lanes, unsorted, order);
+
+      if (threads > warp_size) {
+        unique_key held[items];
+#pragma unroll
+        for (unsigned j = 0; j < items; ++j) {
+          const unsigned nth = lane_index() * items + j;
+          held[j] = nth < in_lanes ? unique_key(unsorted[order[nth]]) : selected::nothing();
+        }
 #pragma unroll 1
-      for (int nth = 0; nth < position_digits + static_cast<int>(sizeof(T)); ++nth) {
-        const digit by{nth >= position_digits, (nth < position_digits ? nth : nth - position_digits) * digit_bits};
-        if (items.any(by(varying) != 0)) items.pass(arch, by);
+        for (unsigned run = warp_size * items;; run *= 2) {
+          shared.take(held);
+          if (run == threads * items) break;
+          const unsigned begin = threadIdx.x * items & ~(2 * run - 1);
+          shared.merge(begin, begin + run, begin + 2 * run, threadIdx.x * items, selected::nothing(), held);
+        }
       }
 #pragma unroll 1
-      for (unsigned i = threadIdx.x; i < count; i += sort_threads) put(first + i, shared.keys[i]);
+      for (unsigned i = thread; i < count; i += threads) {
+        put(first + i, threads > warp_size ? shared[(threadIdx.x - thread) * items + i] : unsorted[order[i]]);
+      }
     }
 
     // The lower items in this warp's slice of a chunk. All threads make the call.

@@ -1,5 +1,5 @@
-// Sorted output: a path selects into scratch, and the steps of sort_selection.cuh order that. A warp sorts a short
-// selection. Of a longer one, the first launch orders chunks and each later one merges groups of runs.
+// Sorted output: a path selects into scratch, and the steps of sort_selection.cuh and merge_selection.cuh order that.
+// The first launch orders chunks of up to a tile, and each later one merges runs.
 #pragma once
 
 #include <archpolicy/common/host/merge_plan.cuh>
@@ -20,19 +20,17 @@ struct sorting_schedule : basic_schedule {
   scratch_array<unsigned char> positions;
   scratch_array<unsigned char> runs;  // Each merge reads one half and writes the other.
 
-  // Comparisons are more work than radix passes, but all SMs share them. So they are for few items.
+  // Comparisons are more work than the network, but all SMs share them. So they are for few items.
   template <class T>
   ARCHPOLICY_DETAIL_NOINLINE void add_sort(const problem& p, int sm_count) {
-    constexpr std::int64_t comparisons_per_sm = 256 * 1024;
+    constexpr std::int64_t comparisons_per_sm = 128 * 1024;
     constexpr std::int64_t searches_per_sm = 8192;
     constexpr std::int64_t most_searched_per_sm = 4096;  // Merges take more launches, but less work for an item.
     if (!p.sorted || p.k <= 1) return;
     const std::int64_t items = greater<std::int64_t>(p.rows * p.k, 1);
     const int chunk = clamp_count(floor_power_of_two(comparisons_per_sm * sm_count / items), sort_tile);
-    first_way = p.k <= most_network_items * warp_size ? sort_way::network
-                : chunk >= sort_threads               ? sort_way::comparisons
-                                                      : sort_way::digits;
-    const bool compares = first_way == sort_way::comparisons;
+    const bool compares = p.k > most_network_items * warp_size && chunk >= lesser<std::int64_t>(p.k, sort_tile / 2);
+    first_way = compares ? sort_way::comparisons : sort_way::network;
     steps = merge_plan::of(p.k, compares ? sort_threads : sort_tile, compares ? chunk : sort_tile,
                            searches_per_sm * sm_count / items, 0);
     later_way = sort_way::searches;
@@ -59,19 +57,17 @@ static status sort_steps(const sorting_schedule& s, const job<Source, Position>&
   const std::int64_t rows = whole.shape.rows;
   const std::int64_t resident = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm() * sort_threads;
   auto* const runs = reinterpret_cast<typename sort::unique_key*>(s.runs.in(data));
-  sort_step<T, Position> step{s.first_way,
-                              reinterpret_cast<const bits_of<T>*>(s.values.in(data)),
-                              reinterpret_cast<const Position*>(s.positions.in(data)),
-                              nullptr,
-                              nullptr,
-                              1,
-                              0,
-                              1,
-                              1,
-                              5};
-  // Rows share a warp only if they still fill the GPU.
-  while (step.lane_bits > 2 && most_network_items << (step.lane_bits - 1) >= whole.k &&
-         rows << (step.lane_bits - 1) >= resident) {
+  sort_step<T, Position> step{};
+  step.way = s.first_way;
+  step.values = reinterpret_cast<const bits_of<T>*>(s.values.in(data));
+  step.positions = reinterpret_cast<const Position*>(s.positions.in(data));
+  step.run = 1;
+  // A row has the threads that its items need, but shares a warp only if the rows still fill the GPU.
+  constexpr unsigned block_bits = 8;
+  static_assert(1 << block_bits == sort_threads);
+  step.lane_bits = block_bits;
+  while (step.way == sort_way::network && step.lane_bits > 2 && most_network_items << (step.lane_bits - 1) >= whole.k &&
+         (1 << step.lane_bits > warp_size || rows << (step.lane_bits - 1) >= resident)) {
     --step.lane_bits;
   }
   std::int64_t group = lesser<std::int64_t>(s.steps.chunk, whole.k);
@@ -80,11 +76,15 @@ static status sort_steps(const sorting_schedule& s, const job<Source, Position>&
     step.group = static_cast<Position>(group);
     step.slices =
         merge_plan::slices_for(ceil_div<std::int64_t>(group, step.run), rows * whole.k, resident, sort_threads);
-    const bool has_tiles = step.way == sort_way::digits || step.way == sort_way::merges;
+    const bool has_tiles = step.way == sort_way::network || step.way == sort_way::merges;
     const auto blocks = ceil_div<std::int64_t>(whole.k, has_tiles ? sort_tile : sort_threads / step.slices);
     step.blocks_per_row = static_cast<unsigned>(blocks);
-    const grid all =
-        step.way == sort_way::network ? ceil_div<std::int64_t>(rows << step.lane_bits, sort_threads) : rows * blocks;
+    grid all = ceil_div<std::int64_t>(rows << step.lane_bits, sort_threads) * blocks;
+    // Blocks that start early crowd the first SMs that are free, which costs a few long ones more than the overlap
+    // gains.
+    if (step.way == sort_way::network && whole.k > 256 && all.x > 4 && all.x * sort_threads < resident) {
+      all = all.without_overlap();
+    }
     const status launched =
         step.way == sort_way::merges
             ? archpolicy::prepare<merge_selection<Source, Position>>().launch(all, how.stream, whole, step)

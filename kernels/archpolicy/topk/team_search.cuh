@@ -10,21 +10,30 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// A block's slots of the output are consecutive within a pass.
-struct team_slots {
-  unsigned& next;
+// A block's slots of the output are consecutive within a pass, and so are its places in the boundary bin.
+template <class Team, class Boundary>
+struct team_results {
+  const Team& team;
+  unsigned& next_slot;
+  Boundary& boundary;
 
-  __device__ unsigned take(unsigned count) const { return atomicAdd(&next, count); }
+  __device__ unsigned take(unsigned count) const { return atomicAdd(&next_slot, count); }
+
+  template <class Key>
+  __device__ void collect(Key item) const {
+    team.collect(boundary.items[atomicAdd(&boundary.count, 1)], item);
+  }
 };
 
-// A `Team` has:
+// A `Team` has these, and all threads call each unless it says otherwise:
 //
-//   part(), parts()                     This block's place in the team, and the team's size.
-//   sync()                              A barrier, after which each block can read the others' shared memory.
-//   find_bin(nth, counts, first_slot)   `find_bin` over all the blocks' counts, by one warp. It adds to lane 0's
-//                                       `first_slot` the items that lower parts hold before that bin, and so will emit.
-//   gather(boundary, then)              Joins the boundary bins in the first block, calls `then` there, and lets
-//                                       all end.
+//   part(), parts()                This block's place in the team, and the team's size.
+//   open()                         It comes first.
+//   sync()                         A barrier, after which each block can read the others' shared memory.
+//   find_bin(nth, counts, ahead)   `find_bin` over all the blocks' counts, by one warp. It also sets `ahead`.
+//   begin_last_pass(bytes)         Says how much the other blocks will send to the first.
+//   collect(place, item)           One thread stores to the first block's copy of a shared variable.
+//   end(then)                      Calls `then` in the first block once all has come, and lets all end.
 template <class Arch, class Source, class Team>
 __device__ __forceinline__ void search_as_team(Arch, const Team& team, const params<Source>& call, unsigned row_index,
                                                const sample_plan<narrow_position>& sampling, unsigned capacity) {
@@ -34,6 +43,8 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
   __shared__ search_storage<T, position> shared;
   __shared__ boundary_bin<T, position> boundary;
   __shared__ position next_slot;
+  __shared__ unsigned in_boundary;
+  __shared__ unsigned in_other_blocks;
   const candidate_buffer<T, position> buffer{dynamic_shared_of<long_row_family<T>, candidate<T, position>>(), capacity};
 
   const auto source = row<Source, position>::at(call, row_index);
@@ -43,25 +54,31 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
   const sample<Arch, Source, position> votes(source, sampling);
   reader<Arch, Source, position> input(source, shared.buffer);
   input.seek(team.part(), team.parts(), buffer);
-  if (threadIdx.x == 0) boundary.count = 0;
+  team.open();
   bool is_full = topk::begin_search(source, votes, input, shared);
 
   unsigned held = not_held;
   for (bool last_pass = false;;) {
-    held = radix_pass<Arch, Source, position, team_slots>(source, shared, {next_slot}, boundary, last_pass)
+    using results = team_results<Team, boundary_bin<T, position>>;
+    held = radix_pass<Arch, Source, position, results>(source, shared, {team, next_slot, boundary}, last_pass)
                .run(input, buffer, held, is_full);
     is_full = false;
-    team.sync();
-
     if (last_pass) break;
+    team.sync();
 
     // Every block works out the same next state for itself, which saves a second trip to the others.
     if (in_first_warp()) {
       const search_state<T, position> state = shared.state;
-      position first_slot = state.placed;
-      const auto next = topk::advance(Arch{}, source, state, team.find_bin(state.wanted, shared.counts, first_slot));
+      lower_parts ahead{};
+      const found_bin<position> found = team.find_bin(state.wanted, shared.counts, ahead);
+      const auto next = topk::advance(Arch{}, source, state, found);
       __syncwarp();
-      if (lane_index() == 0) next_slot = first_slot;
+      if (lane_index() == 0) {
+        next_slot = state.placed + ahead.before;
+        boundary.count = ahead.inside;
+        in_boundary = found.inside;
+        in_other_blocks = found.inside != 0 ? found.inside - shared.counts.cells[warp_size + found.bin] : 0;
+      }
       shared.begin_pass(call.order, next, next.starts_over || held == not_held);
     }
     __syncthreads();
@@ -72,13 +89,15 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
       input.seek(team.part(), team.parts(), buffer);
       input.take_unaligned();
     }
-    if (__builtin_expect(!last_pass, 0)) {
+    if (__builtin_expect(last_pass, 1)) {
+      team.begin_last_pass(in_other_blocks * sizeof(boundary.items[0]));
+    } else {
       team.sync();  // Every block has read this one's counts.
       shared.counts.template clear<threads>();
       __syncthreads();
     }
   }
-  team.gather(boundary, [&] { topk::rank_boundary_bin(Arch{}, source, shared.state, boundary.items, boundary.count); });
+  team.end([&] { topk::rank_boundary_bin(Arch{}, source, shared.state, boundary.items, in_boundary); });
 }
 
 struct team_schedule : sorting_schedule {
@@ -106,7 +125,7 @@ struct team_family : long_row_family<Source> {
     const double wanted_bytes = s.sampling.survivors(length, at.policy.threads) / parts * candidate_bytes;
     const bool grows = wanted_bytes > at.policy.shared_bytes &&
                        wanted_bytes <= lesser(at.max_shared_bytes, largest_buffer(at.smem_per_sm));
-    s.buffer_bytes = grows ? static_cast<int>(wanted_bytes) : at.policy.shared_bytes;
+    s.buffer_bytes = grows ? greater(static_cast<int>(wanted_bytes), least_buffer(at.policy)) : least_buffer(at.policy);
     s.template add_sort<T>(p, at.sm_count);
     return s;
   }

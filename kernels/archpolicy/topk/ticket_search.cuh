@@ -46,18 +46,23 @@ struct grid_scratch {
 };
 
 // A row's counter of slots would be the bottleneck of a large k. So a part then takes all its slots of a pass at once.
-template <class Position>
-struct grid_slots {
+template <class T, class Position>
+struct grid_results {
   struct reservation {
     Position first;
     unsigned taken;
   };
 
-  Position* of_row;  // It is null if the part has a reservation.
+  row_state<T, Position>& of_row;
   reservation& own;
+  bool is_reserved;
 
   __device__ Position take(unsigned count) const {
-    return of_row != nullptr ? atomicAdd(of_row, Position{count}) : own.first + atomicAdd(&own.taken, count);
+    return is_reserved ? own.first + atomicAdd(&own.taken, count) : atomicAdd(&of_row.emitted, Position{count});
+  }
+
+  __device__ void collect(unique_key_of<T, Position> item) const {
+    of_row.boundary.items[atomicAdd(&of_row.boundary.count, 1)] = item;
   }
 };
 
@@ -104,7 +109,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
   constexpr int threads = Arch::policy.threads;
   __shared__ search_storage<T, Position> shared;
   __shared__ unique_key_of<T, Position> boundary[boundary_bin<T, Position>::capacity];
-  __shared__ typename grid_slots<Position>::reservation reserved;
+  __shared__ typename grid_results<T, Position>::reservation reserved;
   __shared__ unsigned ticket;
   __shared__ unsigned held_before;
   __shared__ bool closes_pass;
@@ -176,10 +181,9 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
       input.seek(part, parts, buffer());
       input.take_unaligned();
     }
-    const grid_slots<Position> slots{kept != nullptr ? nullptr : &shared_row.emitted, reserved};
-    held =
-        radix_pass<Arch, Source, Position, grid_slots<Position>>(source, shared, slots, shared_row.boundary, last_pass)
-            .run(input, buffer(), held, is_full);
+    held = radix_pass<Arch, Source, Position, grid_results<T, Position>>(
+               source, shared, {shared_row, reserved, kept != nullptr}, last_pass)
+               .run(input, buffer(), held, is_full);
     __syncwarp();
     __syncthreads();
     if (!last_pass) flush_counts<threads>(shared.counts, shared_row.counts, kept);

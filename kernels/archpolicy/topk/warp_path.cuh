@@ -37,8 +37,8 @@ __device__ __forceinline__ word_of<T> near_kth_of_lanes(Arch, word_of<T> best, u
   return ((own - rest - 1) | (warp_size - 1)) >> spare_bits;
 }
 
-// Lists the valid items of a tile that reach the k-th of the lanes' best, and returns how many. They are listed in order
-// of position, so once there are k, a later tie with that bound has lost.
+// Lists the valid items of a tile that reach the k-th of the lanes' best, and returns how many. They are listed in
+// order of position, so once there are k, a later tie with that bound has lost.
 template <class T, class Arch, unsigned Items>
 __device__ __forceinline__ unsigned list_despite_ties(Arch, const word_of<T> (&keys)[Items], word_of<T> best,
                                                       unsigned valid, unsigned first, unsigned k, short_key<T>* list) {
@@ -133,17 +133,15 @@ __device__ __forceinline__ void search_as_warp(Arch, const params<Source>& call)
     }
     hits &= valid;
 
-    const auto sums = archpolicy::warp_scan(Arch{}, static_cast<unsigned>(__popc(hits)), plus{});
-    unsigned slot = sums.inclusive;
-    unsigned listed = sums.total;
+    unsigned slot = warp_prefix_sum(Arch{}, static_cast<unsigned>(__popc(hits)));
+    unsigned listed = archpolicy::shuffle(slot, warp_size - 1);
     if (warp_uniform(listed > 2 * warp_size)) {
       listed = list_despite_ties<T>(Arch{}, keys, best, valid, first, source.k, shared.list + kept);
     } else {
       while (hits != 0) {
         const unsigned j = 31 - __clz(static_cast<int>(hits));
         hits ^= 1u << j;
-        shared.list[kept + --slot] =
-            make_short_key<T>(first + j * warp_size, detail::pick(keys, j));
+        shared.list[kept + --slot] = make_short_key<T>(first + j * warp_size, detail::pick(keys, j));
       }
     }
     listed += kept;

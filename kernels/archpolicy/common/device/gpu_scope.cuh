@@ -44,16 +44,18 @@ __device__ __forceinline__ void store_relaxed(std::uint64_t* word, std::uint64_t
 template <class Word>
 __device__ __forceinline__ void store_if(unsigned wanted, std::uintptr_t address, Word word) {
   if constexpr (sizeof(Word) == 8) {
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.b64 [%1], %2; }" ::"r"(wanted), "l"(address), "l"(word));
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.b64 [%1], %2; }" ::"r"(wanted), "l"(address),
+                 "l"(word));
   } else if constexpr (sizeof(Word) == 4) {
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.b32 [%1], %2; }" ::"r"(wanted), "l"(address), "r"(word));
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; @p st.global.b32 [%1], %2; }" ::"r"(wanted), "l"(address),
+                 "r"(word));
   } else if (wanted != 0) {
     *static_cast<Word*>(__cvta_global_to_generic(address)) = word;
   }
 }
 
 // Counts this block as done, and tells all its threads whether it was the last of `blocks`. The last one then sees what
-// thread 0 of each of the others wrote before this call.
+// thread 0 of each of the others wrote before this call, and what a barrier had ordered before that.
 __device__ __forceinline__ bool is_last_block_done(unsigned* done, unsigned blocks) {
   unsigned before = blocks;
   if (threadIdx.x == 0) asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(before) : "l"(done) : "memory");

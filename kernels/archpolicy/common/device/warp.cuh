@@ -47,6 +47,23 @@ __device__ __forceinline__ unsigned warp_sum([[maybe_unused]] Arch arch, unsigne
   }
 }
 
+// The inclusive sums over a whole warp. A shuffle itself says whether it had a source. Tests of the lane's number would
+// be kept from one sum to the next, and leave a loop in between with too few predicates.
+template <class Arch, class Count>
+__device__ __forceinline__ Count warp_prefix_sum([[maybe_unused]] Arch arch, Count value) {
+  if constexpr (sizeof(Count) == 4) {
+#pragma unroll
+    for (int distance = 1; distance < warp_size; distance *= 2) {
+      asm volatile("{ .reg .pred p; .reg .u32 t; shfl.sync.up.b32 t|p, %0, %1, 0, 0xffffffff; @p add.u32 %0, %0, t; }"
+                   : "+r"(value)
+                   : "r"(distance));
+    }
+    return value;
+  } else {
+    return archpolicy::warp_scan(arch, value, plus{}).inclusive;
+  }
+}
+
 // Every lane gets the minimum. `redux` needs no shuffle for that, which halves the time of a short loop around it.
 template <class Arch, class Word>
 __device__ __forceinline__ Word warp_min(Arch arch, Word value) {

@@ -104,8 +104,8 @@ static status run_chosen(const Problem& problem, const Job& job, const call& how
   return detail::try_in_order(typename Chooser::paths{}, Chooser::suits(at->thresholds, at->gpu, at->code, problem),
                               [&](auto path) {
                                 using Path = decltype(path);
-                                if constexpr (may_need_larger_cluster<Path>) {
-                                  // The scratch must also do for a stream whose smaller clusters pass the problem on.
+                                if constexpr (may_need_larger_cluster<Path> || Path::yields_to_scratch) {
+                                  // The scratch must also do for the path to which this one may pass the problem on.
                                   const status outcome = detail::run_path<Path>(problem, job, how);
                                   return outcome.ok() && how.memory.is_query() ? status::decline("") : outcome;
                                 } else {

@@ -5,7 +5,8 @@
 //   launch(plan, schedule, problem, job, call)  Enqueues the work.
 //
 // A path that launches clusters says so by `uses_clusters`. It is then told the largest that the call's stream fits.
-// If it may refuse a problem for that, it also sets `refuses_by_cluster_size`.
+// If it may refuse a problem for that, it also sets `refuses_by_cluster_size`. A path that `yields_to_scratch`
+// declines a call whose scratch is too small for it. A query for the size goes on past either kind.
 //
 // A `problem` is a `batch`, or derives from one, and holds all that the choice of path and the size of scratch depend
 // on. A `job` holds the rest: pointers, operators and initial values.
@@ -23,6 +24,7 @@ namespace detail {
 struct path_family {
   static constexpr bool ignores_suffix = true;
   static constexpr bool uses_clusters = false;
+  static constexpr bool yields_to_scratch = false;
 
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::match_sync); }
 };
@@ -96,6 +98,9 @@ static status run_path(const Problem& problem, const Job& job, const call& how) 
   }
   const auto schedule = Path::schedule_for(at, problem);
   if (schedule.refusal != nullptr) return status::decline("path %s: %s", Path::name, schedule.refusal);
+  if (Path::yields_to_scratch && !how.memory.has_room(schedule.scratch.bytes())) {
+    return status::decline("path %s: the scratch is too small", Path::name);
+  }
   if (status got = how.memory.acquire(schedule.scratch.bytes()); !got.ok() || how.memory.is_query()) return got;
   return Path::launch(plan, schedule, problem, job, how);
 }

@@ -62,6 +62,7 @@ class scratch {
   ARCHPOLICY_DETAIL_OWN_RUNTIME ~scratch() {}  // NOLINT(modernize-use-equals-default)
 
   bool is_query() const { return given_bytes_ != nullptr && given_ == nullptr; }
+  bool has_room(std::size_t bytes) const { return given_ == nullptr || *given_bytes_ >= bytes + scratch_alignment - 1; }
   unsigned char* data() const { return data_; }
 
   ARCHPOLICY_DETAIL_OWN_RUNTIME status acquire(std::size_t bytes) {
