@@ -106,7 +106,8 @@ class timer {
       const auto blocks = static_cast<unsigned>((count + tile - 1) / tile);
       const auto written = static_cast<unsigned>(tile * written_bytes / read_bytes / 2 * 2);
       return time(
-          [&] { kernel<<<blocks, 256>>>(static_cast<const uint4*>(in), static_cast<uint4*>(out), count, written); }, repeats);
+          [&] { kernel<<<blocks, 256>>>(static_cast<const uint4*>(in), static_cast<uint4*>(out), count, written); },
+          repeats);
     };
     return std::min(shape(compact_kernel<1>, 256), shape(compact_kernel<4>, 1024));
   }

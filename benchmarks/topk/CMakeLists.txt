@@ -4,6 +4,8 @@ set(ARCHPOLICY_TVM_FFI_DIR "" CACHE PATH "tvm_ffi/include of the Python package 
 set(ARCHPOLICY_CUTLASS_DIR "" CACHE PATH "The include folder of CUTLASS, for DeepSelect")
 
 archpolicy_add_benchmark(topk main.cu)
+archpolicy_add_benchmark(topk_sweep sweep.cu)
+archpolicy_add_benchmark(topk_options options.cu)
 
 # The peers are built for sm_90 and its PTX: CUB's batched top-k needs clusters for most of these shapes.
 function(add_topk_peer name definition)
@@ -18,6 +20,8 @@ endfunction()
 
 if(EXISTS "${ARCHPOLICY_CCCL_DIR}/cub/agent/agent_batched_topk_cluster.cuh")
   add_topk_peer(cub WITH_CUB_TOPK)
+  target_link_libraries(bench_topk_sweep PRIVATE topk_cub_peer)
+  target_compile_definitions(bench_topk_sweep PRIVATE WITH_CUB_TOPK)
 else()
   message(STATUS "bench_topk leaves out CUB: point ARCHPOLICY_CCCL_DIR at CCCL 3.6 or later")
 endif()

@@ -17,8 +17,13 @@ class topk_arrays {
 
   template <class T = float>
   topk_task<T> task_for(topk_shape shape, bool sorted) const {
-    return {reinterpret_cast<const T*>(in_.get()), reinterpret_cast<T*>(out_.get() + out_.size() / 2), out_.get(),
-            shape.rows, shape.length, shape.k, sorted};
+    return {reinterpret_cast<const T*>(in_.get()),
+            reinterpret_cast<T*>(out_.get() + out_.size() / 2),
+            out_.get(),
+            shape.rows,
+            shape.length,
+            shape.k,
+            sorted};
   }
 
   // `in` stands for the task's input.

@@ -43,11 +43,11 @@ ready_call unsorted(const topk_task<float>& task) {
   return with_scratch([=](void* scratch, std::size_t& bytes) {
     cudaError_t code = cudaSuccess;
     for (long long row = 0; row < task.rows && code == cudaSuccess; ++row) {
-      code = cub::DeviceTopK::MaxPairs(
-          scratch, bytes, task.in + row * task.length, task.values + row * task.k, cuda::make_counting_iterator(0),
-          task.indices + row * task.k, task.length, task.k,
-          cuda::std::execution::env{
-              execution::require(execution::determinism::not_guaranteed, execution::output_ordering::unsorted)});
+      code =
+          cub::DeviceTopK::MaxPairs(scratch, bytes, task.in + row * task.length, task.values + row * task.k,
+                                    cuda::make_counting_iterator(0), task.indices + row * task.k, task.length, task.k,
+                                    cuda::std::execution::env{execution::require(
+                                        execution::determinism::not_guaranteed, execution::output_ordering::unsorted)});
     }
     return code;
   });

@@ -17,15 +17,25 @@ inline constexpr topk_shape topk_shapes[] = {
     {16384, 256, 8}, {4096, 16384, 100}, {100, 1 << 20, 100}, {1, 1 << 20, 50}, {1, 1 << 24, 2048}, {1, 1 << 28, 50}};
 
 // The shapes of sparse attention, for which the strongest peers were written.
-inline constexpr topk_shape attention_shapes[] = {{1, 8192, 512},     {64, 8192, 512},    {1, 16384, 2048},
-                                                  {64, 16384, 2048},  {16, 131072, 2048}, {256, 32768, 1024},
+inline constexpr topk_shape attention_shapes[] = {{1, 8192, 512},      {64, 8192, 512},    {1, 16384, 2048},
+                                                  {64, 16384, 2048},   {16, 131072, 2048}, {256, 32768, 1024},
                                                   {256, 131072, 2048}, {4096, 4096, 512},  {4096, 8192, 2048}};
 
 enum class distribution {
-  random, ascending, descending, all_equal, few_distinct, mostly_neg_inf, hostile, nan_1, nan_10, all_nan
+  random,
+  ascending,
+  descending,
+  all_equal,
+  few_distinct,
+  mostly_neg_inf,
+  hostile,
+  nan_1,
+  nan_10,
+  all_nan
 };
-inline constexpr const char* distribution_names[] = {"random", "ascending", "descending", "all_equal",
-    "few_distinct", "mostly_neg_inf", "hostile", "nan_1", "nan_10", "all_nan"};
+inline constexpr const char* distribution_names[] = {"random",       "ascending",      "descending", "all_equal",
+                                                     "few_distinct", "mostly_neg_inf", "hostile",    "nan_1",
+                                                     "nan_10",       "all_nan"};
 
 template <class T>
 struct topk_item {

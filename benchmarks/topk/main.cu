@@ -90,8 +90,8 @@ class topk_benchmark : topk_arrays {
       const double floor = prepare<float>(shape, distribution::random);
       const double random_us = ours(task<float>(shape, form::pairs));
       for (std::size_t at = 0; at < rows * row_bytes; at += bytes.size()) {
-        check(cudaMemcpy(reinterpret_cast<char*>(in_.get()) + at, bytes.data(), std::min<std::size_t>(bytes.size(), rows * row_bytes - at),
-                         cudaMemcpyDefault));
+        check(cudaMemcpy(reinterpret_cast<char*>(in_.get()) + at, bytes.data(),
+                         std::min<std::size_t>(bytes.size(), rows * row_bytes - at), cudaMemcpyDefault));
       }
       const double ours_us = beside_peers<float>(shape, "gpt2", form::pairs, floor);
       add<float>(shape, "gpt2", form::pairs, ours_us, "ours_random", random_us, floor);

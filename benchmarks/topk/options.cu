@@ -80,7 +80,8 @@ class options_benchmark : topk_arrays {
       const two_times both = take_turns(
           items, 3, [&] { return time_and_check(option, call, expected); },
           [&] { return time_and_check("plain", our_call(expected), expected); });
-      report_.add({"topk_option", "f32", shape.rows, shape.length, shape.k, option, both.ours, "plain", both.peer, floor});
+      report_.add(
+          {"topk_option", "f32", shape.rows, shape.length, shape.k, option, both.ours, "plain", both.peer, floor});
     };
 
     const auto starts = on_device(std::vector<int>(shape.rows, 0));
@@ -93,7 +94,8 @@ class options_benchmark : topk_arrays {
     add("starts", our_call(t, t.in, with_starts), t);
     add("ks", our_call(t, t.in, with_ks), t);
     add("lengths", our_call(t, t.in, with_lengths), t);
-    add("segments", segments_call(t, on_device(offsets_of(std::vector<int>(shape.rows, shape.length))), shape.length), t);
+    add("segments", segments_call(t, on_device(offsets_of(std::vector<int>(shape.rows, shape.length))), shape.length),
+        t);
 
     const biased with_bias{t.in, bias_.get(), shape.length};
     fill(equivalent_.get(), items, with_bias);
@@ -113,7 +115,8 @@ class options_benchmark : topk_arrays {
   // As `lengths` within rows of the longest, where those fit the input, and as segments with no tight bound.
   void run_ragged(const char* name, const std::vector<int>& lengths, int k) {
     const std::vector<long long> offsets = offsets_of(lengths);
-    const topk_shape shape{static_cast<long long>(lengths.size()), *std::max_element(lengths.begin(), lengths.end()), k};
+    const topk_shape shape{static_cast<long long>(lengths.size()), *std::max_element(lengths.begin(), lengths.end()),
+                           k};
     const topk_task<float> t = task_for(shape, false);
     const long long items = offsets.back();
     const double floor = timer_.move_floor(t.in, items * sizeof(float), out_.get(), shape.rows * k * 8);
@@ -164,7 +167,8 @@ class options_benchmark : topk_arrays {
 template <class Length>
 std::vector<int> draw_lengths(int rows, Length length) {
   std::vector<int> all(rows);
-  for (int i = 0; i < rows; ++i) all[i] = static_cast<int>(length(static_cast<double>((random_bits(i) >> 11) + 1) * 0x1p-53));
+  for (int i = 0; i < rows; ++i)
+    all[i] = static_cast<int>(length(static_cast<double>((random_bits(i) >> 11) + 1) * 0x1p-53));
   return all;
 }
 
@@ -174,18 +178,30 @@ std::vector<int> draw_lengths(int rows, Length length) {
 int main(int argc, char** argv) {
   using namespace bench;
   options_benchmark benchmark(argc > 1 ? argv[1] : nullptr);
-  for (const topk_shape shape : {topk_shape{1, 131072, 50}, {64, 151'936, 50}, {1024, 131072, 50}, {64, 8192, 512},
-                                 {1000, 60'001, 2048}, {4096, 8192, 2048}, {100'000, 256, 8}, {300'000, 96, 4},
-                                 {100, 1 << 20, 100}, {1, 1 << 24, 2048}, {40, 1'000'000, 200'000}}) {
+  for (const topk_shape shape : {topk_shape{1, 131072, 50},
+                                 {64, 151'936, 50},
+                                 {1024, 131072, 50},
+                                 {64, 8192, 512},
+                                 {1000, 60'001, 2048},
+                                 {4096, 8192, 2048},
+                                 {100'000, 256, 8},
+                                 {300'000, 96, 4},
+                                 {100, 1 << 20, 100},
+                                 {1, 1 << 24, 2048},
+                                 {40, 1'000'000, 200'000}}) {
     benchmark.run_options(shape);
   }
-  for (const auto& [rows, longest, others] : {std::tuple{256, 1 << 20, 4096}, {16, 1 << 24, 4096}, {2000, 131072, 700}}) {
+  for (const auto& [rows, longest, others] :
+       {std::tuple{256, 1 << 20, 4096}, {16, 1 << 24, 4096}, {2000, 131072, 700}}) {
     std::vector<int> lengths(rows, others);
     lengths[rows / 3] = longest;
     for (const int k : {50, 512}) benchmark.run_ragged("one_long", lengths, k);
   }
-  for (const auto& [rows, longest, k] : {std::tuple{64, 163'840, 2048}, {256, 1 << 20, 100}, {1500, 131072, 2048},
-                                         {10'000, 8192, 64}, {300'000, 500, 8}}) {
+  for (const auto& [rows, longest, k] : {std::tuple{64, 163'840, 2048},
+                                         {256, 1 << 20, 100},
+                                         {1500, 131072, 2048},
+                                         {10'000, 8192, 64},
+                                         {300'000, 500, 8}}) {
     benchmark.run_ragged("uniform", draw_lengths(rows, [most = longest](double u) { return u * most; }), k);
   }
   for (const auto& [rows, least, k] : {std::tuple{256, 20'000, 100}, {5000, 1500, 50}, {200'000, 40, 8}}) {

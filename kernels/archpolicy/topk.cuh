@@ -49,23 +49,23 @@ template <class In, class Indices, std::enable_if_t<std::is_class_v<In>, int> = 
   return detail::topk::enqueue({memory, stream}, in, values, indices, shape, k, options);
 }
 
-/// Both forms for segments of any input. A segment is cut to `items`, so give the input's size or a tighter bound,
+/// Both forms for segments of any input. A segment is cut to `max_length`, so give the input's size or a tighter bound,
 /// which can save launches. Past 2^31, each segment needs scratch in proportion to that bound. Positions count from a
 /// segment's beginning, and columns from the input's.
 template <class In, class Indices, class Begins, class Ends>
 [[nodiscard]] static status topk(void* scratch, std::size_t& scratch_bytes, In in, detail::topk::values_for<In> values,
-                                 Indices indices, std::int64_t items, const segments<Begins, Ends>& shape,
+                                 Indices indices, std::int64_t max_length, const segments<Begins, Ends>& shape,
                                  std::int64_t k, const topk_options& options = {}, cudaStream_t stream = nullptr) {
   detail::scratch memory(scratch, scratch_bytes);
-  return detail::topk::enqueue({memory, stream}, in, values, indices, {shape.count, items}, k, options,
+  return detail::topk::enqueue({memory, stream}, in, values, indices, {shape.count, max_length}, k, options,
                                detail::unwrap_segments(shape));
 }
 template <class In, class Indices, class Begins, class Ends>
-[[nodiscard]] static status topk(In in, detail::topk::values_for<In> values, Indices indices, std::int64_t items,
+[[nodiscard]] static status topk(In in, detail::topk::values_for<In> values, Indices indices, std::int64_t max_length,
                                  const segments<Begins, Ends>& shape, std::int64_t k, const topk_options& options = {},
                                  cudaStream_t stream = nullptr) {
   detail::scratch memory(stream);
-  return detail::topk::enqueue({memory, stream}, in, values, indices, {shape.count, items}, k, options,
+  return detail::topk::enqueue({memory, stream}, in, values, indices, {shape.count, max_length}, k, options,
                                detail::unwrap_segments(shape));
 }
 

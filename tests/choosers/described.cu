@@ -80,7 +80,10 @@ TEST_CASE("scan") {
 }
 
 TEST_CASE("top-k") {
-  CHECK(ON_EACH(topk_path, {100'000, 64}, 4) == "warp warp warp warp warp warp");
+  CHECK(ON_EACH(topk_path, {100, 64}, 4) == "warp warp warp warp warp warp");
+  CHECK(ON_EACH(topk_path, {100'000, 64}, 4) == "lanes lanes lanes lanes lanes lanes");
+  CHECK(ON_EACH(topk_path, {4000, 5000}, 1000) == "held held held held held held");
+  CHECK(ON_EACH(topk_path, {4000, 5000}, 5000) == "copy copy copy copy copy copy");
   CHECK(ON_EACH(topk_path, 1 << 28, 50) == "grid grid grid grid grid grid");
   CHECK(ON_EACH(topk_path, 1 << 18, 50) == "grid grid grid cluster cluster cluster");
   // Small blocks need shared memory for three of their buffers.
@@ -123,9 +126,10 @@ TEST_CASE("every problem has a path that the target can run, and every such path
                    topk_path<std::int64_t>(on, shape, k),
                    sort_path(on, {shape.rows % 100'000 + 1, shape.length % (1 << 22) + 1})});
     }
-    std::set<std::string> expected{"reduce_rows", "reduce_grid", "scan_lanes",      "scan_rows", "scan_tiles",
-                                   "scan_grid",   "topk_warp",   "topk_wide_block", "topk_grid", "sort_lanes",
-                                   "sort_teams",  "sort_ranks",  "sort_radix"};
+    std::set<std::string> expected{"reduce_rows", "reduce_grid", "scan_lanes", "scan_rows",
+                                   "scan_tiles",  "scan_grid",   "topk_warp",  "topk_wide_block",
+                                   "topk_grid",   "sort_lanes",  "topk_lanes", "topk_held",
+                                   "topk_copy",   "sort_teams",  "sort_ranks", "sort_radix"};
     if (on.has_clusters()) expected.insert({"reduce_cluster", "scan_cluster", "topk_cluster"});
     if (on.gpu.smem_per_sm > 128 * 1024) expected.insert("topk_block");
     INFO(std::string(on.gpu.name));

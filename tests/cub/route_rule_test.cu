@@ -89,7 +89,7 @@ bool is_ahead(long long count) {
 TEST_CASE("the sorts and selects on which CUB's kernel is the faster take it") {
   constexpr long long mi = 1 << 20;
   using pairs = own_sort<unsigned, int>;
-  CHECK((is_ahead<pairs>(4 * mi) && !is_ahead<pairs>(6 * mi) && is_ahead<own_sort<long long, int>>(large)));
+  CHECK((is_ahead<pairs>(2 * mi) && !is_ahead<pairs>(4 * mi) && is_ahead<own_sort<long long, int>>(large)));
   using doubles = own_sort<double, cub::NullType>;
   CHECK((is_ahead<doubles>(2 * mi) && !is_ahead<doubles>(7 * mi) && is_ahead<doubles>(16 * mi)));
   using indices = own_select<keeping, thrust::counting_iterator<int>, int*, int*, int*, absent>;

@@ -17,15 +17,15 @@ struct hog_flags {
 // host: if all do, their reads crowd the bus and every launch takes milliseconds.
 static __global__ void hold_sm(volatile hog_flags* host, hog_flags* device, long long patience) {
   if (threadIdx.x == 0) {
-  if (atomicAdd(&device->started, 1) + 1 == gridDim.x) host->started = 1;
-  volatile unsigned& released = device->released;
-  for (const long long start = clock64(); released == 0; __nanosleep(20000)) {
-    if (clock64() - start > patience) {
-      host->gave_up = 1;
-      released = 1;
+    if (atomicAdd(&device->started, 1) + 1 == gridDim.x) host->started = 1;
+    volatile unsigned& released = device->released;
+    for (const long long start = clock64(); released == 0; __nanosleep(20000)) {
+      if (clock64() - start > patience) {
+        host->gave_up = 1;
+        released = 1;
+      }
+      if (blockIdx.x == 0 && host->released != 0) released = 1;
     }
-    if (blockIdx.x == 0 && host->released != 0) released = 1;
-  }
   }
   __syncthreads();
 }

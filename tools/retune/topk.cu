@@ -17,7 +17,7 @@ using cluster = paths::topk_cluster<item>;
 using whole_grid = paths::topk_grid<item, int>;
 
 constexpr int wide = sizeof(item) == 1 || sizeof(item) == 8 ? 2 : 4;
-constexpr int other = sizeof(item) == 8 ? 4 : wide / 2;  // It is not the default.
+constexpr int other = sizeof(item) == 8 ? 4 : wide / 2;
 constexpr int buffer = 32 * 1024;
 
 constexpr warp::policy of_warp[] = {{256, 8}, {128, 4}};

@@ -19,10 +19,10 @@ struct own_sort : own_sort_call<Key, Value> {
   static constexpr route ahead_on(target t) {
     using radix = detail::sort::sort_radix<typename base::keys, typename base::word>;
     constexpr int mi_keys = 1024 * sizeof(Key);
-    if (radix::select(t).min_blocks < 2 || (base::has_values && !std::is_integral_v<Key>)) {
+    constexpr bool has_wide_integers = std::is_integral_v<Key> && sizeof(Key) == 8;
+    if (radix::select(t).min_blocks < 2 || (base::has_values && !has_wide_integers)) {
       return {{5 * mi_keys / 2, route_policy::never}};
     }
-    if (base::has_values && sizeof(Key) < 8) return {{5 * mi_keys, route_policy::never}};
     return {std::is_same_v<Key, double> ? route_policy{3 * mi_keys, 16 * mi_keys} : always_own};
   }
 

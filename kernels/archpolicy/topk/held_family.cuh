@@ -40,7 +40,7 @@ template <class Word>
 __device__ __forceinline__ unsigned rank_among(const unique_key<Word, narrow_position>* keys, unsigned count,
                                                unique_key<Word, narrow_position> own) {
   unsigned negated = 0;
-#pragma unroll 4
+  ARCHPOLICY_DETAIL_TRY_UNROLL(4)
   for (unsigned j = 0; j < count; ++j) {
     const auto other = keys[j];
     detail::decrement_if_less(negated, other.key, other.position, own.key, own.position);

@@ -71,9 +71,8 @@ inline constexpr unsigned items_per_load = is_in_memory<Source> ? 16 / sizeof(it
 
 // Stored rows apply only to the kind of call that the tuner times.
 template <class Source>
-inline constexpr const char* class_of_source = is_in_memory<Source> && !is_masked<Source>
-                                                   ? type_class_of<item_in<Source>>()
-                                                   : nullptr;
+inline constexpr const char* class_of_source =
+    is_in_memory<Source> && !is_masked<Source> ? type_class_of<item_in<Source>>() : nullptr;
 
 template <class In, class Segments>
 input<input_of<In>, Segments> make_input(const In& in, const Segments& parts) {

@@ -70,8 +70,8 @@ struct key_range {
   // The range from the best possible unique key to a sampled threshold.
   __host__ __device__ static key_range up_to(unique_key guess) { return {{0, 0}, guess, 0, true}; }
 
-  // The same where few of the winners are likely to be better than `top`. Equal bins then stay narrow where the keys are
-  // sparse, as they are on either side of zero. The guess's own key has a bin to itself if `top` is near.
+  // The same where few of the winners are likely to be better than `top`. Equal bins then stay narrow where the keys
+  // are sparse, as they are on either side of zero. The guess's own key has a bin to itself if `top` is near.
   __host__ __device__ static key_range from_top(word top, unique_key guess) {
     return {{0, 0}, guess, lesser<word>(top, guess.key - lesser<word>(guess.key, bin_count - 1)), false};
   }
@@ -114,9 +114,11 @@ struct key_range {
       if (by_position()) {
         return {{best.position + static_cast<Position>(low), best.key},
                 {best.position + static_cast<Position>(high), best.key},
-                best.key, false};
+                best.key,
+                false};
       }
-      part = of_keys(bin == 0 ? best.key : least_key + static_cast<word>(low), least_key + static_cast<word>(high), length);
+      part = of_keys(bin == 0 ? best.key : least_key + static_cast<word>(low), least_key + static_cast<word>(high),
+                     length);
     }
     if (part.worst.key == worst.key) part.worst = worst;
     return part;

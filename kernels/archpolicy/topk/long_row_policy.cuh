@@ -26,6 +26,10 @@ struct long_row_policy {
 // A buffer must hold a row's unaligned head and tail, whatever a stored row says.
 constexpr int least_buffer(const long_row_policy& p) { return greater(p.shared_bytes, 256); }
 
+// Blocks of up to this size get only rows whose candidates are likely to fit, so they do without the long code for
+// others.
+inline constexpr int small_block_threads = 256;
+
 // It holds the candidates of k = 2,048.
 inline constexpr int default_buffer_bytes = 32 * 1024;
 
@@ -52,8 +56,10 @@ template <class T>
 __host__ __device__ constexpr long_row_policy long_row_rule(target t, int blocks, int buffer_bytes) {
   const int threads = lesser(t.limits().regs_per_sm / 64 / blocks, int{max_threads_per_block});
   const int fitting = blocks_per_sm(t.limits(), threads, buffer_bytes + search_static_bytes);
-  // A tile has at most 32 items a thread, and items of 8 bytes need twice the registers for their keys.
-  const int vectors = sizeof(T) == 1 || sizeof(T) == 8 ? streaming_vectors / 2 : streaming_vectors;
+  // A tile has at most 32 items a thread, and items of 8 bytes need twice the registers for their keys. So many of 2
+  // bytes would spill in a block that has the code for a large k.
+  const bool is_whole = sizeof(T) == 4 || (sizeof(T) == 2 && threads <= small_block_threads);
+  const int vectors = is_whole ? streaming_vectors : streaming_vectors / 2;
   return {threads, vectors, lesser(4096 / threads, 8), lesser(blocks, fitting), buffer_bytes};
 }
 

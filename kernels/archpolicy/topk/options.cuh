@@ -9,11 +9,14 @@
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
+namespace detail::topk {
+struct row_integers;
+}
+
 /// A device array of 32- or 64-bit integers, or none. A pointer converts to it.
 struct integer_array {
   const void* data = nullptr;
   int item_bytes = 0;
-  bool is_unsigned = false;
 
   constexpr integer_array(std::nullptr_t = nullptr) {}
   constexpr integer_array(const int* items) : data(items), item_bytes(sizeof(*items)) {}
@@ -21,7 +24,12 @@ struct integer_array {
   constexpr integer_array(const long long* items) : data(items), item_bytes(sizeof(*items)) {}
 
   template <class Unsigned, std::enable_if_t<std::is_unsigned_v<Unsigned> && sizeof(Unsigned) >= 4, int> = 0>
-  constexpr integer_array(const Unsigned* items) : data(items), item_bytes(sizeof(*items)), is_unsigned(true) {}
+  constexpr integer_array(const Unsigned* items) : data(items), item_bytes(sizeof(*items)), is_unsigned_(true) {}
+
+ private:
+  friend struct detail::topk::row_integers;
+
+  bool is_unsigned_ = false;
 };
 
 struct topk_options {

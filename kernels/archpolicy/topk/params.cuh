@@ -20,7 +20,7 @@ struct row_integers {
   explicit row_integers(const integer_array& from)
       : words(static_cast<const unsigned*>(from.data)),
         item_words(from.data != nullptr ? from.item_bytes / 4 : 0),
-        sign(from.is_unsigned ? 0 : 1u << 31) {}
+        sign(from.is_unsigned_ ? 0 : 1u << 31) {}
 
   // The row's integer, clamped to [0, `most`].
   template <class Count>
@@ -179,7 +179,8 @@ class output {
       : call_(source.call),
         first_id_(call_.shared_ids ? source.start() : source.offset),
         values_(kept_address(reinterpret_cast<std::uintptr_t>(call_.values) + source.index * call_.k * sizeof(T))),
-        indices_(kept_address(reinterpret_cast<std::uintptr_t>(call_.indices) + source.index * call_.k * call_.index_bytes)) {}
+        indices_(kept_address(reinterpret_cast<std::uintptr_t>(call_.indices) +
+                              source.index * call_.k * call_.index_bytes)) {}
 
   template <class Position>
   __device__ void write(Position slot, word_of<T> bits, Position position) const {

@@ -10,6 +10,7 @@
 // narrower range. When the guess leaves fewer than k, all blocks start over without it.
 #pragma once
 
+#include <archpolicy/topk/long_row_policy.cuh>
 #include <archpolicy/topk/reader.cuh>
 #include <archpolicy/topk/sample.cuh>
 
@@ -101,8 +102,7 @@ class radix_pass {
   using storage = search_storage<T, Position>;
   using reader = topk::reader<Arch, Source, Position>;
   using item = candidate<T, Position>;
-  // Small blocks get only rows whose candidates are likely to fit, so they do without the long code of `read_rest`.
-  static constexpr bool has_steps = Arch::policy.threads > 256;
+  static constexpr bool has_steps = Arch::policy.threads > small_block_threads;  // See `read_rest`.
 
  public:
   __device__ radix_pass(const row<Source, Position>& source, storage& shared, Results results, bool is_last)
@@ -182,7 +182,7 @@ class radix_pass {
     const search_state<T, Position>& state = shared_.state;
     const unique_key_of<T, Position> origin{0, 0};
     const int filters = !has_steps ? 1 : 1 + (origin < state.range.best ? 1 : 0) + (origin < state.done ? 1 : 0);
-    input.for_each_tile([&](const typename reader::tile& current, unsigned valid) {
+    input.for_each_tile([&](typename reader::tile& current, unsigned valid) {
       unsigned passed = 0;
       unsigned better = 0;
       unsigned winners = 0;

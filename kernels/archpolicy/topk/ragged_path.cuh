@@ -61,7 +61,7 @@ struct topk_ragged : classify_rows<Source> {
       const row_classes classes = classes_for(s, p, how.memory.data(), held_plan.policy().threads);
       // A step that has nothing to launch succeeds. The first one's status is returned, so that `explain` names the
       // path.
-      status outcome = classify(plan, classes, call, how.stream);
+      status outcome = classify(plan, classes, call, how);
       for (int step = 0; step < steps && outcome.ok(); ++step) {
         if (const status next = launch_step(step, held_plan, s, p, classes, call, how); !next.ok()) outcome = next;
       }
@@ -87,15 +87,14 @@ struct topk_ragged : classify_rows<Source> {
             static_cast<unsigned>(s.split.rows.bytes / sizeof(uint4))};
   }
 
-  template <class Plan>
-  static status classify(const Plan& plan, const row_classes& classes, const params<Source>& call,
-                         cudaStream_t stream) {
+  template <class Plan, class Call>
+  static status classify(const Plan& plan, const row_classes& classes, const params<Source>& call, const Call& how) {
     if (classes.sorting_blocks > 1) {
       auto* const counts = reinterpret_cast<unsigned char*>(classes.counts);
-      if (status cleared = clear_by_memset(counts, sizeof(class_counts), stream); !cleared.ok()) return cleared;
+      if (status cleared = clear_by_memset(counts, sizeof(class_counts), how.stream); !cleared.ok()) return cleared;
     }
     return plan.launch(classes.sorting_blocks + ceil_div<std::int64_t>(classes.state_vectors, topk_ragged::threads),
-                       stream, call, classes);
+                       how.stream, call, classes);
   }
 
   // The steps take the classes from the longest rows down, and then the rows of the lanes.

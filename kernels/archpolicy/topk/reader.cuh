@@ -121,7 +121,7 @@ class reader {
   __device__ void for_each_tile(Visit visit) {
 #pragma unroll 1
     do {
-      const tile current = load<false>(0);
+      tile current = load<false>(0);
       if constexpr (is_in_memory<Source>) {
         // The lanes ask for different lines of the warp's next tile.
         const unsigned ahead = step_ + lane_index() * (vectors - 1);
@@ -143,16 +143,29 @@ class reader {
 
   // The items that a filter passes. They are exactly those unless its limit is among the thread's positions, which sets
   // `is_near`.
-  __device__ unsigned passing(const tile& current, const threshold_filter<T, Position>& filter, bool& is_near) const {
+  __device__ unsigned passing(tile& current, const threshold_filter<T, Position>& filter, bool& is_near) const {
+    if constexpr (per_word > 1) detail::forget_contents(current.words);
     is_near |= filter.ties_end - first_ - 1 < distance(items - 1);
     return passing(current, filter.from(first_));
   }
 
-  // Calls `visit(hit, item)` for every item, where `hit` is 0 unless the item is one of the `hits`.
+  // Calls `visit(hit, item)` for every item, where `hit` is 0 unless the item is one of the `hits`. It has steps for
+  // 16, and goes through those twice for more, which would spill registers.
   template <class Visit>
-  __device__ void for_each_item(const tile& current, unsigned hits, Visit visit) const {
+  __device__ void for_each_item(tile current, unsigned hits, Visit visit) const {
+    constexpr unsigned steps = lesser(items, 16u);
+#pragma unroll 1
+    for (unsigned done = 0; done < items; done += steps, hits >>= steps) {
 #pragma unroll
-    for (unsigned i = 0; i < items; ++i) visit(hits & 1u << i, item_at(current.words[i / per_word], i));
+      for (unsigned i = 0; i < steps; ++i) {
+        candidate<T, Position> item = item_at(current.words[i / per_word], i);
+        item.position += distance(done);
+        visit(hits & 1u << i, item);
+      }
+#pragma unroll
+      for (unsigned i = steps / per_word; i < items / per_word; ++i)
+        current.words[i - steps / per_word] = current.words[i];
+    }
   }
 
   // Calls `visit(item)` in a loop over the hits, of which there must be one.

@@ -175,7 +175,7 @@ class sample {
   // only among ties, so the items are not kept for it.
   __device__ Position position_of(const row<Source, Position>& source, word key, bool& all_tie) const {
     unsigned ties = 0;
-#pragma unroll 2
+    ARCHPOLICY_DETAIL_TRY_UNROLL(2)
     for (unsigned j = 0; j < plan_.depth; ++j) {
       if (source.call.order.key(source.item(first_ + j * step())) == key) ties |= 1u << j;
     }

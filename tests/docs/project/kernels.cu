@@ -83,6 +83,22 @@ bool top(const float* logits, float* values, int* indices, int rows, int vocabul
   return status.ok();
 }
 
+struct with_bias {
+  const float* logits;
+  const float* bias;
+  std::int64_t vocabulary;
+
+  __device__ float operator()(std::int64_t row, std::int64_t column) const {
+    return logits[row * vocabulary + column] + bias[column];
+  }
+};
+
+bool top_allowed(with_bias scores, const int* allowed, int* indices, int rows, int vocabulary) {
+  const archpolicy::masked input(scores, allowed, (vocabulary + 31) / 32);
+  auto status = archpolicy::topk(input, nullptr, indices, {rows, vocabulary}, 50);
+  return status.ok();
+}
+
 constexpr auto a100 = archpolicy::described_device({80}, 108, 40 << 20, "A100");
 constexpr auto code = *archpolicy::parse_target("sm_80");
 

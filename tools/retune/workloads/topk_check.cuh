@@ -107,7 +107,8 @@ static bool is_exact(const topk_task<T>& task, bool tie_rule, row_bounds bounds 
   static std::unique_ptr<array<worst_item>> memory;  // An allocation takes longer than most checks, so it is kept.
   if (memory == nullptr || memory->size() < size) memory = std::make_unique<array<worst_item>>(size);
   check(cudaMemset(memory->get(), 0, size * sizeof(worst_item)));
-  const topk_check<T> all{task, bounds, tie_rule, memory->get(), reinterpret_cast<unsigned*>(memory->get() + task.rows)};
+  const topk_check<T> all{task, bounds, tie_rule, memory->get(),
+                          reinterpret_cast<unsigned*>(memory->get() + task.rows)};
   return none_wrong(task.rows * task.k, check_stage<T, 0>{all}) &&
          none_wrong(task.rows * task.k, check_stage<T, 1>{all}) && none_wrong(items, check_stage<T, 2>{all});
 }

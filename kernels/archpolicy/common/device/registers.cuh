@@ -31,6 +31,14 @@ __device__ __forceinline__ T* kept(T* pointer) {
   return static_cast<T*>(__cvta_global_to_generic(kept_address(__cvta_generic_to_global(pointer))));
 }
 
+// From here on the compiler takes the words for new ones. So it unpacks their items again, where it would keep those.
+template <class Word, std::size_t Count>
+__device__ __forceinline__ void forget_contents(Word (&words)[Count]) {
+  static_assert(sizeof(Word) == 4);
+#pragma unroll
+  for (Word& word : words) asm volatile("" : "+r"(word));
+}
+
 // Narrow items cross a branch or a loop packed into words. Otherwise the compiler gives each a register there.
 template <class T, int N>
 using packed = std::conditional_t<(sizeof(T) < 4 && sizeof(T) * N % 4 == 0),
