@@ -7,12 +7,25 @@ from pathlib import Path
 
 import page_tables
 import tables
+import topk_tables
 from results import read
 
 ROOT = Path(__file__).resolve().parents[2]
-FILES = ("topk", "topk_sm80", "reduce_scan", "reduce_scan_sm80", "cub", "thrust", "segments", "select", "sort")
+FILES = (
+    "topk",
+    "topk_sm80",
+    "topk_sweep",
+    "topk_options",
+    "reduce_scan",
+    "reduce_scan_sm80",
+    "cub",
+    "thrust",
+    "segments",
+    "select",
+    "sort",
+)
 PAGES = [ROOT / f"docs/{name}.md" for name in ("benchmarks", "segments", "select", "sort")]
-TABLES = {make.__name__: make for make in (*tables.TABLES, *page_tables.TABLES)}
+TABLES = {make.__name__: make for make in (*tables.TABLES, *topk_tables.TABLES, *page_tables.TABLES)}
 
 
 def fill(page: str, results: tables.Results) -> str:

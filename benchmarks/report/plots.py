@@ -1,5 +1,6 @@
 """The plots of the README and of docs/benchmarks.md."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import matplotlib as mpl
@@ -7,13 +8,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, ScalarFormatter
 from results import Case, where
-from tables import LARGEST, Results, label, random_topk, through_pointers
+from tables import LARGEST, Results, label, through_pointers
+from topk_tables import both_forms, random_topk
 
 OURS = {"label": "archpolicy", "color": "#0072b2", "marker": "o"}
 PEERS = {
     "cub": {"label": "CUB", "color": "#d55e00", "marker": "s"},
     "flashinfer": {"label": "FlashInfer", "color": "#009e73", "marker": "^"},
     "torch": {"label": "PyTorch", "color": "#cc79a7", "marker": "D"},
+    "sglang": {"label": "SGLang, indices alone", "color": "#e69f00", "marker": "v"},
+    "deep_select": {"label": "DeepSelect", "color": "#56b4e9", "marker": "P"},
 }
 FLOOR = {"label": "floor", "color": "#555555", "linestyle": "--", "linewidth": 1}
 
@@ -36,14 +40,16 @@ def over_floor(axes: Axes, title: str, cases: list[Case], names: list[str], tick
 
 
 def overview(results: Results) -> Figure:
-    figure = Figure(figsize=(10, 4.4), layout="constrained")
+    figure = Figure(figsize=(10, 5.6), layout="constrained")
     left, right = figure.subplots(1, 2, width_ratios=(3, 2))
     cases = random_topk(results["topk"])
-    over_floor(left, "Top-k of f32", cases, [", k = ".join(label(case)) for case in cases], [1, 2, 5, 10, 20])
+    for_sglang = [both_forms(results["topk"], case)[1] for case in cases]
+    cases = [replace(case, peers={**other.peers, **case.peers}) for case, other in zip(cases, for_sglang)]
+    over_floor(left, "Top-k of f32, H100", cases, [", k = ".join(label(case)) for case in cases], [1, 2, 5, 10, 20])
     largest = where(results["reduce_scan"], length=LARGEST)
     cases = [case for algorithm in ("sum", "argmax", "scan") for case in where(largest, algorithm=algorithm)]
-    over_floor(right, "2^28 items", cases, [f"{case.algorithm} {case.type}" for case in cases], [1, 2, 3, 4])
-    figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=5, frameon=False)
+    over_floor(right, "2^28 items, H200", cases, [f"{case.algorithm} {case.type}" for case in cases], [1, 2, 3, 4])
+    figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=7, frameon=False)
     return figure
 
 

@@ -1,4 +1,4 @@
-"""The tables of docs/benchmarks.md."""
+"""The tables of docs/benchmarks.md but for top-k's, and what all tables share."""
 
 import math
 from collections.abc import Iterable
@@ -11,7 +11,6 @@ MIDDLE = (16, 18, 20, 22)
 LARGEST = 1 << 28
 THRUST_LENGTHS = (1000, 1 << 20, 1 << 27)
 NAMES = {"sum": "sum", "repro_sum": "reproducible sum", "argmax": "argmax", "scan": "scan"}
-PATTERNS = ("ascending", "descending", "all_equal", "few_distinct", "mostly_neg_inf")
 
 
 def table(head: list[str], rows: Iterable[list[str]], labels: int = 1) -> str:
@@ -30,54 +29,6 @@ def count(items: int) -> str:
 
 def label(case: Case) -> list[str]:
     return [f"{case.rows:,} × {count(case.length)}", f"{case.k:,}"]
-
-
-def random_topk(cases: list[Case]) -> list[Case]:
-    return where(cases, algorithm="topk", type="f32", input="random")
-
-
-def topk(results: Results) -> str:
-    cases = random_topk(results["topk"])
-    rows = []
-    for case in cases:
-        times = case.ours, case.peer("cub"), case.peer("flashinfer"), case.peer("torch"), case.floor
-        rows.append([*label(case), *map(us, times), f"{case.gain:.2f}", f"{case.ours / case.floor:.2f}"])
-    rows.append(["geometric mean", *[""] * 6, f"**{geometric_mean(case.gain for case in cases):.2f}**", ""])
-    return table(["Rows × length", "k", "Ours", "CUB", "FlashInfer", "PyTorch", "Floor", "Gain", "Over floor"], rows)
-
-
-def topk_variants(results: Results) -> str:
-    rows = []
-    for case in random_topk(results["topk"]):
-        alike = where(results["topk"], shape=case.shape)
-        ordered = where(alike, algorithm="topk_sorted")[0]
-        portable = where(random_topk(results["topk_sm80"]), shape=case.shape)[0]
-        pattern = max(each.ours for each in alike if each.input in PATTERNS) / case.ours
-        hostile = "".join(f"{each.ours / case.ours:.1f}" for each in alike if each.input == "hostile")
-        times = ordered.ours, ordered.peer(), where(alike, type="bf16")[0].ours, portable.ours
-        rows.append([*label(case), *map(us, times), f"{portable.gain:.2f}", f"{pattern:.1f}", hostile])
-    mean = geometric_mean(case.gain for case in random_topk(results["topk_sm80"]))
-    rows.append(["geometric mean", *[""] * 5, f"**{mean:.2f}**", "", ""])
-    head = [
-        "Rows × length",
-        "k",
-        "Sorted",
-        "Best peer, sorted",
-        "bf16",
-        "sm_80 code",
-        "Its gain",
-        "Patterns",
-        "Hostile",
-    ]
-    return table(head, rows)
-
-
-def topk_logits(results: Results) -> str:
-    rows = [
-        [*label(case), us(case.ours), us(case.peers["ours_random"]), us(case.peer())]
-        for case in where(results["topk"], input="gpt2")
-    ]
-    return table(["Rows × length", "k", "Ours", "Ours on random data", "Best peer"], rows)
 
 
 def kinds(cases: list[Case]) -> list[tuple[str, str]]:
@@ -184,4 +135,4 @@ def thrust(results: Results) -> str:
     return table(["", *map(count, THRUST_LENGTHS), "Least gain to 2^20", "Least gain"], rows)
 
 
-TABLES = (topk, topk_variants, topk_logits, reduce_scan, reduce_scan_range, batches, cub, cub_iterators, thrust)
+TABLES = (reduce_scan, reduce_scan_range, batches, cub, cub_iterators, thrust)

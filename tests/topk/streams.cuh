@@ -121,7 +121,8 @@ TEST_CASE("every path runs beside a kernel that stays resident on half of every 
       captured_topk graph(path, {make_items<float>(kind::normal, length, random), length, k, false, true});
       graph.draw_lengths(random);
       graph.replay_and_check(1);
-      for (const hog::share share : {hog::share::few_warps, hog::share::half_of_each_sm}) {
+      for (const hog::share share :
+           {hog::share::few_warps, hog::share::half_of_each_sm, hog::share::a_warp_on_each_sm}) {
         CAPTURE(share);
         hog holder(hog::long_patience / 10, share);
         graph.replay_and_check(3);

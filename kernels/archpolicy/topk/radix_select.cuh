@@ -198,7 +198,8 @@ class radix_pass {
       const unsigned rest = is_near ? passed : passed & ~better;
       if (rest == 0) return;
 
-      if (is_full && !is_near && !is_last_ && !state.range.grows && !state.range.by_position()) {
+      // With items of one byte, these steps would spill registers.
+      if (sizeof(T) > 1 && is_full && !is_near && !is_last_ && !state.range.grows && !state.range.by_position()) {
         const key_range<T, Position> range = state.range;
         return input.for_each_item(current, rest, [&, shift = range.shift()](unsigned hit, item seen) {
           shared_.counts.add_to_bin_if(hit, range.bin_of_key(source_.call.order.key(seen.bits), shift),
