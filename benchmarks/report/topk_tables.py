@@ -105,7 +105,7 @@ def mean_and_worst(cases: list[Case]) -> str:
 
 
 def topk_sweep(results: Results) -> str:
-    bands = {f"{count(low)} and up": (low, high) for low, high in zip(LENGTH_BANDS, LENGTH_BANDS[1:])}
+    bands = {f"from {count(low)}": (low, high) for low, high in zip(LENGTH_BANDS, LENGTH_BANDS[1:])}
     rows = []
     for name, (low, high) in {**bands, "all": (0, LENGTH_BANDS[-1])}.items():
         cases = [case for case in results["topk_sweep"] if low <= case.length < high]

@@ -110,7 +110,7 @@ struct chooser {
     p.held_few_items = 3 * most_held / 4;
     p.ragged_block_bytes = 6 * in_flight;
     p.ragged_rows_per_sm = 40;
-    // A cluster pays once a row is more than the first tile of one wide block.
+    // A cluster pays once a row is more than the first three tiles of one wide block.
     p.cluster_min_items = (sizeof(T) == 8 ? 12 : 48) * widest_block;
     p.cluster_items_per_k = sizeof(T) == 8 ? 8 : 32;
     // Of random bytes, one in 256 ties with the best. If those overflow a block's buffer, it reads its part again.

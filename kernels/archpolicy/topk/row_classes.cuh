@@ -35,7 +35,6 @@ struct row_classes {
 
 template <class Source>
 struct classify_rows : path_family {
-  static constexpr const char* name = "topk_classify";
   static constexpr int threads = 512;
 
   struct policy {
