@@ -11,17 +11,21 @@ namespace detail::topk {
 template <class Source>
 struct topk_copy : path_family {
   static constexpr const char* name = "topk_copy";
+  static constexpr const char* type_class = class_of_source<Source>;
   static constexpr int items = 4;
   static constexpr int piece = items * warp_size;
 
   struct policy {
     int threads;
+
+    ARCHPOLICY_FIELDS(threads);
   };
 
   __host__ __device__ static constexpr policy select(target t) { return {small_block(t)}; }
 
   template <class Arch>
   __device__ static void run(Arch, const params<Source>& call, unsigned pieces_per_row) {
+    static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
     archpolicy::release_next_kernel(Arch{});
     const unsigned nth = blockIdx.x * (Arch::policy.threads / warp_size) + warp_index();
     const std::int64_t index = nth / pieces_per_row;

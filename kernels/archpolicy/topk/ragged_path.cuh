@@ -16,6 +16,7 @@ namespace detail::topk {
 template <class Source, class Index>
 struct topk_ragged : classify_rows<Source> {
   static constexpr const char* name = "topk_ragged";
+  static constexpr const char* type_class = class_of_source<Source>;
   using T = item_in<Source>;
   using policy = typename classify_rows<Source>::policy;
   // The size that a query without `lengths` gives must do for a call with them.
