@@ -120,7 +120,8 @@ TEST_CASE("every problem has a path that the target can run, and every such path
       const int bits = random() % 36;
       const int row_bits = random() % (bits + 1);
       const batch shape{1 + random() % (1LL << row_bits % 25), 1 + random() % (1LL << std::min(bits - row_bits, 31))};
-      const std::int64_t k = 1 + random() % std::min<std::int64_t>(shape.length, 1LL << random() % 17);
+      const std::int64_t k =
+          trial % 50 == 0 ? shape.length : 1 + random() % std::min<std::int64_t>(shape.length, 1LL << random() % 17);
       seen.insert({sum_path(on, shape), sum_path<std::int8_t>(on, shape), scan_path(on, shape),
                    scan_path<double>(on, shape), topk_path(on, shape, k), topk_path<__half>(on, shape, k),
                    topk_path<std::int64_t>(on, shape, k),

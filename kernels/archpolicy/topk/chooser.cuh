@@ -101,13 +101,14 @@ struct chooser {
     constexpr int buffer_items = default_buffer_bytes / candidate_bytes;
 
     policy p{};
-    p.warp_tile_steps = has_quick_steps ? 24 : 16;
-    p.warp_steps = has_quick_steps ? 64 : 32;
+    p.warp_tile_steps = has_quick_steps ? 24 : 8;
+    p.warp_steps = has_quick_steps ? 64 : 12;
     p.warp_rows_per_sm = 128;
     p.lanes_items = 16 * held_items;
-    p.held_items = 5 * most_held / 8;
+    // The search of long rows does twice the work on items of 8 bytes, and the bit planes hardly more.
+    p.held_items = sizeof(T) == 8 ? most_held : 5 * most_held / 8;
     p.held_items_per_k = 3;
-    p.held_few_items = 3 * most_held / 4;
+    p.held_few_items = sizeof(T) == 8 ? most_held : 3 * most_held / 4;
     p.ragged_block_bytes = 6 * in_flight;
     p.ragged_rows_per_sm = 40;
     // A cluster pays once a row is more than the first three tiles of one wide block.
@@ -115,11 +116,11 @@ struct chooser {
     p.cluster_items_per_k = sizeof(T) == 8 ? 8 : 32;
     // Of random bytes, one in 256 ties with the best. If those overflow a block's buffer, it reads its part again.
     p.cluster_max_items = sizeof(T) == 1 ? 256 * buffer_items : 1 << 30;
-    p.block_bytes_per_row = 3 * streaming_bytes_per_sm(t) / 8;
+    p.block_bytes_per_row = (sizeof(T) == 8 ? 8 : 3) * streaming_bytes_per_sm(t) / 8;
     p.block_max_k = buffer_items / 2;
     p.block_buffer_bytes = 2 * default_buffer_bytes;
     p.again_idle_bytes = 2 * in_flight;
-    p.cluster_idle_bytes = 3 * in_flight;
+    p.cluster_idle_bytes = (sizeof(T) == 8 ? 1 : 3) * in_flight;
     p.wide_idle_bytes = 3 * in_flight;
     p.waves_idle_bytes = 12 * in_flight;
     return p;
