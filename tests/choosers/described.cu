@@ -81,6 +81,8 @@ TEST_CASE("scan") {
 
 TEST_CASE("top-k") {
   CHECK(ON_EACH(topk_path, {100, 64}, 4) == "warp warp warp warp warp warp");
+  CHECK(ON_EACH(topk_path, {1, 64}, 16) == "warp warp warp warp warp warp");
+  CHECK(ON_EACH(topk_path<double>, {1, 64}, 16) == "lanes lanes lanes lanes lanes lanes");
   CHECK(ON_EACH(topk_path, {100'000, 64}, 4) == "lanes lanes lanes lanes lanes lanes");
   CHECK(ON_EACH(topk_path, {4000, 5000}, 1000) == "held held held held held held");
   CHECK(ON_EACH(topk_path, {4000, 5000}, 5000) == "copy copy copy copy copy copy");

@@ -101,8 +101,8 @@ struct chooser {
     constexpr int buffer_items = default_buffer_bytes / candidate_bytes;
 
     policy p{};
-    p.warp_tile_steps = has_quick_steps ? 24 : 8;
-    p.warp_steps = has_quick_steps ? 64 : 12;
+    p.warp_tile_steps = has_quick_steps ? 24 : sizeof(T) == 8 ? 8 : 16;
+    p.warp_steps = has_quick_steps ? 64 : sizeof(T) == 8 ? 12 : 32;
     p.warp_rows_per_sm = 128;
     p.lanes_items = 16 * held_items;
     // The search of long rows does twice the work on items of 8 bytes, and the bit planes hardly more.
