@@ -7,6 +7,8 @@ target_include_directories(lines_analyse PUBLIC lines)
 target_link_libraries(lines_analyse PUBLIC archpolicy::kernels archpolicy_warnings)
 # This spells the list out, `all` and `native` included, so that the program can describe its own fatbin.
 archpolicy_target_architectures(lines_analyse ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES} DIALECT cmake)
+# This one file is nearly all of the program's build, so its targets are compiled side by side.
+target_compile_options(lines_analyse PRIVATE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--threads=0>)
 
 find_file(LINES_DEFAULT_FILE cuda_runtime_api.h HINTS ${CUDAToolkit_INCLUDE_DIRS} REQUIRED)
 add_executable(lines lines/main.cpp lines/fatbin.cpp)

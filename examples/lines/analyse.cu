@@ -110,7 +110,7 @@ analysis analyse(std::string_view text, int64_t k) {
                                      start_recorder{words.get(), starts.get()}, word_count);
   }));
 
-  // Chunks of up to 2^20 lines are ranked as a batch, which a GPU with clusters does a cluster to a chunk.
+  // Chunks of up to 2^20 lines are ranked as a batch, and then their winners.
   const int64_t chunks = std::min<int64_t>((count - 1) / (1 << 20) + 1, 64);
   const int64_t chunk = (count - 1) / chunks + 1;
   const auto lengths = allocate<int64_t>(chunks * chunk, "no room on the GPU for the lengths of the lines");
@@ -142,9 +142,12 @@ std::string why_no_gpu() {
 }
 
 std::vector<std::string> explain(archpolicy::target code) {
+  // Top-k's path also depends on the shape and the card: here 200,000 lines, and 100 SMs with 40 MiB of L2.
+  const archpolicy::device gpu = archpolicy::described_device(code.sm, 100, 40 << 20);
+  const std::string topk = archpolicy::explain_topk<int64_t, int64_t>(gpu, code, 200'000, 10).line.c_str();
   return {archpolicy::explain_reduce<const word*, int64_t*, archpolicy::plus, count_newlines>(code).c_str(),
           archpolicy::explain_scan<newline_counts, start_recorder>(code).c_str(),
-          archpolicy::explain_topk<int64_t, int64_t>(code).c_str()};
+          topk.substr(topk.find(std::string(code.name().c_str()) + ", path"))};
 }
 
 }  // namespace lines
