@@ -1,5 +1,5 @@
 # Prints nvcc's flags for a list of architectures, and its report on standard error:
-#   cmake -DARCHITECTURES="8.0 8.6 9.0a 12.0+PTX" -P gencode.cmake
+#   cmake -DARCHITECTURES="8.0+PTX 9.0a" -P gencode.cmake
 # The options are those of archpolicy_target_architectures. See docs/architectures.md.
 cmake_minimum_required(VERSION 3.25)
 

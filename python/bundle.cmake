@@ -17,11 +17,10 @@ set_property(TARGET archpolicy_inspector PROPERTY INTERFACE_LINK_LIBRARIES ${lin
 target_link_options(archpolicy_command PRIVATE LINKER:--as-needed,--disable-new-dtags)
 set_target_properties(archpolicy_command PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 
-find_file(CXXOPTS cxxopts.hpp REQUIRED)
 find_file(NLOHMANN_JSON nlohmann/json.hpp REQUIRED)
 install(CODE "
   set(command [[$<TARGET_FILE:archpolicy_command>]])
-  set(linked_in [[${LIBARCHIVE};${CXXOPTS};${NLOHMANN_JSON}]])
+  set(linked_in [[${LIBARCHIVE};${NLOHMANN_JSON}]])
   set(licences [[${SKBUILD_METADATA_DIR}/licenses/bundled]])
   set(dpkg_query [[${DPKG_QUERY}]])")
 install(SCRIPT install_libraries.cmake)

@@ -1,7 +1,6 @@
 # The `archpolicy` command. It needs no CUDA toolkit to build, and no toolkit or driver to start.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ARCHPOLICY_FORMATS REQUIRED IMPORTED_TARGET libelf libarchive liblz4 libzstd)
-find_package(cxxopts 3 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 option(ARCHPOLICY_BUILD_FUZZER "Build fuzz_inspect, and the command under its sanitizers (Clang only)" OFF)
 
@@ -23,7 +22,8 @@ configure_file(archpolicy/release_table.hpp.in generated/release_table.hpp @ONLY
 add_library(archpolicy_inspector STATIC
   archpolicy/code.cpp archpolicy/coff.cpp archpolicy/elf.cpp archpolicy/fatbin.cpp archpolicy/file.cpp
   archpolicy/format.cpp archpolicy/gpu_list.cpp archpolicy/inspection.cpp archpolicy/judge.cpp archpolicy/library.cpp
-  archpolicy/package.cpp archpolicy/releases.cpp archpolicy/selection.cpp archpolicy/walk.cpp)
+  archpolicy/package.cpp archpolicy/releases.cpp archpolicy/selection.cpp archpolicy/walk.cpp
+  archpolicy/demands.cpp archpolicy/gpu_name.cpp archpolicy/models.cpp archpolicy/words.cpp)
 target_include_directories(archpolicy_inspector PUBLIC archpolicy PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(archpolicy_inspector PUBLIC archpolicy::archpolicy PkgConfig::ARCHPOLICY_FORMATS)
 target_compile_options(archpolicy_inspector PUBLIC -Wall -Wextra -Wpedantic)
@@ -33,7 +33,7 @@ add_executable(archpolicy_command
   archpolicy/print_text.cpp archpolicy/table.cpp archpolicy/terminal.cpp)
 set_target_properties(archpolicy_command PROPERTIES OUTPUT_NAME archpolicy RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_compile_definitions(archpolicy_command PRIVATE ARCHPOLICY_VERSION_TEXT="${PROJECT_VERSION}")
-target_link_libraries(archpolicy_command PRIVATE archpolicy_inspector cxxopts::cxxopts nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(archpolicy_command PRIVATE archpolicy_inspector nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 if(ARCHPOLICY_BUILD_FUZZER)
   target_compile_options(archpolicy_inspector PUBLIC -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)

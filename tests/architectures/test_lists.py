@@ -62,6 +62,12 @@ class Lists(unittest.TestCase):
         self.gives("all-major", "75 80 90 100 110 120 p120")
         self.gives("ALL-MAJOR", "50 60 70 80 90 100 120 p120", CUDA_VERSION="12.9")
 
+    def test_ptx_that_serves_no_later_gpu(self):
+        self.gives("8.0 9.0a+PTX", "80 90a p90a", "'9.0a+PTX' serves no later GPU: only plain PTX does, as in 9.0+PTX")
+        self.gives("10.0f + ptx", "100f p100f", "serves no later GPU outside its family")
+        self.gives("9.0a+PTX", "90a", "drops the listed PTX 90a", PTX="none")
+        self.assertNotIn("serves", Result("9.0a+PTX", PTX="newest").report)
+
     def test_pytorch(self):
         self.gives("8.0+PTX 9.0a", "80 p80 90a")
         self.gives("8.6", "86")

@@ -35,6 +35,12 @@ def inspect(*words: str | Path, command: str = "inspect") -> Any:
     return report
 
 
+def gencode_script(*options: str) -> subprocess.CompletedProcess[str]:
+    script = Path(__file__).resolve().parents[2] / "cmake" / "gencode.cmake"
+    command = [os.environ.get("CMAKE", "cmake"), *options, "-P", str(script)]
+    return subprocess.run(command, capture_output=True, text=True, check=True)
+
+
 def gencode(images: str) -> list[str]:
     """nvcc's flags for images written 86 (a cubin), p86 (PTX) or 80>90 (a cubin from other code)."""
     flags = []

@@ -1,19 +1,9 @@
 """How --gpu and --driver may be written, and that the command reads them as the CMake functions do."""
 
-import os
 import re
-import subprocess
 import unittest
-from pathlib import Path
 
-from support import Case, container, image, inspect, run
-
-CMAKE_FOLDER = Path(__file__).resolve().parents[2] / "cmake"
-
-
-def gencode_script(*options: str) -> subprocess.CompletedProcess[str]:
-    command = [os.environ.get("CMAKE", "cmake"), *options, "-P", str(CMAKE_FOLDER / "gencode.cmake")]
-    return subprocess.run(command, capture_output=True, text=True, check=True)
+from support import Case, container, gencode_script, image, inspect, run
 
 
 class GpuLists(Case):
@@ -41,7 +31,8 @@ class GpuLists(Case):
     def test_the_list_that_built_a_binary_names_the_same_gpus(self) -> None:
         for text in (
             "8.0;8.6+PTX",
-            "86-real;90a-virtual;100f",
+            "86-real;90a-virtual;100a",
+            "8.6(8.0) 9.0(7.5)+PTX",
             "\ufeff 8.0\u00a08.6 + ptx\r\n",
             "['sm_80', 'compute_90']",
             "Ampere;Ampere+Tegra;Hopper+PTX;Blackwell",
@@ -60,7 +51,8 @@ class GpuLists(Case):
     def test_refusals_name_the_cause(self) -> None:
         for text, reason in {
             "H1000": "'H1000' is not a GPU",
-            "RTX 6000": "'RTX' is not a GPU",
+            "RTX 6000": "'RTX 6000' fits the compute capabilities 7.5, 8.9 and 12.0",
+            "+PTX": "follows no GPU",
             "NVIDIA": "'NVIDIA' is not a GPU",
             "8,6": "'8' is not a GPU",
             "7.5-9.0": "is a range",

@@ -93,7 +93,7 @@ class Wheel(unittest.TestCase):
         index = (licences / "bundled" / "README.txt").read_text()
         terms = dict(re.findall(r"^(\S+): (\S+), from \S+=\S+$", index, re.MULTILINE))
         shared = {path.name for path in (self.package / "lib").iterdir()}
-        self.assertEqual(set(terms), shared | {"libarchive.a", "cxxopts.hpp", "json.hpp"})
+        self.assertEqual(set(terms), shared | {"libarchive.a", "json.hpp"})
         for name in terms.values():
             self.assertIn("copyright", (licences / "bundled" / name).read_text().lower())
 

@@ -1,201 +1,204 @@
 #include "gpu_list.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <stdexcept>
 
-#include "file.hpp"
+#include "gpu_name.hpp"
 
 namespace inspector {
 
 namespace {
 
 using archpolicy::sm;
+using archpolicy::suffix;
+using archpolicy::target;
 
-struct product {
-  const char* pattern;  // In lower case, without spaces and hyphens.
-  int sm;
-};
-
-// The Quadro RTX 6000 is a Turing card, so an "RTX 6000" needs its other words.
-constexpr product products[] = {
-    {"p100", 60},
-    {"p4", 61},
-    {"p40", 61},
-    {"gtx10[3-8]0", 61},
-    {"v100", 70},
-    {"v100s", 70},
-    {"xavier", 72},
-    {"t4", 75},
-    {"t4g", 75},
-    {"gtx16[356]0", 75},
-    {"rtx20[678]0", 75},
-    {"quadrortx[4568]000", 75},
-    {"a[18]00", 80},
-    {"a30", 80},
-    {"a2", 86},
-    {"a10", 86},
-    {"a10g", 86},
-    {"a16", 86},
-    {"a40", 86},
-    {"rtx30[5-9]0", 86},
-    {"rtxa[2456][05]00", 86},
-    {"a[2456][05]00", 86},
-    {"orin", 87},
-    {"l4", 89},
-    {"l[24]0", 89},
-    {"l40s", 89},
-    {"rtx40[5-9]0", 89},
-    {"rtx[2456][05]00ada", 89},
-    {"h[128]00", 90},
-    {"h20", 90},
-    {"gh200", 90},
-    {"b[12]00", 100},
-    {"gb200", 100},
-    {"b300", 103},
-    {"gb300", 103},
-    {"thor", 110},
-    {"rtx50[5-9]0", 120},
-    {"rtxpro[2456][05]00", 120},
-    {"rtxpro[2456][05]00blackwell", 120},
-    {"gb10", 121},
-    {"dgxspark", 121},
-};
-constexpr std::size_t most_words_of_a_product = 4;
-
-// What stands around a product in nvidia-smi, or around a target in nvcc's flags, and tells nothing of the GPU.
-constexpr const char* fillers[] = {
-    "nvidia", "geforce",     "tesla",   "jetson",  "agx",      "nx",           "ti",       "super",    "laptop",
-    "gpu",    "pcie",        "nvl",     "sxm",     "sxm[2-6]", "hbm[23]",      "hbm[23]e", "[1-9]*gb", "generation",
-    "server", "workstation", "edition", "gencode", "generate", "architecture", "arch",     "code"};
-
-struct word {
-  std::string typed;
-  std::string text;  // In lower case.
-  char next;         // The separator after it.
-};
-
-bool matches(const char* pattern, const std::string& text) { return fnmatch(pattern, text.c_str(), 0) == 0; }
-
-std::vector<word> split(std::string text) {
-  for (const std::string_view blank : {"\xC2\xA0", "\xEF\xBB\xBF"}) {  // A no-break space and a byte order mark.
-    for (std::size_t at = 0; (at = text.find(blank, at)) != std::string::npos;) text.replace(at, blank.size(), " ");
-  }
-  constexpr const char* separators = " \t\r\n,;:=+-[](){}'\"\\";
-  std::vector<word> words;
-  for (std::size_t at = 0; (at = text.find_first_not_of(separators, at)) != std::string::npos;) {
-    word& next = words.emplace_back();
-    next.typed = text.substr(at, text.find_first_of(separators, at) - at);
-    for (const unsigned char c : next.typed) next.text += static_cast<char>(std::tolower(c));
-    at += next.typed.size();
-    next.next = text[std::min(text.find_first_not_of(" \t", at), text.size())];
-  }
-  return words;
+bool is_any(const std::string& text, std::initializer_list<const char*> choices) {
+  return std::find(choices.begin(), choices.end(), text) != choices.end();
 }
+
+bool is_suffix(const std::string& text) { return is_any(text, {"ptx", "real", "virtual"}); }
+bool is_flag(const std::string& text) { return is_any(text, {"gencode", "generate", "architecture", "arch", "code"}); }
+bool is_open_ended(const std::string& text) { return is_any(text, {"all", "common", "native", "auto"}); }
+
+// Whether the word is any part of a list other than a GPU's name.
+bool is_entry(const word& each) {
+  return archpolicy::parse_target(each.text.c_str()) || !gpus_of_generation(each.text).empty() ||
+         is_suffix(each.text) || is_flag(each.text) || is_open_ended(each.text);
+}
+
+// How an entry stands to the PTX of its target.
+enum class ptx_use {
+  none,
+  implied,  // It builds PTX, but is also a way to name a GPU, as 86 and Ampere are.
+  also,
+  only,
+};
 
 class list_reader {
  public:
-  list_reader(const std::string& text, gpu_list& list) : words_(split(text)), list_(list) {}
+  list_reader(const std::string& text, version driver, gpu_list& list)
+      : words_(split_words(text)), driver_(driver), list_(list) {}
 
   // False if the text names no GPU.
   bool run() {
-    for (std::size_t at = 0; at < words_.size();) at += read(at);
+    for (std::size_t at = 0; at < words_.size();) at = read(at);
     return found_;
   }
 
  private:
   // "" outside the list.
   std::string text_at(std::size_t at) const { return at < words_.size() ? words_[at].text : ""; }
+  archpolicy::optional_target target_at(std::size_t at) const { return archpolicy::parse_target(text_at(at).c_str()); }
 
-  void add(sm gpu) {
-    found_ = true;
-    if (std::count(list_.gpus.begin(), list_.gpus.end(), gpu) == 0) list_.gpus.push_back(gpu);
-  }
-
-  // In arch=compute_80,code=sm_86 and in Bazel's compute_80:sm_86, the GPU is 8.6 alone.
-  bool is_source_of_other_code(std::size_t at) const {
-    if (!starts_with(words_[at].text, "compute")) return false;
-    if (words_[at].next == ':') return true;
-    if (!starts_with(text_at(at - 1), "arch")) return false;
-    const bool code_follows = text_at(at + 1) == "code" || (text_at(at + 1) == "gpu" && text_at(at + 2) == "code");
-    return code_follows || (at >= 2 && words_[at - 2].next == ',' && text_at(at - 3) == "code");
-  }
-
-  // Returns the number of words that it took.
+  // Returns the first word past the entry.
   std::size_t read(std::size_t at) {
     const word& here = words_[at];
-    if (const archpolicy::optional_target named = archpolicy::parse_target(here.text.c_str())) {
-      if (here.next == '-' && archpolicy::parse_target(text_at(at + 1).c_str())) {
-        throw std::invalid_argument("'" + here.typed + "-" + words_[at + 1].typed + "' is a range: list its GPUs");
-      }
-      if (!is_source_of_other_code(at)) add_target(here, named->sm);
-      return 1;
-    }
-    if (const std::size_t taken = read_generation(at)) return taken;
-    if (const std::size_t taken = read_product(at)) return taken;
-
-    const bool is_suffix = at > 0 && (here.text == "ptx" || here.text == "real" || here.text == "virtual");
-    const auto is_here = [&](const char* pattern) { return matches(pattern, here.text); };
-    if (is_suffix || std::any_of(std::begin(fillers), std::end(fillers), is_here)) return 1;
-    if (is_here("all") || is_here("common") || is_here("native") || is_here("auto")) {
+    if (const std::size_t end = read_pair(at); end != at) return end;
+    if (target_at(at)) return read_target(at);
+    if (is_flag(here.text) || (is_suffix(here.text) && at > 0)) return at + 1;
+    if (is_suffix(here.text)) throw std::invalid_argument("'" + here.typed + "' follows no GPU, as it does in 8.6+PTX");
+    if (is_open_ended(here.text)) {
       throw std::invalid_argument("'" + here.typed + "' depends on the toolkit or the machine: list the GPUs");
     }
-    throw std::invalid_argument("'" + here.typed + "' is not a GPU that archpolicy knows: give a compute capability " +
-                                "from 5.0 on, such as 8.6");
+    if (is_entry(here)) return read_generation(at);
+    const named_gpu name = read_gpu_name(words_, at, is_entry);
+    if (name.gpu) add({*name.gpu}, use_by_suffix(name.end, ptx_use::none));
+    return name.end;
   }
 
-  // The prefix of sm_130 shows that a GPU is meant.
-  void add_target(const word& named, sm gpu) {
+  std::size_t read_generation(std::size_t at) {
+    std::vector<sm> gpus = gpus_of_generation(text_at(at) + words_[at].next() + text_at(at + 1));
+    const std::size_t end = at + (gpus.empty() ? 1 : 2);
+    if (gpus.empty()) gpus = gpus_of_generation(text_at(at));
+    for (const sm gpu : gpus) add({gpu}, use_by_suffix(end, ptx_use::implied));
+    return end;
+  }
+
+  std::size_t read_target(std::size_t at) {
+    const word& here = words_[at];
+    const target named = *target_at(at);
+    if (here.next() == '-' && target_at(at + 1)) {
+      throw std::invalid_argument("'" + here.typed + "-" + words_[at + 1].typed + "' is a range: list its GPUs");
+    }
+    note_cuda_version(here, named.sm);
+
+    // PyTorch's 8.6(8.0) is an sm_86 cubin from compute_80, and its +PTX is that of the source.
+    if (here.gap == "(" && target_at(at + 1) && words_[at + 1].next() == ')') {
+      add_cubin(named, *target_at(at + 1));
+      if (text_at(at + 2) == "ptx") add(*target_at(at + 1), ptx_use::only);
+      return at + 2;
+    }
+
+    // CMake's 86 builds PTX, and so does compute_86 in every dialect. 8.6 and sm_86 build none.
+    ptx_use use = here.text.find_first_of("s.") == std::string::npos ? ptx_use::implied : ptx_use::none;
+    if (starts_with(here.text, "compute")) use = ptx_use::only;
+    // nvcc's -arch adds the PTX of the target, and that of its plain form.
+    if (starts_with(text_at(at - 1), "arch")) {
+      list_.demands.built_ptx.insert(list_.demands.built_ptx.end(), {named, {named.sm}});
+    }
+    add(named, use_by_suffix(at + 1, use));
+    return at + 1;
+  }
+
+  ptx_use use_by_suffix(std::size_t at, ptx_use otherwise) const {
+    if (text_at(at) == "ptx") return otherwise == ptx_use::only ? otherwise : ptx_use::also;
+    if (text_at(at) == "virtual") return ptx_use::only;
+    return text_at(at) == "real" ? ptx_use::none : otherwise;
+  }
+
+  // Reads one of nvcc's pairs, arch=SOURCE,code=CODES in either order, or Bazel's SOURCE:CODES. The GPUs are those of
+  // the codes alone. Returns `at` if no pair starts there.
+  std::size_t read_pair(std::size_t at) {
+    const auto is_source = [&](std::size_t i) { return starts_with(text_at(i), "compute") && target_at(i); };
+    if (is_source(at) && words_[at].next() == ':') return add_codes(at, at + 1);
+    if (starts_with(text_at(at), "arch") && is_source(at + 1)) {
+      const std::size_t code = at + (text_at(at + 2) == "gpu" ? 3 : 2);
+      if (text_at(code) == "code") return add_codes(at + 1, code + 1);
+    }
+    if (text_at(at) == "code") {
+      const std::size_t end = end_of_codes(at + 1);
+      if (text_at(end) == "arch" && is_source(end + 1)) return add_codes(end + 1, at + 1) + 2;
+    }
+    return at;
+  }
+
+  // Commas join the codes of a pair. A code has a prefix, and is not the source of Bazel's next pair.
+  std::size_t end_of_codes(std::size_t at) const {
+    while (target_at(at) && words_[at].text.find('_') != std::string::npos && words_[at].next() != ':') {
+      if (words_[at++].gap.find(',') == std::string::npos) break;
+    }
+    return at;
+  }
+
+  std::size_t add_codes(std::size_t source, std::size_t first) {
+    const std::size_t end = end_of_codes(first);
+    for (std::size_t at = first; at < end; ++at) {
+      if (starts_with(text_at(at), "compute")) {
+        add(*target_at(at), ptx_use::only);
+      } else {
+        add_cubin(*target_at(at), *target_at(source));
+      }
+    }
+    return end;
+  }
+
+  // nvcc marks a cubin from `f` code as such.
+  void add_cubin(target marked, target source) {
+    if (source.suffix == suffix::f && marked.suffix == suffix::none) marked.suffix = suffix::f;
+    add(marked, ptx_use::none);
+  }
+
+  void note_cuda_version(const word& named, sm gpu) {
     const int major = gpu.number / 10;
+    // The prefix of sm_130 shows that a GPU is meant.
     if (!archpolicy::is_known(gpu) && major >= 11 && major <= newest_major_release().major &&
         std::isdigit(static_cast<unsigned char>(named.text[0])) != 0) {
       list_.mistakes.push_back("'" + named.typed + "' looks like a CUDA version, and no known GPU has that compute " +
                                "capability: give a driver with --driver, or a new GPU as " +
-                               archpolicy::target{gpu}.name().c_str());
+                               target{gpu}.name().c_str());
     }
-    add(gpu);
   }
 
-  std::size_t read_generation(std::size_t at) {
-    for (const std::size_t count : {2, 1}) {
-      if (count == 2 && words_[at].next != '+') continue;
-      const std::vector<sm> gpus = gpus_of_generation(text_at(at) + (count == 2 ? "+" + text_at(at + 1) : ""));
-      for (const sm gpu : gpus) add(gpu);
-      if (!gpus.empty()) return count;
+  void add(target named, ptx_use use) {
+    add_gpu(named.sm);
+    if (named.suffix == suffix::f) add_family(named);
+    if (named.suffix != suffix::none && use != ptx_use::only) list_.demands.all.push_back({image_kind::cubin, named});
+    if (use != ptx_use::none) list_.demands.built_ptx.push_back(named);
+    if (use == ptx_use::also || use == ptx_use::only) list_.demands.all.push_back({image_kind::ptx, named});
+    if (use == ptx_use::also && named.suffix != suffix::none) {
+      list_.notices.push_back(std::string("PTX ") + (named.name().c_str() + 3) + " serves no later GPU" +
+                              (named.suffix == suffix::f ? " outside its family" : "") +
+                              ": only plain PTX does, as in " + to_string(named.sm) + "+PTX");
     }
-    return 0;
   }
 
-  // Takes the longest run of words that names a product. A comma or a semicolon ends the run.
-  std::size_t read_product(std::size_t at) {
-    std::size_t taken = 0;
-    sm gpu{};
-    std::string name;
-    for (std::size_t count = 1; count <= most_words_of_a_product && at + count <= words_.size(); ++count) {
-      const word& last = words_[at + count - 1];
-      name += last.text;
-      name.erase(std::remove(name.begin(), name.end(), '_'), name.end());
-      for (const product& each : products) {
-        if (!matches(each.pattern, name)) continue;
-        taken = count;
-        gpu = {each.sm};
-      }
-      if (last.next == ',' || last.next == ';') break;
+  // The other name of the entry's own chip is no other GPU.
+  void add_family(target family) {
+    for (int i = 0; i < archpolicy::known_sm_count; ++i) {
+      const sm gpu = archpolicy::known_sm(i);
+      if (!family.runs_on(gpu) || archpolicy::detail::same_chip(family.sm, gpu)) continue;
+      if (!driver_ || !(driver_ < first_driver_for_gpu(gpu))) add_gpu(gpu);
     }
-    if (taken > 0) add(gpu);
-    return taken;
+  }
+
+  void add_gpu(sm gpu) {
+    found_ = true;
+    if (std::count(list_.gpus.begin(), list_.gpus.end(), gpu) == 0) list_.gpus.push_back(gpu);
   }
 
   std::vector<word> words_;
+  version driver_;
   gpu_list& list_;
   bool found_ = false;
 };
 
 }  // namespace
 
-void add_gpus(const std::string& text, gpu_list& list) {
-  if (!list_reader(text, list).run()) throw std::invalid_argument("'" + text + "' is not a GPU, such as 8.6 or H100");
+void add_gpus(const std::string& text, version driver, gpu_list& list) {
+  if (!list_reader(text, driver, list).run()) {
+    throw std::invalid_argument("'" + text + "' is not a GPU, such as 8.6 or H100");
+  }
 }
 
 }  // namespace inspector

@@ -45,9 +45,11 @@ archpolicy::load_result pick(const container& from, sm gpu, jit_mode jit, bool c
   return result;
 }
 
-std::string image_name(const image& entry) {
-  return std::string(name_of(entry.kind)) + " " + (entry.marked.name().c_str() + 3);
+std::string image_name(image_kind kind, archpolicy::target marked) {
+  return std::string(name_of(kind)) + " " + (marked.name().c_str() + 3);
 }
+
+std::string image_name(const image& entry) { return image_name(entry.kind, entry.marked); }
 
 version driver_for(const image& entry, version toolkit) {
   const version code =
@@ -204,30 +206,79 @@ class library_judge {
     }
   }
 
-  gpu_report judge_gpu(sm gpu) {
+  // A chip that has two numbers is named by either, and its driver knows it by the one that the code is built under.
+  sm as_built(sm named) const {
+    sm gpu = named;
+    for (const container& each : containers_) {
+      for (const image& entry : each.images) {
+        if (entry.marked.sm == named) return named;
+        if (archpolicy::detail::same_chip(named, entry.marked.sm)) gpu = entry.marked.sm;
+      }
+    }
+    return gpu;
+  }
+
+  // A device link keeps no PTX, which stays with its inputs.
+  bool meets(const judged_container& each, const demand& wanted, sm gpu) const {
+    const auto holds = [&](const container* holder) {
+      const archpolicy::load_result picked = pick(*holder, gpu, asked_.jit);
+      return asked_.demands.is_met(wanted, *holder, picked ? &holder->images[picked.index] : nullptr);
+    };
+    const bool may_link = each.role == container_role::linked && !link_inputs_.empty() &&
+                          (wanted.kind == image_kind::ptx || !pick(each, gpu, asked_.jit));
+    return holds(&each) || (may_link && std::all_of(link_inputs_.begin(), link_inputs_.end(), holds));
+  }
+
+  // Fails each container that lacks an image which the list asks for. Returns whether some container runs and each
+  // image is in one that does: a library may build each of its files for another part of the list.
+  bool apply_demands(gpu_report& report, sm gpu) const {
+    std::vector<verdict*> running;
+    for (verdict& each : report.verdicts) {
+      if (each.result != outcome::fails) running.push_back(&each);
+    }
+    bool runs_in_part = !running.empty();
+    for (const demand& wanted : asked_.demands.all) {
+      if (wanted.marked.sm != report.gpu) continue;
+      std::size_t lacking = 0;
+      for (verdict* each : running) {
+        if (meets(containers_[each->container], wanted, gpu)) continue;
+        ++lacking;
+        each->result = outcome::fails;
+        each->why = "no " + image_name(wanted.kind, wanted.marked) + ", which the list asks for";
+      }
+      runs_in_part = runs_in_part && lacking < running.size();
+    }
+    return runs_in_part;
+  }
+
+  gpu_report judge_gpu(sm named) {
     gpu_report report;
-    report.gpu = gpu;
+    report.gpu = named;
+    const sm gpu = asked_.gpus.empty() ? named : as_built(named);
     const std::string wrong_driver = why_driver_cannot_run(gpu);
     const verdict link_by_driver = judge_link_by_driver(gpu);
-    std::size_t failures = 0;
     for (std::size_t index = 0; index < containers_.size(); ++index) {
-      judged_container& each = containers_[index];
+      const judged_container& each = containers_[index];
       if (!each.judged) continue;
       verdict next = &each == empty_link_ ? verdict{} : judge_container(each, gpu);
       if (next.image < 0 && each.role == container_role::linked && !link_inputs_.empty()) next = link_by_driver;
       if (!wrong_driver.empty()) next = {index, outcome::fails, -1, {}, wrong_driver};
       next.container = index;
+      report.verdicts.push_back(std::move(next));
+    }
+    const bool runs_in_part = apply_demands(report, gpu);
 
+    std::size_t failures = 0;
+    for (const verdict& next : report.verdicts) {
       if (next.result != outcome::fails) {
         report.oldest_driver = std::max({report.oldest_driver, next.driver, first_driver_for_gpu(gpu)});
       } else if (++failures <= asked_.failures_shown) {
-        name_kernels(each);
+        name_kernels(containers_[next.container]);
       }
       report.unconfirmed = report.unconfirmed || next.unconfirmed;
       report.result = std::max(report.result, next.result);
-      report.verdicts.push_back(std::move(next));
     }
-    report.accepted = failures == 0 || (asked_.allow_partial && failures < report.verdicts.size());
+    report.accepted = failures == 0 || (asked_.allow_partial && runs_in_part);
     return report;
   }
 

@@ -3,12 +3,13 @@
 
 #include <optional>
 
-#include "fatbin.hpp"
+#include "demands.hpp"
 
 namespace inspector {
 
 struct query {
   std::vector<archpolicy::sm> gpus;  ///< If none is named, the known ones are surveyed.
+  image_demands demands;
   version driver;
   archpolicy::jit_mode jit = archpolicy::jit_mode::allowed;
   bool allow_partial = false;

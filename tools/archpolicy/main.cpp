@@ -1,10 +1,10 @@
 // The command line. See docs/inspector.md.
-#define CXXOPTS_NO_REGEX
-#include <cxxopts.hpp>
+#include <getopt.h>
 
 #include <algorithm>
 #include <clocale>
 #include <cstdio>
+#include <map>
 
 #include "commands.hpp"
 #include "gpu_list.hpp"
@@ -21,7 +21,8 @@ constexpr const char* usage =
        archpolicy device                               the cards at hand, checked against the table
 
 options of check and inspect:
-  --gpu LIST          the GPUs on which everything must run: 8.6, H100, "8.0;9.0+PTX" (inspect's default: a survey)
+  --gpu LIST          the GPUs on which everything must run, such as 8.6,H100, or the list that built the binary,
+                      such as "8.0+PTX 9.0a", whose a, f and PTX images must be there (inspect's default: a survey)
   --driver 12.8       the driver, by its CUDA version or its own, such as 570
   --include PATTERN   in folders and packages, read only the binaries that match, such as '*cuda13*'
   --exclude PATTERN   in folders and packages, leave out whatever matches
@@ -37,58 +38,86 @@ exit status: 0 all is well
 
 void complain(const std::string& text) { std::fprintf(stderr, "archpolicy: %s\n", escaped(text).c_str()); }
 
-std::vector<archpolicy::sm> read_gpus(const cxxopts::ParseResult& given, bool is_gate) {
-  gpu_list list;
-  for (const cxxopts::KeyValue& option : given.arguments()) {
-    if (option.key() == "gpu") add_gpus(option.value(), list);
+class arguments {
+ public:
+  // The first word of `argv` is the subcommand.
+  arguments(int argc, char** argv) {
+    std::vector<option> options;
+    for (const char* name : {"gpu", "driver", "include", "exclude"}) {
+      options.push_back({name, required_argument, nullptr, 0});
+    }
+    for (const char* name : {"no-jit", "force-jit", "allow-partial", "verify", "json"}) {
+      options.push_back({name, no_argument, nullptr, 0});
+    }
+    options.emplace_back();
+
+    // With "-:", getopt returns 1 for each file and ':' for a missing value, and prints nothing.
+    int index = 0;
+    for (int at = optind, code = 0; (code = getopt_long(argc, argv, "-:", options.data(), &index)) != -1; at = optind) {
+      const std::string typed = argv[at];
+      if (code == '?') throw std::invalid_argument("'" + typed + "' is not an option: --help lists them");
+      if (code == ':') throw std::invalid_argument(typed + " needs a value");
+      (code == 1 ? files : values_[options[index].name]).emplace_back(optarg != nullptr ? optarg : "");
+    }
+    files.insert(files.end(), argv + optind, argv + argc);
   }
-  if (is_gate && list.gpus.empty()) throw std::invalid_argument("check needs --gpu, such as --gpu 8.0,9.0");
-  if (is_gate && !list.mistakes.empty()) throw std::invalid_argument(list.mistakes[0]);
+
+  std::vector<std::string> values(const char* name) const {
+    return has(name) ? values_.at(name) : std::vector<std::string>();
+  }
+  bool has(const char* name) const { return values_.count(name) != 0; }
+
+  std::vector<std::string> files;
+
+ private:
+  std::map<std::string, std::vector<std::string>> values_;
+};
+
+void read_gpus(const arguments& given, query& asked) {
+  gpu_list list;
+  for (const std::string& text : given.values("gpu")) add_gpus(text, asked.driver, list);
+  if (asked.is_gate && list.gpus.empty()) throw std::invalid_argument("check needs --gpu, such as --gpu 8.0,9.0");
+  if (asked.is_gate && !list.mistakes.empty()) throw std::invalid_argument(list.mistakes[0]);
   for (const std::string& mistake : list.mistakes) complain("warning: " + mistake);
-  return list.gpus;
+  for (const std::string& notice : list.notices) complain("notice: " + notice);
+  asked.gpus = list.gpus;
+  asked.demands = list.demands;
 }
 
-query read_query(const cxxopts::ParseResult& given, bool is_gate) {
+query read_query(const arguments& given, bool is_gate) {
   query asked;
   asked.is_gate = is_gate;
-  asked.gpus = read_gpus(given, is_gate);
-  if (given.count("driver") > 1) throw std::invalid_argument("give --driver once");
-  if (given.count("driver") == 1) asked.driver = parse_driver(given["driver"].as<std::string>());
-  const bool no_jit = given["no-jit"].as<bool>();
-  const bool force_jit = given["force-jit"].as<bool>();
-  if (no_jit && force_jit) throw std::invalid_argument("--no-jit and --force-jit leave nothing to run");
-  if (no_jit) asked.jit = archpolicy::jit_mode::disabled;
-  if (force_jit) asked.jit = archpolicy::jit_mode::forced;
-  asked.allow_partial = given["allow-partial"].as<bool>();
-  asked.verify = given["verify"].as<bool>();
-  if (!given["json"].as<bool>()) asked.failures_shown = is_gate ? 1 : 10;
+  if (given.values("driver").size() > 1) throw std::invalid_argument("give --driver once");
+  if (given.has("driver")) asked.driver = parse_driver(given.values("driver")[0]);
+  read_gpus(given, asked);
+  if (given.has("no-jit") && given.has("force-jit")) {
+    throw std::invalid_argument("--no-jit and --force-jit leave nothing to run");
+  }
+  if (given.has("no-jit")) asked.jit = archpolicy::jit_mode::disabled;
+  if (given.has("force-jit")) asked.jit = archpolicy::jit_mode::forced;
+  asked.allow_partial = given.has("allow-partial");
+  asked.verify = given.has("verify");
+  if (!given.has("json")) asked.failures_shown = is_gate ? 1 : 10;
   if (asked.gpus.empty()) asked.failures_shown = 3;
   return asked;
 }
 
-selection read_selection(const cxxopts::ParseResult& given) {
+selection read_selection(const arguments& given) {
   selection chosen;
-  for (const cxxopts::KeyValue& option : given.arguments()) {
-    if (option.key() == "include") chosen.include(option.value());
-    if (option.key() == "exclude") chosen.exclude(option.value());
-  }
+  for (const std::string& pattern : given.values("include")) chosen.include(pattern);
+  for (const std::string& pattern : given.values("exclude")) chosen.exclude(pattern);
   return chosen;
 }
 
 // Runs `inspect` or `check`, whichever argv starts with.
 exit_code judge_files(int argc, char** argv) {
   const std::string command = argv[0];
-  cxxopts::Options options("archpolicy");
-  for (const char* name : {"gpu", "driver", "include", "exclude"}) {
-    options.add_options()(name, "", cxxopts::value<std::string>());
-  }
-  for (const char* name : {"no-jit", "force-jit", "allow-partial", "verify", "json"}) options.add_options()(name, "");
-  const cxxopts::ParseResult given = options.parse(argc, argv);
+  const arguments given(argc, argv);
   const query asked = read_query(given, command == "check");
-  if (given.unmatched().empty()) throw std::invalid_argument(command + " needs a file or a folder");
+  if (given.files.empty()) throw std::invalid_argument(command + " needs a file or a folder");
 
-  const inspection result = inspect_paths(given.unmatched(), read_selection(given), asked);
-  const bool as_json = given["json"].as<bool>();
+  const inspection result = inspect_paths(given.files, read_selection(given), asked);
+  const bool as_json = given.has("json");
   if (asked.is_gate && !as_json) {
     print_check(result, asked);
     return result.status;
