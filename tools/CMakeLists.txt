@@ -1,6 +1,6 @@
 # The `archpolicy` command. It needs no CUDA toolkit to build, and no toolkit or driver to start.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(ARCHPOLICY_FORMATS REQUIRED IMPORTED_TARGET libelf libarchive liblz4 libzstd)
+pkg_check_modules(ARCHPOLICY_FORMATS REQUIRED IMPORTED_TARGET libarchive liblz4 libzstd)
 find_package(nlohmann_json 3.10 REQUIRED)
 option(ARCHPOLICY_BUILD_FUZZER "Build fuzz_inspect, and the command under its sanitizers (Clang only)" OFF)
 
@@ -23,7 +23,7 @@ add_library(archpolicy_inspector STATIC
   archpolicy/code.cpp archpolicy/coff.cpp archpolicy/elf.cpp archpolicy/fatbin.cpp archpolicy/file.cpp
   archpolicy/format.cpp archpolicy/gpu_list.cpp archpolicy/inspection.cpp archpolicy/judge.cpp archpolicy/library.cpp
   archpolicy/package.cpp archpolicy/releases.cpp archpolicy/selection.cpp archpolicy/walk.cpp
-  archpolicy/demands.cpp archpolicy/gpu_name.cpp archpolicy/models.cpp archpolicy/words.cpp)
+  archpolicy/demands.cpp archpolicy/gpu_name.cpp archpolicy/models.cpp archpolicy/words.cpp archpolicy/ar.cpp archpolicy/embedded.cpp)
 target_include_directories(archpolicy_inspector PUBLIC archpolicy PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(archpolicy_inspector PUBLIC archpolicy::archpolicy PkgConfig::ARCHPOLICY_FORMATS)
 target_compile_options(archpolicy_inspector PUBLIC -Wall -Wextra -Wpedantic)

@@ -56,7 +56,7 @@ class Command(Case):
 
     def test_it_loads_no_cuda_library_to_start(self):
         loaded = run(env={"LD_TRACE_LOADED_OBJECTS": "1"}).stdout
-        self.assertIn("libelf", loaded)
+        self.assertIn("libarchive", loaded)
         self.assertNotRegex(loaded, r"libcuda|libnv")
 
     def test_device(self):

@@ -27,7 +27,8 @@ def their_images(path):
 
 
 def our_images(file):
-    images = [image for container in file["containers"] for image in container["images"]]
+    """cuobjdump reads the fatbin sections alone."""
+    images = [image for each in file["containers"] if each["role"] != "embedded" for image in each["images"]]
     return sorted((one["kind"], one["target"], one["compression"] != "none", one.get("ptx_version")) for one in images)
 
 

@@ -1,10 +1,11 @@
 """Each kind of file, as the real tools make it."""
 
+import platform
 import tarfile
 import unittest
 import zipfile
 
-from support import AR, CXX, NVCC, Case, gencode, inspect, run
+from support import AR, CXX, NVCC, Case, container, gencode, inspect, run
 
 
 class Formats(Case):
@@ -80,6 +81,19 @@ class Formats(Case):
         self.assertEqual(list(files), expected)
         for file in files.values():
             self.check_both(file)
+
+    def test_elf_files_of_other_kinds(self):
+        self.write("k.fatbin", container("80"))
+        many = "".join(f'.section .s{index}, "a"\n' for index in range(66000))
+        for name, flags, ahead in (("many.o", [], many), ("narrow32.o", ["-m32"], "")):
+            with self.subTest(name):
+                if flags and platform.machine() != "x86_64":
+                    self.skipTest("the assembler has no 32-bit mode")
+                self.write("k.s", ahead + '.section .nv_fatbin, "a"\n.incbin "k.fatbin"\n')
+                self.build(CXX, "-c", *flags, "k.s", "-o", name)
+                self.assertEqual(inspect(self.folder / name, "--gpu=8.0", command="check")["exit"], 0)
+        big_endian = inspect(self.write("firmware", b"\x7fELF\1\2\1".ljust(64, b"\0")))
+        self.assertEqual((big_endian["exit"], big_endian["files"][0]["containers"]), (0, []))
 
     def test_no_device_code_is_said(self):
         done = run("inspect", self.folder / "libhost.so", "--gpu", "9.0")

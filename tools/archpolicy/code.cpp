@@ -15,32 +15,34 @@ constexpr std::size_t note_body = 24;             // After the note's header and
 version toolkit_of(unsigned number) { return {static_cast<int>(number / 10 % 100), static_cast<int>(number % 10)}; }
 
 // ELF ABI 7 has it all in the header. ABI 8, which came with sm_100 and is the only one from CUDA 13 on, has notes.
-void read_origin(const GElf_Ehdr& header, const std::vector<elf_section>& sections, code& result) {
+void read_origin(const elf_file& elf, code& result) {
+  const Elf64_Ehdr& header = elf.header();
   if (header.e_ident[EI_ABIVERSION] < 8) {
     result.toolkit = toolkit_of(header.e_version);
     result.target.sm.number = static_cast<int>(header.e_flags & 0xFF);
     if ((header.e_flags & 0x800) != 0) result.target.suffix = archpolicy::suffix::a;
     return;
   }
-  const elf_section* info = find_section(sections, ".note.nv.cuinfo");
-  result.toolkit = info != nullptr ? toolkit_of(field<std::uint16_t>(info->text(), note_body + 4)) : version{12, 8};
+  const elf_section* info = elf.find(".note.nv.cuinfo");
+  result.toolkit =
+      info != nullptr ? toolkit_of(field<std::uint16_t>(elf.contents(*info), note_body + 4)) : version{12, 8};
   result.target.sm.number = static_cast<int>(header.e_flags >> 8 & 0xFF);
-  if (const elf_section* tool = find_section(sections, ".note.nv.tkinfo")) {
+  if (const elf_section* tool = elf.find(".note.nv.tkinfo")) {
+    const std::string flags = elf.contents(*tool);
     for (const auto suffix : {archpolicy::suffix::f, archpolicy::suffix::a}) {
       const std::string flag = std::string("-arch ") + archpolicy::target{result.target.sm, suffix}.name().c_str();
-      if (tool->text().find(flag) != std::string_view::npos) result.target.suffix = suffix;
+      if (flags.find(flag) != std::string::npos) result.target.suffix = suffix;
     }
   }
 }
 
-void read_symbols(Elf* elf, const elf_section& table, std::size_t file_size, code& result) {
-  Elf_Data* symbols = table.data();
+void read_symbols(const elf_file& elf, const elf_section& table, std::size_t file_size, code& result) {
+  const std::string names = elf.contents(table.header.sh_link);
   std::size_t name_bytes = 0;
-  GElf_Sym symbol;
-  for (int index = 0; gelf_getsym(symbols, index, &symbol) != nullptr; ++index) {
-    const int type = GELF_ST_TYPE(symbol.st_info);
+  for (const Elf64_Sym& symbol : elf.symbols(table)) {
+    const int type = ELF64_ST_TYPE(symbol.st_info);
     if (symbol.st_shndx == SHN_UNDEF || type == STT_NOTYPE || type == STT_SECTION || type == STT_FILE) continue;
-    const std::string_view name = elf_checked(elf_strptr(elf, table.header.sh_link, symbol.st_name));
+    const std::string_view name = elf_name(names, symbol.st_name);
     // Symbols may share the bytes of one long name, which would take time and memory beyond any bound.
     check_limit("the length of a cubin's names", name_bytes += name.size(), 4 * file_size);
     if (starts_with(name, ".nv.") || starts_with(name, "__nv_reservedSMEM")) continue;
@@ -103,16 +105,13 @@ std::optional<ptx_header> read_ptx_header(std::string_view text) {
   return std::nullopt;
 }
 
-code read_cubin(std::string bytes) {
-  const elf_handle elf = open_elf(bytes);
-  const GElf_Ehdr header = header_of(elf.get());
-  if (header.e_machine != EM_CUDA) throw bad_input("corrupt: a cubin that is not for a GPU");
-  const std::vector<elf_section> sections = sections_of(elf.get(), {0, bytes.size()});
+code read_cubin(const std::string& bytes) {
+  const elf_file elf({0, bytes.size()}, [&](extent part) { return bytes.substr(part.offset, part.size); });
+  if (elf.header().e_machine != EM_CUDA) throw bad_input("corrupt: a cubin that is not for a GPU");
 
   code result;
-  read_origin(header, sections, result);
-  const elf_section* symbols = find_section(sections, ".symtab");
-  if (symbols != nullptr) read_symbols(elf.get(), *symbols, bytes.size(), result);
+  read_origin(elf, result);
+  if (const elf_section* symbols = elf.find(".symtab")) read_symbols(elf, *symbols, bytes.size(), result);
   return result;
 }
 
@@ -127,9 +126,9 @@ code read_ptx(std::string_view text) {
 }
 
 code read_code(const file& from, const image& entry) {
-  std::string bytes = unpack(from, entry);
+  const std::string bytes = unpack(from, entry);
   try {
-    return entry.kind == image_kind::ptx ? read_ptx(bytes) : read_cubin(std::move(bytes));
+    return entry.kind == image_kind::ptx ? read_ptx(bytes) : read_cubin(bytes);
   } catch (const bad_input& error) {
     throw bad_input("the image at byte " + std::to_string(entry.payload.offset) + ": " + error.what());
   }

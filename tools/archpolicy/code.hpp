@@ -22,7 +22,7 @@ struct ptx_header {
 /// Nothing if the text does not start with `.version` and `.target`, as all PTX does.
 std::optional<ptx_header> read_ptx_header(std::string_view text);
 
-code read_cubin(std::string bytes);
+code read_cubin(const std::string& bytes);
 code read_ptx(std::string_view text);
 
 /// `entry` must be readable.

@@ -22,6 +22,7 @@ constexpr std::string_view pe_magic = "PE\0\0"sv;
 constexpr std::string_view import_magic = "\0\0\xFF\xFF\0\0"sv;
 constexpr std::string_view big_magic = "\0\0\xFF\xFF\2\0"sv;
 constexpr uint16_t optional_header_of_64_bits = 0x20B;
+constexpr uint32_t section_is_code = 0x20, section_is_discardable = 0x2000000;
 
 // Where the fields are: in the DOS header, the COFF header, the /bigobj header, the optional header and a section's.
 namespace at {
@@ -29,7 +30,7 @@ constexpr int pe_header = 60;
 constexpr int sections = 2, symbol_table = 8, symbols = 12, optional_size = 16;
 constexpr int big_machine = 6, big_sections = 44, big_symbol_table = 48, big_symbols = 52;
 constexpr int image_base = 24, image_base_of_32_bits = 28;
-constexpr int loaded_size = 8, address = 12, stored_size = 16, offset = 20;
+constexpr int loaded_size = 8, address = 12, stored_size = 16, offset = 20, flags = 36;
 }  // namespace at
 
 // x86, x86-64, ARM64 and ARM64EC.
@@ -107,7 +108,8 @@ std::vector<coff_section> read_coff(const file& from, extent bytes) {
     if (offset != 0) stored = bytes.part(offset, field<uint32_t>(table, row + at::stored_size), "a section");
     // A linker rounds the stored size up, and need not fill the gap with zeros.
     if (!where.is_object && loaded_size != 0) stored.size = std::min<uint64_t>(stored.size, loaded_size);
-    result.push_back({name, where.image_base + field<uint32_t>(table, row + at::address), stored});
+    const bool is_data = (field<uint32_t>(table, row + at::flags) & (section_is_code | section_is_discardable)) == 0;
+    result.push_back({name, where.image_base + field<uint32_t>(table, row + at::address), stored, is_data});
   }
   return result;
 }

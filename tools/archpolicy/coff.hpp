@@ -11,6 +11,7 @@ struct coff_section {
   std::string name;       ///< Its first eight characters, which are all that a program or DLL keeps.
   std::uint64_t address;  ///< Where a program or DLL asks for it to be loaded.
   extent bytes;
+  bool is_data;  ///< It is loaded, and holds no instructions.
 };
 
 /// Whether a file that starts so is a PE file, a COFF object or a member of an import library.

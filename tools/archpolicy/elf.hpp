@@ -1,50 +1,53 @@
-// libelf, with its failures as exceptions and with the checks for truncation that it leaves to its caller.
+// The sections and symbols of a little-endian ELF file, by the system's <elf.h>. No library reads them, since pip has
+// none to offer a machine that has only a compiler.
 #pragma once
 
-#include <gelf.h>
+#include <elf.h>
 
-#include <memory>
+#include <functional>
 #include <vector>
 
 #include "file.hpp"
 
 namespace inspector {
 
-inline constexpr std::string_view elf_magic = "\177ELF";
-inline constexpr std::string_view thin_archive_magic = "!<thin>\n";
+inline constexpr std::string_view elf_magic = ELFMAG;
 
-using elf_handle = std::unique_ptr<Elf, int (*)(Elf*)>;
+/// The fields of a 32-bit file are widened.
+Elf64_Ehdr read_elf_header(std::string_view start);
 
-/// An ELF file or a static library. With `archive`, its next member.
-elf_handle open_elf(const file& from, Elf* archive = nullptr);
-
-/// An ELF file in memory, which must outlive the handle.
-elf_handle open_elf(std::string& bytes);
+/// Whether a file that starts so is an ELF file for a GPU.
+bool is_cubin(std::string_view start);
 
 struct elf_section {
-  Elf_Scn* handle;
-  GElf_Shdr header;
-  std::string_view name;
+  Elf64_Shdr header;
+  std::string name;  ///< Its start, if it is longer than any that is sought.
   extent bytes;
-
-  /// Reads the section. Its data lives as long as the ELF handle.
-  Elf_Data* data() const;
-  std::string_view text() const;
 };
 
-GElf_Ehdr header_of(Elf* elf);
+class elf_file {
+ public:
+  /// `read` gives any part of `bytes`, where the ELF file lies.
+  elf_file(extent bytes, std::function<std::string(extent)> read);
 
-/// The sections of the ELF file that lies at `bytes`, by index.
-std::vector<elf_section> sections_of(Elf* elf, extent bytes);
+  const Elf64_Ehdr& header() const { return header_; }
+  const std::vector<elf_section>& sections() const { return sections_; }
 
-/// The first section of this name that has contents, or null.
-const elf_section* find_section(const std::vector<elf_section>& sections, std::string_view name);
+  /// The first section of this name that has contents, or null.
+  const elf_section* find(std::string_view name) const;
+  std::string contents(const elf_section& section) const;
+  std::string contents(std::size_t index) const;
+  std::vector<Elf64_Sym> symbols(const elf_section& table) const;
 
-/// Throws libelf's last error if `result` is null.
-template <class T>
-T* elf_checked(T* result) {
-  if (result == nullptr) throw bad_input(std::string("truncated or corrupt ELF file: ") + elf_errmsg(-1));
-  return result;
-}
+ private:
+  bool is_wide() const { return header_.e_ident[EI_CLASS] == ELFCLASS64; }
+
+  std::function<std::string(extent)> read_;
+  Elf64_Ehdr header_;
+  std::vector<elf_section> sections_;
+};
+
+/// The name that starts `at` bytes into a string table, or its first `longest` characters.
+std::string_view elf_name(std::string_view table, std::size_t at, std::size_t longest = std::string_view::npos);
 
 }  // namespace inspector

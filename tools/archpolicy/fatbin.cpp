@@ -13,7 +13,6 @@ using std::uint16_t;
 using std::uint32_t;
 using std::uint64_t;
 
-constexpr uint64_t container_header_bytes = 16;
 constexpr uint64_t image_header_bytes = 64;  // The least. Options and attributes may follow.
 
 // Where the fields of an image's header are.
@@ -103,6 +102,10 @@ const char* name_of(image_kind kind) {
 const char* name_of(codec compression) {
   constexpr const char* names[] = {"none", "lz4", "zstd"};
   return names[static_cast<int>(compression)];
+}
+
+image bare_image(image_kind kind, archpolicy::target marked, extent bytes, version format) {
+  return {kind, marked, codec::none, format, bytes, bytes.size, bytes.size, true};
 }
 
 std::vector<container> read_containers(const file& from, extent section, uint64_t& entries) {

@@ -9,6 +9,7 @@
 namespace inspector {
 
 inline constexpr std::string_view fatbin_magic = "\x50\xED\x55\xBA";
+inline constexpr std::uint64_t container_header_bytes = 16;
 inline constexpr std::uint64_t max_image_bytes = std::uint64_t{1} << 30;
 inline constexpr std::uint64_t max_images_per_container = 256;
 inline constexpr std::uint64_t max_entries_per_library = 1 << 17;  ///< Containers and images together.
@@ -30,10 +31,14 @@ struct image {
   bool readable = false;  ///< Whether it is a cubin or PTX that `unpack` can give.
 };
 
+/// A cubin or PTX that lies in no fatbin.
+image bare_image(image_kind kind, archpolicy::target marked, extent bytes, version format = {});
+
 enum class container_role {
   whole,        ///< The code of a source file.
   relocatable,  ///< The code of an -rdc source file, before the device link.
   linked,       ///< The output of a device link.
+  embedded,     ///< Code that a binary keeps as its own data.
 };
 
 struct container {

@@ -1,10 +1,10 @@
 #include "format.hpp"
 
-#include <ar.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 
+#include "ar.hpp"
 #include "code.hpp"
 #include "coff.hpp"
 #include "elf.hpp"
@@ -27,7 +27,7 @@ constexpr signature signatures[] = {
     {"ustar  \0"sv, format::package, 257},
     {elf_magic, format::elf},
     {fatbin_magic, format::fatbin},
-    {ARMAG, format::archive},
+    {ar_magic, format::archive},
     {thin_archive_magic, format::archive},
     {"PK\3\4", format::package},
     {"\xED\xAB\xEE\xDB", format::package},     // RPM

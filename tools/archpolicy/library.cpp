@@ -1,7 +1,5 @@
 #include "library.hpp"
 
-#include <ar.h>
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -9,6 +7,7 @@
 #include "code.hpp"
 #include "coff.hpp"
 #include "elf.hpp"
+#include "embedded.hpp"
 
 namespace inspector {
 
@@ -32,17 +31,17 @@ std::map<std::uint64_t, std::uint64_t> link_pointers(std::string_view wrappers, 
 }
 
 // The addresses of the containers that device links made. In an object, their offsets in their section.
-std::set<std::uint64_t> linked_addresses(const std::vector<elf_section>& sections, bool is_object) {
-  const elf_section* wrappers = find_section(sections, ".nvFatBinSegment");
+std::set<std::uint64_t> linked_addresses(const elf_file& elf) {
+  const elf_section* wrappers = elf.find(".nvFatBinSegment");
   if (wrappers == nullptr) return {};
-  auto pointers = link_pointers(wrappers->text(), wrappers->header.sh_addr);
+  auto pointers = link_pointers(elf.contents(*wrappers), wrappers->header.sh_addr);
 
   // Some linkers leave a pointer's value to its relocation alone.
-  const elf_section* relocations = find_section(sections, is_object ? ".rela.nvFatBinSegment" : ".rela.dyn");
+  const elf_section* relocations = elf.find(elf.header().e_type == ET_REL ? ".rela.nvFatBinSegment" : ".rela.dyn");
   if (relocations != nullptr && !pointers.empty()) {
-    Elf_Data* data = relocations->data();
-    GElf_Rela relocation;
-    for (int index = 0; gelf_getrela(data, index, &relocation) != nullptr; ++index) {
+    const std::string table = elf.contents(*relocations);
+    for (std::size_t at = 0; at + sizeof(Elf64_Rela) <= table.size(); at += sizeof(Elf64_Rela)) {
+      const auto relocation = field<Elf64_Rela>(table, at);
       const auto pointer = pointers.find(relocation.r_offset);
       if (pointer != pointers.end() && pointer->second == 0) pointer->second = relocation.r_addend;
     }
@@ -62,29 +61,31 @@ class library_reader {
   void add_fatbin() { result.containers = read_containers(from_, from_.whole(), entries_); }
 
   void add_ptx() {
-    check_limit("the size of a PTX file", from_.whole().size, max_image_bytes);
     const std::optional<ptx_header> header = read_ptx_header(from_.read_start(from_.whole(), max_ptx_header_bytes));
     if (!header) throw not_read("it does not start with PTX's .version and .target");
-    add_image(image_kind::ptx, header->target, from_.whole(), "").format = header->isa;
+    add_image(bare_image(image_kind::ptx, header->target, from_.whole(), header->isa), "");
   }
 
-  void add_elf(Elf* elf, extent bytes, const std::string& member) {
-    const GElf_Ehdr header = header_of(elf);
-    if (header.e_machine == EM_CUDA) {
-      check_limit("a cubin's size", bytes.size, max_image_bytes);
-      add_image(image_kind::cubin, read_cubin(from_.read(bytes)).target, bytes, member);
-      return;
+  void add_elf(extent bytes, const std::string& member) {
+    if (is_cubin(from_.read_start(bytes, sizeof(Elf64_Ehdr)))) {
+      return add_image(bare_image(image_kind::cubin, read_cubin(from_.read(bytes)).target, bytes), member);
     }
 
-    const std::vector<elf_section> sections = sections_of(elf, bytes);
-    const std::set<std::uint64_t> linked = linked_addresses(sections, header.e_type == ET_REL);
+    const elf_file elf(bytes, [&](extent part) { return from_.read(part); });
+    const std::set<std::uint64_t> linked = linked_addresses(elf);
     const std::size_t before = result.containers.size();
-    for (const elf_section& section : sections) {
+    std::vector<extent> data;
+    for (const elf_section& section : elf.sections()) {
       const bool relocatable = section.name == "__nv_relfatbin";
-      if (!relocatable && section.name != ".nv_fatbin") continue;
-      add_section(section.bytes, section.header.sh_addr, relocatable, linked, member);
+      const Elf64_Shdr& header = section.header;
+      if (relocatable || section.name == ".nv_fatbin") {
+        add_section(section.bytes, header.sh_addr, relocatable, linked, member);
+      } else if (header.sh_type == SHT_PROGBITS && (header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC) {
+        data.push_back(section.bytes);
+      }
     }
-    if (find_section(sections, ".nvFatBinSegment") != nullptr) expect_containers_past(before);
+    if (elf.find(".nvFatBinSegment") != nullptr) expect_containers_past(before);
+    add_data(data, member);
   }
 
   // An object's pointers hold their offsets in the section, whose address is 0. So one rule serves it and a DLL.
@@ -102,71 +103,40 @@ class library_reader {
     }
 
     const std::size_t before = result.containers.size();
+    std::vector<extent> data;
     for (const coff_section& section : sections) {
       const bool relocatable = section.name == "__nv_rel";
-      if (!relocatable && section.name != ".nv_fatb") continue;
-      add_section(section.bytes, section.address, relocatable, linked, member);
-    }
-    if (registers) expect_containers_past(before);
-  }
-
-  void add_archive(Elf* archive) {
-    bool objects = false;
-    std::uint64_t members = 0;
-    for (std::uint64_t end = SARMAG; end < from_.whole().size;) {
-      const std::string header = from_.read(from_.whole().part(end, sizeof(ar_hdr), "a member's header"));
-      if (elf_rand(archive, end) != end) throw bad_input("corrupt: no member's header at byte " + std::to_string(end));
-      check_limit("the number of members", ++members, max_package_members);
-      // libelf cuts a member down to what is left of the file, so the size comes from the header.
-      const std::string size = header.substr(offsetof(ar_hdr, ar_size), sizeof(ar_hdr::ar_size));
-      const extent bytes =
-          from_.whole().part(end + sizeof(ar_hdr), std::strtoull(size.c_str(), nullptr, 10), "a member");
-      end = bytes.end() + bytes.size % 2;
-      if (starts_with(header, "#1/")) {
-        add_bsd_member(bytes, std::strtoull(&header[3], nullptr, 10));
-      } else if (add_member(archive, bytes)) {
-        objects = true;
+      if (relocatable || section.name == ".nv_fatb") {
+        add_section(section.bytes, section.address, relocatable, linked, member);
+      } else if (section.is_data && section.name != ".nvFatBi") {
+        data.push_back(section.bytes);
       }
     }
+    if (registers) expect_containers_past(before);
+    add_data(data, member);
+  }
 
-    result.is_package = !objects && !result.others.empty();
-    if (!objects && !result.is_package && members > 0) throw bad_input("truncated: an index and no member");
-    // Only the index shows that a library was cut between two members.
-    std::size_t count = 0;
-    const Elf_Arsym* index = elf_getarsym(archive, &count);
-    for (std::size_t i = 0; index != nullptr && i + 1 < count; ++i) {
-      from_.whole().part(index[i].as_off, sizeof(ar_hdr), "a member that the index names");
+  void add_archive() {
+    const std::vector<archive_member> members = read_ar(from_);
+    for (const archive_member& member : members) {
+      const std::string start = from_.read_start(member.bytes, start_bytes);
+      const format kind = format_of(start);
+      if (kind != format::elf && kind != format::coff) {
+        result.others.push_back(member);
+        continue;
+      }
+      try {
+        check_image_file(kind, start, member.bytes.size);
+        kind == format::elf ? add_elf(member.bytes, member.name) : add_coff(member.bytes, member.name);
+      } catch (const bad_input& error) {
+        throw bad_input(member.name + ": " + error.what());
+      }
     }
+    result.is_package = !members.empty() && result.others.size() == members.size();
     if (has_member("debian-binary") && !has_member("data.tar")) throw bad_input("truncated: a .deb without its data");
   }
 
  private:
-  // False if it is not an object.
-  bool add_member(Elf* archive, extent bytes) {
-    const elf_handle member = open_elf(from_, archive);
-    const std::string name = elf_checked(elf_getarhdr(member.get()))->ar_name;
-    check_limit("the length of a member's name", name.size(), max_member_name);
-    if (name == "/" || name == "//" || name == "/SYM64/") return false;
-
-    const format kind = format_of(from_.read_start(bytes, start_bytes));
-    try {
-      if (kind == format::elf) add_elf(member.get(), bytes, name);
-      if (kind == format::coff) add_coff(bytes, name);
-    } catch (const bad_input& error) {
-      throw bad_input(name + ": " + error.what());
-    }
-    if (kind == format::elf || kind == format::coff) return true;
-    result.others.push_back({name, bytes});
-    return false;
-  }
-
-  // BSD's `ar` stores the name ahead of the contents, where libelf expects the contents. So it is read as a package is.
-  void add_bsd_member(extent bytes, std::uint64_t name_length) {
-    check_limit("the length of a member's name", name_length, max_member_name);
-    const std::string name = from_.read(bytes.part(0, name_length, "a member's name"));
-    result.others.push_back({name.substr(0, name.find('\0')), {bytes.offset + name_length, bytes.size - name_length}});
-  }
-
   bool has_member(std::string_view start) const {
     return std::any_of(result.others.begin(), result.others.end(),
                        [&](const archive_member& each) { return starts_with(each.name, start); });
@@ -174,7 +144,7 @@ class library_reader {
 
   // Sections that overlap would have the same bytes read again and again.
   void count_section(extent bytes) {
-    check_limit("the size of the fatbin sections", section_bytes_ += bytes.size, from_.whole().size);
+    check_limit("the size of the sections", section_bytes_ += bytes.size, from_.whole().size);
   }
 
   void add_section(extent bytes, std::uint64_t address, bool relocatable, const std::set<std::uint64_t>& linked,
@@ -193,17 +163,18 @@ class library_reader {
     throw bad_input("it registers fatbins, but they are not in their usual sections");
   }
 
+  void add_data(const std::vector<extent>& sections, const std::string& member) {
+    for (const extent section : sections) count_section(section);
+    for (container& next : find_embedded(from_, sections, entries_)) {
+      next.member = member;
+      result.containers.push_back(std::move(next));
+    }
+  }
+
   // An image that is a file of its own stands for a container.
-  image& add_image(image_kind kind, archpolicy::target marked, extent bytes, const std::string& member) {
+  void add_image(const image& entry, const std::string& member) {
     check_limit("the number of containers and images", entries_ += 2, max_entries_per_library);
-    image entry;
-    entry.kind = kind;
-    entry.marked = marked;
-    entry.payload = bytes;
-    entry.stored_bytes = entry.unpacked_bytes = bytes.size;
-    entry.readable = true;
-    result.containers.push_back({bytes.offset, member, container_role::whole, {entry}});
-    return result.containers.back().images.back();
+    result.containers.push_back({entry.payload.offset, member, container_role::whole, {entry}});
   }
 
   const file& from_;
@@ -213,16 +184,19 @@ class library_reader {
 
 }  // namespace
 
+void check_image_file(format kind, std::string_view start, std::uint64_t size) {
+  if (kind == format::ptx) check_limit("the size of a PTX file", size, max_image_bytes);
+  if (is_cubin(start)) check_limit("a cubin's size", size, max_image_bytes);
+}
+
 library read_library(const file& from, format kind) {
-  if (from.read_start(from.whole(), SARMAG) == thin_archive_magic) {
-    throw bad_input("a thin archive holds no code: name its objects");
-  }
+  check_image_file(kind, from.read_start(from.whole(), sizeof(Elf64_Ehdr)), from.whole().size);
   library_reader reader(from);
-  if (kind == format::elf) reader.add_elf(open_elf(from).get(), from.whole(), "");
+  if (kind == format::elf) reader.add_elf(from.whole(), "");
   if (kind == format::coff) reader.add_coff(from.whole(), "");
   if (kind == format::fatbin) reader.add_fatbin();
   if (kind == format::ptx) reader.add_ptx();
-  if (kind == format::archive) reader.add_archive(open_elf(from).get());
+  if (kind == format::archive) reader.add_archive();
   return std::move(reader.result);
 }
 

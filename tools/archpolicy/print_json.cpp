@@ -13,7 +13,7 @@ json version_or_null(version v) { return v ? json(to_string(v)) : json(); }
 std::string short_name(archpolicy::target t) { return t.name().c_str() + 3; }
 
 json container_json(const judged_container& each) {
-  constexpr const char* roles[] = {"whole", "relocatable", "linked"};
+  constexpr const char* roles[] = {"whole", "relocatable", "linked", "embedded"};
   json result = {{"offset", each.offset}, {"role", roles[static_cast<int>(each.role)]}, {"judged", each.judged}};
   if (!each.member.empty()) result["member"] = each.member;
   if (each.kernels) result["kernels"] = *each.kernels;

@@ -35,12 +35,14 @@ bool selection::excludes(const std::string& path) const {
   return std::any_of(excluded_.begin(), excluded_.end(), [&](const std::string& each) { return matches(each, path); });
 }
 
+bool selection::would_include(const std::string& path) const {
+  return included_.empty() || std::any_of(included_.begin(), included_.end(),
+                                          [&](const included_pattern& each) { return matches(each.text, path); });
+}
+
 bool selection::includes(const std::string& path) {
-  bool included = included_.empty();
-  for (included_pattern& each : included_) {
-    if (matches(each.text, path)) included = each.matched = true;
-  }
-  return included;
+  for (included_pattern& each : included_) each.matched = each.matched || matches(each.text, path);
+  return would_include(path);
 }
 
 std::vector<std::string> selection::unmatched() const {

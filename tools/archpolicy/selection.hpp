@@ -13,7 +13,9 @@ class selection {
   void exclude(const std::string& pattern);
 
   bool excludes(const std::string& path) const;
-  /// True of every path if no pattern was given. It notes the patterns that match.
+  /// True of every path if no pattern was given.
+  bool would_include(const std::string& path) const;
+  /// The same, for a binary. It notes the patterns that match.
   bool includes(const std::string& path);
 
   /// The patterns of `include` that no path has matched.

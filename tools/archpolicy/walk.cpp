@@ -28,6 +28,11 @@ bool ends_with_payload(const file& script) {
   return script.read({script.whole().size - length, length}).find('\0') != std::string::npos;
 }
 
+format kind_of(const std::string& name, std::string_view start) {
+  const format kind = format_of(start);
+  return kind == format::other && named_like_ptx(name) ? format::ptx : kind;
+}
+
 class walker {
  public:
   walker(const std::string& root, selection& chosen, const visitor& visit)
@@ -41,10 +46,12 @@ class walker {
   bool is_excluded(const std::string& name) const { return chosen_.excludes(name.substr(root_.size())); }
   bool is_included(const std::string& name) { return name == root_ || chosen_.includes(name.substr(root_.size())); }
 
+  // False if the action failed, which is then reported.
   template <class Action>
-  void guarded(const std::string& name, Action action) {
+  bool guarded(const std::string& name, Action action) {
     try {
       action();
+      return true;
     } catch (const not_read& error) {
       (name == root_ ? visit_.unreadable : visit_.skipped)(name, error.what());
     } catch (const bad_input& error) {
@@ -52,6 +59,7 @@ class walker {
     } catch (const fs::filesystem_error& error) {
       visit_.unreadable(error.path1().empty() ? name : error.path1().string(), error.code().message());
     }
+    return false;
   }
 
   // Links are followed, as some installers make a whole tree of them, but nothing is visited twice.
@@ -95,8 +103,7 @@ class walker {
   void visit_file(const std::string& name, const file& from, int depth) {
     if (depth == 0) package_bytes_ = package_members_ = 0;
     const std::string start = from.read_start(from.whole(), start_bytes);
-    format kind = format_of(start);
-    if (kind == format::other && named_like_ptx(name)) kind = format::ptx;
+    const format kind = kind_of(name, start);
     if (is_app_image(start)) visit_.skipped(name, "the file system of an AppImage is not read");
     if (is_binary(kind)) return visit_binary(name, from, kind, depth);
     if (kind == format::other && name == root_) check_other_file(name, start);
@@ -163,30 +170,47 @@ class walker {
   // `depth` is that of the member's package. False if the member is passed over.
   bool visit_member(const std::string& name, const package_member& member, const member_reader& read, int depth) {
     check_limit("the length of a member's name", member.name.size(), max_member_name);
-    check_limit("a member's size", member.size.value_or(0), max_member_bytes);
-    check_limit("the unpacked size", package_bytes_ += member.size.value_or(0), max_package_bytes);
     check_limit("the number of members", ++package_members_, max_package_members);
-    if (!member.has_contents || is_excluded(name)) return false;
+    if (is_excluded(name)) return false;
+
+    // A member that no --include names is held to the limits only if it turns out to be a package.
+    const bool is_wanted = !member.has_contents || chosen_.would_include(name.substr(root_.size()));
+    const std::uint64_t declared = member.size.value_or(0);
+    if (is_wanted) count_bytes(name, declared, declared);
+    if (!member.has_contents) return false;
 
     const std::string start = read(start_bytes);
     bool needed = false;
     guarded(name, [&] { needed = needs_reading(name, start); });
     if (!needed) return false;
+    if (!is_wanted) count_bytes(name, declared, declared);
+    const format kind = kind_of(name, start);
     // A compressed file or a static library counts towards the depth only once it holds a binary or a package.
-    if (format_of(start) != format::script) check_depth(depth);
+    if (kind != format::script) check_depth(depth);
+    if (!guarded(name, [&] { check_image_file(kind, start, declared); })) return true;
 
     file copy;
     for (std::string block = start; !block.empty(); block = read(block_bytes)) {
       const std::uint64_t size = copy.whole().size + block.size();
       if (size > member.size.value_or(size)) throw bad_input("corrupt: a member is longer than it declares");
       if (!member.size) {
-        check_limit("a member's size", size, max_member_bytes);
-        check_limit("the unpacked size", package_bytes_ += block.size(), max_package_bytes);
+        count_bytes(name, size, block.size());
+        check_image_file(kind, start, size);
       }
       copy.append(block);
     }
     guarded(name, [&] { visit_file(name, copy, depth + 1); });
     return true;
+  }
+
+  // Going on past a limit would take the time that the limit is there to save, so the whole package ends here.
+  void count_bytes(const std::string& name, std::uint64_t size, std::uint64_t added) {
+    try {
+      check_limit("its size", size, max_member_bytes);
+      check_limit("the unpacked size so far", package_bytes_ += added, max_package_bytes);
+    } catch (const bad_input& error) {
+      throw bad_input("at " + name + ", " + error.what() + ". --exclude leaves a member out");
+    }
   }
 
   const std::string& root_;
