@@ -13,6 +13,15 @@ __all__ = ["gencode", "get_include"]
 _PREFIX = Path(__file__).resolve().parent
 
 
+def __getattr__(name: str) -> str:
+    """Gives `__version__`. The look-up takes longer than the rest of the import, so it waits until it is asked for."""
+    if name != "__version__":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib.metadata import version
+
+    return version(__name__)
+
+
 def get_include() -> str:
     """The folder to put on the include path. It has the headers of the library and of its kernels."""
     return str(_PREFIX / "include")
@@ -30,7 +39,7 @@ def gencode(
     feature: str | Iterable[str] = "",
     family: str | Iterable[str] = "",
 ) -> list[str]:
-    """nvcc's flags for a list such as "8.0 9.0a+PTX". The options are those of archpolicy_target_architectures.
+    """nvcc's flags for a list such as "8.0+PTX 9.0a". The options are those of archpolicy_target_architectures.
 
     The report and any notices go to standard error. Raises ValueError if the list or an option is refused.
     """

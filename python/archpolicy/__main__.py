@@ -1,15 +1,16 @@
-"""Starts the archpolicy command, which lies beside its libraries in this package."""
+"""Starts the archpolicy command."""
 
-import os
 import signal
 import sys
-from pathlib import Path
+
+from archpolicy import _bridge
 
 
 def main() -> None:
-    # Python ignores SIGPIPE and the command would inherit that, so `| head` would end in an error.
+    # Python's handling of these would turn `| head` and Ctrl-C into errors of the file that is being read.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    os.execv(Path(__file__).resolve().parent / "bin" / "archpolicy", ["archpolicy", *sys.argv[1:]])
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.exit(_bridge.run(["archpolicy", *sys.argv[1:]]))
 
 
 if __name__ == "__main__":

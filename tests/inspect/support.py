@@ -175,9 +175,24 @@ def cpio(members: dict[str, bytes], links: int = 1) -> bytes:
     return result
 
 
+def portable_cpio(members: dict[str, bytes]) -> bytes:
+    """POSIX's form, in octal."""
+    result = b""
+    for name, data in {**members, "TRAILER!!!": b""}.items():
+        fields = (0, 1, 0o100644, 0, 0, 1, 0, 0, len(name) + 1, len(data))
+        result += (b"070707" + b"%06o" * 7 + b"%011o%06o%011o") % fields + name.encode() + b"\0" + data
+    return result
+
+
 def rpm(payload: bytes) -> bytes:
-    """A lead, an empty signature and an empty header ahead of the payload."""
-    return b"\xed\xab\xee\xdb\x03".ljust(96, b"\0") + b"\x8e\xad\xe8\x01".ljust(16, b"\0") * 2 + payload
+    """A lead, a signature that is padded and a header that is not, ahead of the payload."""
+    header = struct.pack(">4s4xII", b"\x8e\xad\xe8\x01", 1, 3) + b"x" * 19
+    return b"\xed\xab\xee\xdb\x03".ljust(96, b"\0") + header + bytes(5) + header + payload
+
+
+def lz4(data: bytes) -> bytes:
+    """A frame of one block that is not compressed."""
+    return b"\x04\x22\x4d\x18\x60\x40\x82" + struct.pack("<I", len(data) | 1 << 31) + data + bytes(4)
 
 
 class Case(unittest.TestCase):

@@ -50,6 +50,7 @@ class Limits(Case):
             answer = self.check(2, [member(name, start, 1)])
             self.assertIn(f"/{name}: not read: {reason} is {GIB + 512}, past the limit", answer)
             self.assertIn("runs 1 binary", answer)
+        self.assertNotIn("no device code found", self.check(2, [member("k.ptx", ptx(), 1)], "--exclude=*.fatbin"))
 
 
 if __name__ == "__main__":

@@ -5,8 +5,24 @@ import gzip
 import lzma
 import tarfile
 import unittest
+import zipfile
 
-from support import Case, archived, container, cpio, deb, inspect, ptx, rpm, run, tarred, zipped, zstd
+from support import (
+    Case,
+    archived,
+    container,
+    cpio,
+    deb,
+    inspect,
+    lz4,
+    portable_cpio,
+    ptx,
+    rpm,
+    run,
+    tarred,
+    zipped,
+    zstd,
+)
 
 FATBIN = container("80")
 
@@ -29,6 +45,9 @@ class Packages(Case):
 
     def test_every_kind_of_package_under_any_name(self) -> None:
         members = {"lib/k": FATBIN}
+        tar = tarred(members)
+        link = zipfile.ZipInfo("liblink.so")
+        link.external_attr = 0o120777 << 16
         for kind, (data, inside) in {
             "zip": (zipped(members), "lib/k"),
             "zip after a script": (b"#!/usr/bin/env python3\n" + zipped(members), "lib/k"),
@@ -38,6 +57,16 @@ class Packages(Case):
             "tar.bz2": (bz2.compress(tarred(members)), "lib/k"),
             "tar.xz": (lzma.compress(tarred(members)), "lib/k"),
             "tar.zst": (zstd(tarred(members)), "lib/k"),
+            "tar.lz4": (lz4(tarred(members)), "lib/k"),
+            "tar.gz in two pieces": (b"".join(map(gzip.compress, (tar[:600], tar[600:]))), "lib/k"),
+            "tar.gz without an end": (gzip.compress(tar[:1024]), "lib/k"),
+            "tar.gz.zst": (zstd(gzip.compress(tar)), "lib/k"),
+            "tar that ends with a zip": (tarred({"k": FATBIN, "z": zipped({"text": b"a"})}), "k"),
+            "tar with a long name": (tarred({"é" * 200: FATBIN}), "é" * 200),
+            "zip with a name in UTF-8": (zipped({"é": FATBIN}), "é"),
+            "zip with a link": (zipped({link: b"\1", "k": FATBIN}), "k"),
+            "POSIX's cpio": (portable_cpio({"odd": b"1", **members}), "lib/k"),
+            "cpio after data": (cpio({"data": bytes(100001), **members}), "lib/k"),
             "deb": (deb(members), "data.tar.xz/lib/k"),
             "ar": (archived({"k/": FATBIN}), "k"),
             "BSD's ar": (archived({"#1/8": b"long\0\0\0\0" + FATBIN}), "long"),
@@ -81,6 +110,10 @@ class Packages(Case):
         self.refuses(zipped({"k": FATBIN})[:-30], "a zip file without its directory")
         self.refuses(gzip.compress(tarred({"k": FATBIN}))[:-40], "truncated or corrupt package")
         self.refuses(tarred({"a": FATBIN, "b": FATBIN})[:1024], "a tar file without its end")
+        for pack in (bytes, gzip.compress):
+            two = tarred({"a": FATBIN, "second": FATBIN})
+            self.refuses(pack(two.replace(b"second", b"sekond")), "truncated or corrupt package")
+            self.refuses(pack(cpio({"a": FATBIN})[:-124]), "truncated or corrupt package")
         self.refuses(archived({"debian-binary": b"2.0\n"}), "a .deb without its data")
         self.refuses(rpm(b"\x5d\0\0 of another compression"), "whose compression is not read")
 

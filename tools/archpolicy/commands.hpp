@@ -30,4 +30,7 @@ void print_json(const inspection& result, const query& asked);
 void print_table();
 exit_code print_devices();
 
+/// Runs the subcommand that `argv` names, and reports any error.
+exit_code run_command_line(int argc, char** argv);
+
 }  // namespace inspector

@@ -1,8 +1,5 @@
 #include "fatbin.hpp"
 
-#include <lz4.h>
-#include <zstd.h>
-
 #include "elf.hpp"
 
 namespace inspector {
@@ -39,8 +36,7 @@ image_kind kind_of(uint16_t code) {
 void check_payload(const file& from, const image& entry) {
   const std::string start = from.read_start(entry.payload, 18);  // The longest header of a zstd frame.
   if (entry.compression == codec::zstd) {
-    const uint64_t size = ZSTD_getFrameContentSize(start.data(), start.size());
-    if (size != entry.unpacked_bytes && size != ZSTD_CONTENTSIZE_UNKNOWN) {
+    if (!starts_zstd_frame(start, entry.unpacked_bytes)) {
       corrupt("no zstd frame of the declared size", entry.payload.offset);
     }
   } else if (entry.compression == codec::lz4) {
@@ -138,11 +134,7 @@ std::string unpack(const file& from, const image& entry) {
   if (entry.compression == codec::none) return packed;
 
   std::string plain(entry.unpacked_bytes, '\0');
-  const std::size_t size = entry.compression == codec::zstd
-                               ? ZSTD_decompress(plain.data(), plain.size(), packed.data(), packed.size())
-                               : LZ4_decompress_safe(packed.data(), plain.data(), static_cast<int>(packed.size()),
-                                                     static_cast<int>(plain.size()));
-  if (size != plain.size()) {
+  if (!decompress(entry.compression, packed, plain)) {
     corrupt(std::string(name_of(entry.compression)) + " data that does not unpack", entry.payload.offset);
   }
   return plain;

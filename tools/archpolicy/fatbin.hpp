@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "codec.hpp"
 #include "file.hpp"
 #include "releases.hpp"
 
@@ -15,7 +16,6 @@ inline constexpr std::uint64_t max_images_per_container = 256;
 inline constexpr std::uint64_t max_entries_per_library = 1 << 17;  ///< Containers and images together.
 
 enum class image_kind { cubin, ptx, lto, other };
-enum class codec { none, lz4, zstd };
 
 const char* name_of(image_kind kind);
 const char* name_of(codec compression);

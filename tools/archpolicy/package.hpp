@@ -1,12 +1,10 @@
-// The members of a package, through libarchive.
+// The members of a package. CMake's build reads them in system/package.cpp, and the wheel's through Python.
 #pragma once
 
 #include <memory>
 #include <optional>
 
 #include "file.hpp"
-
-struct archive;
 
 namespace inspector {
 
@@ -19,26 +17,18 @@ struct package_member {
 /// Reads a zip, tar, cpio or RPM file. Any other compressed file is a package of one member that has no name.
 class package_reader {
  public:
-  explicit package_reader(const file& from);
+  virtual ~package_reader() = default;
 
-  /// Whether the file is any of those.
-  bool opened() const { return opened_; }
-  bool is_one_file() const;
+  virtual bool is_one_file() const = 0;
 
   /// Nothing at the end.
-  std::optional<package_member> next_member();
+  virtual std::optional<package_member> next_member() = 0;
 
   /// The next `length` bytes of the member, or fewer at its end, where its checksum is tested.
-  std::string read(std::size_t length);
-
- private:
-  [[noreturn]] void fail() const;
-  std::optional<package_member> read_header();
-
-  std::unique_ptr<archive, int (*)(archive*)> handle_;
-  std::optional<package_member> first_;
-  bool opened_ = false;
-  bool at_start_ = true;
+  virtual std::string read(std::size_t length) = 0;
 };
+
+/// Null if the file is none of those. The reader moves the file's position, and must not outlive it.
+std::unique_ptr<package_reader> open_package(const file& from);
 
 }  // namespace inspector

@@ -55,8 +55,8 @@ std::vector<fault> faults_of(const inspection& result) {
     for (const unread_file& each : *files) faults.push_back({escaped(each.name + ": not read: " + each.reason), {}});
   }
   for (const std::string& path : result.without_code) {
-    const auto is_path = [&](const unread_file& each) { return each.name == path; };
-    if (std::any_of(result.unreadable.begin(), result.unreadable.end(), is_path)) continue;
+    const auto is_within = [&](const unread_file& each) { return starts_with(each.name + "/", path + "/"); };
+    if (std::any_of(result.unreadable.begin(), result.unreadable.end(), is_within)) continue;
     faults.push_back({escaped(path) + ": no device code found", {}});
   }
   for (const library_report& library : result.libraries) add_fault(library, faults);

@@ -112,9 +112,9 @@ class walker {
 
     const bool is_expected = name == root_ || named_like_package(name);
     if (kind == format::script && !is_expected && !ends_with_payload(from)) return;
-    package_reader package(from);
-    if (package.opened() && !package.is_one_file()) return visit_package(name, package, depth);
-    if (package.opened() && kind == format::compressed) return visit_compressed(name, package, depth);
+    const std::unique_ptr<package_reader> package = open_package(from);
+    if (package && !package->is_one_file()) return visit_package(name, *package, depth);
+    if (package && kind == format::compressed) return visit_compressed(name, *package, depth);
     if (kind == format::script && !is_expected) throw not_read("a script with a payload that is not a zip file");
     if (starts_with(start, "PK")) throw bad_input("truncated or corrupt: a zip file without its directory");
     if (kind == format::package || kind == format::compressed) {

@@ -7,7 +7,7 @@ from setuptools import setup  # type: ignore[import-untyped, import-not-found, u
 from torch.utils.cpp_extension import BuildExtension, CUDAExtension
 
 # PyTorch adds no -gencode flags of its own once it sees these.
-architectures = os.environ.get("TORCH_CUDA_ARCH_LIST") or "8.0 9.0a+PTX"
+architectures = os.environ.get("TORCH_CUDA_ARCH_LIST") or "8.0+PTX 9.0a"
 extension = CUDAExtension(
     "scale_extension",
     ["module.cpp", "scale.cu"],

@@ -1,3 +1,4 @@
+// Packages, through libarchive.
 #include "package.hpp"
 
 #include <archive.h>
@@ -8,7 +9,29 @@
 
 namespace inspector {
 
-package_reader::package_reader(const file& from) : handle_(archive_read_new(), archive_read_free) {
+namespace {
+
+class archive_reader final : public package_reader {
+ public:
+  explicit archive_reader(const file& from);
+
+  // "Raw" and "empty" take any file, which counts only if it was compressed.
+  bool opened() const { return !is_one_file() || archive_filter_count(handle_.get()) > 1; }
+
+  bool is_one_file() const override;
+  std::optional<package_member> next_member() override;
+  std::string read(std::size_t length) override;
+
+ private:
+  [[noreturn]] void fail() const;
+  std::optional<package_member> read_header();
+
+  std::unique_ptr<archive, int (*)(archive*)> handle_;
+  std::optional<package_member> first_;
+  bool at_start_ = true;
+};
+
+archive_reader::archive_reader(const file& from) : handle_(archive_read_new(), archive_read_free) {
   archive* handle = handle_.get();
   // Only the directory at its end shows that a zip file is whole.
   archive_read_support_format_zip_seekable(handle);
@@ -25,21 +48,20 @@ package_reader::package_reader(const file& from) : handle_(archive_read_new(), a
   archive_read_support_filter_zstd(handle);
   lseek(from.descriptor(), 0, SEEK_SET);
   if (archive_read_open_fd(handle, from.descriptor(), 1 << 16) != ARCHIVE_OK) fail();
-  // The format is settled by the first header. "Raw" and "empty" take any file, which counts only if it was compressed.
+  // The format is settled by the first header.
   first_ = read_header();
-  opened_ = !is_one_file() || archive_filter_count(handle) > 1;
 }
 
-bool package_reader::is_one_file() const {
+bool archive_reader::is_one_file() const {
   const int kind = archive_format(handle_.get());
   return kind == ARCHIVE_FORMAT_RAW || kind == ARCHIVE_FORMAT_EMPTY;
 }
 
-std::optional<package_member> package_reader::next_member() {
+std::optional<package_member> archive_reader::next_member() {
   return std::exchange(at_start_, false) ? first_ : read_header();
 }
 
-std::optional<package_member> package_reader::read_header() {
+std::optional<package_member> archive_reader::read_header() {
   archive_entry* entry = nullptr;
   const int result = archive_read_next_header(handle_.get(), &entry);
   if (result == ARCHIVE_EOF) {
@@ -61,7 +83,7 @@ std::optional<package_member> package_reader::read_header() {
   return package_member{path != nullptr ? path : "?", size, archive_entry_filetype(entry) == AE_IFREG && !is_link};
 }
 
-std::string package_reader::read(std::size_t length) {
+std::string archive_reader::read(std::size_t length) {
   std::string bytes(length, '\0');
   const la_ssize_t count = archive_read_data(handle_.get(), bytes.data(), length);
   if (count < 0) fail();
@@ -69,9 +91,16 @@ std::string package_reader::read(std::size_t length) {
   return bytes;
 }
 
-void package_reader::fail() const {
+void archive_reader::fail() const {
   const char* reason = archive_error_string(handle_.get());
   throw bad_input(std::string("truncated or corrupt package: ") + (reason != nullptr ? reason : "it cannot be read"));
+}
+
+}  // namespace
+
+std::unique_ptr<package_reader> open_package(const file& from) {
+  auto reader = std::make_unique<archive_reader>(from);
+  return reader->opened() ? std::move(reader) : nullptr;
 }
 
 }  // namespace inspector

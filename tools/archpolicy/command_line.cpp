@@ -2,7 +2,6 @@
 #include <getopt.h>
 
 #include <algorithm>
-#include <clocale>
 #include <cstdio>
 #include <map>
 
@@ -156,17 +155,15 @@ exit_code run(int argc, char** argv) {
 
 }  // namespace
 
-}  // namespace inspector
-
-int main(int argc, char** argv) {
-  // Wheels name their members in UTF-8, which libarchive passes on only in a locale that can hold it.
-  std::setlocale(LC_CTYPE, "C.UTF-8");
+exit_code run_command_line(int argc, char** argv) {
   try {
-    const int status = inspector::run(argc, argv);
+    const exit_code status = run(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw std::runtime_error("cannot write the output");
     return status;
   } catch (const std::exception& error) {
-    inspector::complain(error.what());
-    return inspector::trouble;
+    complain(error.what());
+    return trouble;
   }
 }
+
+}  // namespace inspector
