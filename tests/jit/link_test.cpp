@@ -1,4 +1,6 @@
 // Linking needs no GPU, so every GPU's target is tested here.
+#include <filesystem>
+#include <fstream>
 #include <ostream>
 #include <thread>
 
@@ -35,6 +37,11 @@ doctest::String described(const result& code) {
 }
 
 const jit::options as_ptx{jit::output::ptx, {}};
+
+void write(const std::filesystem::path& file, const std::string& text) {
+  std::filesystem::create_directories(file.parent_path());
+  std::ofstream(file, std::ios::binary) << text;
+}
 
 }  // namespace
 
@@ -148,6 +155,51 @@ TEST_CASE("the cache tells requests apart by every part") {
   jit::clear_cache();
   CHECK(linked(90, {kernel(), op}, as_ptx) != first);
   CHECK(contains(first->bytes, "1234"));
+}
+
+TEST_CASE("a change in a file that a source includes gives the new code") {
+  std::filesystem::remove_all("headers");
+  write("headers/inner/outer.h", "#pragma once\n#include \"../inner/outer.h\"\n#include \"../value.h\"\n");
+  const struct {
+    const char* name;
+    std::string text;
+    std::vector<std::string> flags;
+    bool is_followed = true;
+  } ways[] = {
+      {"set.cu", "#include <value.h>", {"-Iheaders"}},
+      {"set.cu", "#include <value.h>", {"-I", "headers"}},
+      {"set.cu", "#include <value.h>", {"-I headers"}},
+      {"set.cu", "#include <outer.h>", {"--include-path=headers/inner"}},
+      {"set.cu", "/* a\r\n*/ #\t/* b */ include \\\r\n\"headers/value.h\"\r", {}},
+      {"headers/set.cu", "#include \"value.h\"", {}},
+      {"set.cu", "", {"--pre-include=headers/value.h"}},
+      {"set.cu", "", {"-include", "value.h", "-Iheaders"}},
+      {"set.cu", "#include NAME", {"-DNAME=<value.h>", "-Iheaders"}, false},
+  };
+  for (const auto& way : ways) {
+    CAPTURE(&way - ways);
+    const jit::input set = jit::source(way.name, way.text + "\n__global__ void k(int* x) { *x = VALUE; }", way.flags);
+    CHECK(jit::detail::files_included_by({set}).complete == way.is_followed);
+    for (const char* value : {"111111", "222222"}) {
+      write("headers/value.h", std::string("#define VALUE ") + value + "\n");
+      const result code = linked(90, {set}, as_ptx);
+      CHECK(contains(code->bytes, value));
+      CHECK(linked(90, {set}, as_ptx) == code);
+    }
+  }
+
+  const std::string text = "#include <value.h>\n__global__ void k(int* x) { *x = VALUE; }";
+  const jit::input set = jit::source("set.cu", text, {"-Iheaders/ahead", "-Iheaders"});
+  CHECK(contains(linked(90, {set}, as_ptx)->bytes, "222222"));
+  write("headers/ahead/value.h",
+        "#if __has_include(<later.h>)\n#define VALUE 444444\n#else\n#define VALUE 333333\n#endif");
+  CHECK(contains(linked(90, {set}, as_ptx)->bytes, "333333"));
+  write("headers/later.h", "");
+  CHECK(contains(linked(90, {set}, as_ptx)->bytes, "444444"));
+  std::filesystem::remove_all("headers");
+  CHECK(refused(90, {set}, as_ptx).code() == cudaErrorInvalidSource);
+
+  CHECK(jit::detail::files_included_by({row_sum()}).complete);
 }
 
 TEST_CASE("threads that make one request get one result") {

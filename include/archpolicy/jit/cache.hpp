@@ -20,7 +20,7 @@ class cache {
   }
 
   // `make` runs outside the lock, so that one slow link holds up no other. Of two threads that make the same value,
-  // the first to finish wins. A failure is not kept.
+  // the first to finish wins. A failure is not kept. A value is kept under `key` as `make` leaves it.
   template <class Make>
   status find(Key key, std::shared_ptr<const Value>& result, Make make) {
     std::unique_lock<std::mutex> lock(mutex_);
@@ -28,7 +28,7 @@ class cache {
     if (found == entries_.end()) {
       lock.unlock();
       auto value = std::make_shared<Value>();
-      status made = make(*value);
+      status made = make(key, *value);
       if (!made.ok()) return made;
       lock.lock();
       found = entries_.try_emplace(std::move(key), entry{std::move(value), std::move(made)}).first;

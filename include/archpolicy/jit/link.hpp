@@ -2,6 +2,7 @@
 #pragma once
 
 #include <archpolicy/jit/cache.hpp>
+#include <archpolicy/jit/includes.hpp>
 #include <archpolicy/jit/libraries.hpp>
 #include <archpolicy/jit/targets.hpp>
 
@@ -29,13 +30,15 @@ namespace detail {
 
 using link_cache = cache<std::vector<std::string>, binary>;
 
-inline std::vector<std::string> key_of(sm gpu, const std::vector<input>& inputs, const options& how) {
+inline std::vector<std::string> key_of(sm gpu, const std::vector<input>& inputs, const options& how,
+                                       const included_files& files) {
   std::vector<std::string> key{std::to_string(gpu.number)};
   const auto add = [&key](auto kind, const std::vector<std::string>& flags) {
     key.push_back(std::to_string(static_cast<int>(kind)) + " " + std::to_string(flags.size()));
     key.insert(key.end(), flags.begin(), flags.end());
   };
   add(how.output, how.link_flags);
+  add(files.complete, files.marks);
   for (const input& each : inputs) {
     add(each.kind, each.flags);
     key.push_back(each.name);
@@ -154,13 +157,20 @@ class link_job {
 }  // namespace detail
 
 /// Links for the most capable target that the GPU loads, the inputs allow and the linker knows. An input that the GPU
-/// cannot run is refused first. The same request gives the same `result` again at once, from any thread.
+/// cannot run is refused first. The same request gives the same `result` again, from any thread, until a file that a
+/// source includes changes.
 [[nodiscard]] inline status link(sm gpu, const std::vector<input>& inputs, std::shared_ptr<const binary>& result,
                                  const options& how = {}) {
   result.reset();
-  return detail::link_cache::instance().find(detail::key_of(gpu, inputs, how), result, [&](binary& fresh) {
-    return detail::link_job(gpu, inputs, how).run(fresh);
-  });
+  const detail::included_files files = detail::files_included_by(inputs);
+  const auto make = [&](std::vector<std::string>& key, binary& fresh) {
+    status linked = detail::link_job(gpu, inputs, how).run(fresh);
+    // If the key may not tell what NVRTC read, the code joins it. No request finds such an entry without linking, and
+    // equal code is still kept and loaded only once.
+    if (!files.complete || detail::files_included_by(inputs).marks != files.marks) key.push_back(fresh.bytes);
+    return linked;
+  };
+  return detail::link_cache::instance().find(detail::key_of(gpu, inputs, how, files), result, make);
 }
 
 }  // namespace jit

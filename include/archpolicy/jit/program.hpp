@@ -76,7 +76,7 @@ class program {
     status linked = link(gpu.sm, inputs, code, how);
     if (!linked.ok()) return linked;
     const status loaded = detail::load_cache::instance().find(
-        code, loaded_, [&](detail::loaded_library& fresh) { return fresh.load(code); });
+        code, loaded_, [&](const auto&, detail::loaded_library& fresh) { return fresh.load(code); });
     return {loaded, linked.log() + loaded.log()};
   }
 
