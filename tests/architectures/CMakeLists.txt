@@ -8,3 +8,4 @@ add_test(NAME architectures_table COMMAND ${CMAKE_COMMAND} -E compare_files tabl
 include(python.cmake)
 archpolicy_add_python_test(architectures_lists test_lists.py)
 archpolicy_add_python_test(architectures_builds test_builds.py)
+archpolicy_add_python_test(architectures_shipping test_shipping.py)

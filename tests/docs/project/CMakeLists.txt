@@ -9,6 +9,6 @@ target_link_libraries(pages PRIVATE archpolicy::kernels CUDA::toolkit)
 archpolicy_target_architectures(pages ARCHITECTURES 90-virtual)
 
 add_library(my_lib STATIC)
-archpolicy_target_architectures(my_lib ARCHITECTURES "8.0 8.6 9.0a 12.0+PTX" PTX newest COMPRESS size MIN_DRIVER 580)
+archpolicy_target_architectures(my_lib ARCHITECTURES "8.0+PTX 8.6 9.0a 10.0 12.0+PTX" COMPRESS size MIN_DRIVER 580)
 archpolicy_source_architectures(my_lib SOURCES gemm_hopper.cu FEATURE wgmma RESULT has_hopper_gemm)
 archpolicy_source_architectures(my_lib SOURCES gemm_blackwell.cu FAMILY 12.x REQUIRED)
