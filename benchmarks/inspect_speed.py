@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Times `archpolicy inspect` beside `cuobjdump -lelf -lptx` on one file, and checks that they list the same images."""
+"""Times `archpolicy inspect` beside `cuobjdump -lelf -lptx` on one file, and checks that they list the same images.
+
+cuobjdump reads the fatbin sections alone, so the images that the file keeps as its own data are counted apart.
+"""
 
 import argparse
 import json
@@ -46,6 +49,11 @@ def images_in(output: str) -> Counter[tuple[str, str]]:
     return counts
 
 
+def embedded_images(report: str) -> Counter[tuple[str, str]]:
+    containers = [each for each in json.loads(report)["files"][0]["containers"] if each["role"] == "embedded"]
+    return Counter((image["kind"], image["target"].rstrip("af")) for each in containers for image in each["images"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file")
@@ -62,15 +70,18 @@ def main() -> None:
         "inspect --gpu 9.0 --allow-partial": [*ours, "--gpu", "9.0", "--allow-partial"],
     }
     expected = images_in(run(commands["cuobjdump -lelf -lptx"]).output)
+    embedded = embedded_images(run(commands["inspect --json"]).output)
     runs: dict[str, list[Run]] = {name: [] for name in commands}
     for _ in range(args.repetitions):
         for name, command in commands.items():
             result = run(command)
-            if not expected or images_in(result.output) != expected:
+            listed = expected if command[0] == args.cuobjdump else expected + embedded
+            if not expected or images_in(result.output) != listed:
                 sys.exit(f"{name} lists other images than cuobjdump, or none")
             runs[name].append(result._replace(output=""))
 
-    print(f"{sum(expected.values())} images, median of {args.repetitions}, file in the page cache")
+    print(f"{sum(expected.values())} images in fatbin sections, and {sum(embedded.values())} kept as data")
+    print(f"median of {args.repetitions}, file in the page cache")
     peer_seconds = statistics.median(each.seconds for each in runs["cuobjdump -lelf -lptx"])
     for name, results in runs.items():
         seconds = statistics.median(each.seconds for each in results)
