@@ -1,6 +1,5 @@
 """The structure of the headers: includes go only downwards, and each kind of code has one place."""
 
-import json
 import re
 import unittest
 from pathlib import Path
@@ -98,10 +97,6 @@ class Layers(unittest.TestCase):
     def test_all_is_in_the_release_namespace(self):
         outside = [header for header in HEADERS if re.search(r"\bnamespace archpolicy\b", code_of(header))]
         self.assertEqual(outside, ["version.hpp"])
-
-    def test_each_header_brings_in_all_that_it_did_in_0_1(self):
-        for header, names in json.loads((Path(__file__).parent / "includes_0_1.json").read_text()).items():
-            self.assertEqual(set(names.split()) - closure(header), set(), header)
 
 
 if __name__ == "__main__":

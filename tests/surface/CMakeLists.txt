@@ -1,9 +1,9 @@
-archpolicy_add_build_test(surface link)
+archpolicy_add_build_test(surface project)
 
 include(../architectures/python.cmake)
-archpolicy_add_python_test(surface_python 0.2/test_python.py ARCHPOLICY_DIR=${PROJECT_SOURCE_DIR})
+archpolicy_add_python_test(surface_python test_python.py ARCHPOLICY_DIR=${PROJECT_SOURCE_DIR})
 if(TARGET archpolicy_command)
-  archpolicy_add_python_test(surface_command 0.2/test_command.py ARCHPOLICY=$<TARGET_FILE:archpolicy_command>)
+  archpolicy_add_python_test(surface_command test_command.py ARCHPOLICY=$<TARGET_FILE:archpolicy_command>)
 else()
   archpolicy_add_skipped_test(surface_command "ARCHPOLICY_BUILD_TOOLS is off")
 endif()

@@ -53,9 +53,8 @@ status launches(float* x, cudaStream_t stream) {
                        kept.max_shared_bytes(),
                        kept.explain()[0]};
   grid blocks = grid(blocks_for(100, kept.policy())).with_shared_bytes(64).with_cluster_size(1).without_overlap();
-  blocks.may_overlap = true;
   blocks.y = blocks.x * blocks.z;
-  if (blocks.shared_bytes == grid::from_policy || blocks.cluster_size == grid::from_policy) blocks = dim3(2, 2);
+  if (blocks.y == 0) blocks = dim3(2, 2);
   return first_path([&] { return kept.launch(blocks, stream, x, facts[0]); },
                     [&] { return kept.launch(2, stream, x, 0); });
 }

@@ -1,4 +1,9 @@
 #include <archpolicy/jit.hpp>
+#include <archpolicy/version.hpp>
+
+#if ARCHPOLICY_VERSION < 200
+#error "ARCHPOLICY_VERSION must be a number for the preprocessor"
+#endif
 #include <archpolicy/status.hpp>
 
 namespace jit = archpolicy::jit;
@@ -25,4 +30,8 @@ archpolicy::status link_and_load(const void* data, std::size_t size) {
   if (program.code() != nullptr && program.library() != nullptr) outcome = program.find("kernel", kernel);
   jit::clear_cache();
   return outcome;
+}
+
+archpolicy::jit::status reads(const archpolicy::jit::program& program, int& value) {
+  return program.read("variable", value);
 }

@@ -1,4 +1,4 @@
-"""The subcommand, flags and JSON keys that the command gained. ARCHPOLICY is the command."""
+"""The subcommands, flags and JSON keys of the command. ARCHPOLICY is the command."""
 
 import json
 import os
