@@ -22,7 +22,7 @@ if(NOT TORCH_CUDA_ARCH_LIST)
 endif()
 
 add_library(operators MODULE operator.cpp topk.cu)
-target_link_libraries(operators PRIVATE archpolicy::kernels ${TORCH_CPU} ${TORCH_CUDA})
+target_link_libraries(operators PRIVATE archpolicy::archpolicy ${TORCH_CPU} ${TORCH_CUDA})
 archpolicy_target_architectures(operators ARCHITECTURES "${TORCH_CUDA_ARCH_LIST}" DIALECT pytorch COMPRESS size)
 target_include_directories(operators SYSTEM PRIVATE ${TORCH_INCLUDE})
 target_compile_definitions(operators PRIVATE USE_CUDA TORCH_TARGET_VERSION=0x020a000000000000)

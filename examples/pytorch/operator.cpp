@@ -1,4 +1,5 @@
-// Registers torch.ops.archpolicy.topk through PyTorch's stable ABI.
+// Registers the kernel through PyTorch's stable ABI. It has no derivative: python/archpolicy_torch.py builds
+// torch.ops.archpolicy.topk on it.
 #include <torch/csrc/stable/accelerator.h>
 #include <torch/csrc/stable/library.h>
 #include <torch/csrc/stable/ops.h>
@@ -67,7 +68,7 @@ std::tuple<Tensor, Tensor> topk(Tensor input, std::int64_t k, bool largest, bool
 }  // namespace
 
 STABLE_TORCH_LIBRARY(archpolicy, m) {
-  m.def("topk(Tensor input, int k, bool largest, bool sorted) -> (Tensor, Tensor)");
+  m.def("_topk(Tensor input, int k, bool largest, bool sorted) -> (Tensor, Tensor)");
 }
 
-STABLE_TORCH_LIBRARY_IMPL(archpolicy, CUDA, m) { m.impl("topk", TORCH_BOX(&topk)); }
+STABLE_TORCH_LIBRARY_IMPL(archpolicy, CUDA, m) { m.impl("_topk", TORCH_BOX(&topk)); }

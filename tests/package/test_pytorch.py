@@ -102,12 +102,38 @@ class Operator(unittest.TestCase):
                 graph.replay()
                 self.check(result, items, 50)
 
+    def differentiable_forms(self):
+        return (
+            lambda items: self.topk(items, 5)[0],
+            lambda items: torch.ops.archpolicy.topk(items, 5, True, True)[0],
+        )
+
     def test_gradients(self):
         items = torch.randperm(3000, device="cuda").view(3, -1).float().requires_grad_()
-        ours, theirs = (
-            torch.autograd.grad(topk(items, 5)[0].square().sum(), items) for topk in (self.topk, torch.topk)
-        )
-        torch.testing.assert_close(ours, theirs)
+        expected = torch.autograd.grad(items.topk(5)[0].square().sum(), items)
+        for values in self.differentiable_forms():
+            torch.testing.assert_close(torch.autograd.grad(values(items).square().sum(), items), expected)
+
+    def test_forward_derivatives(self):
+        items = torch.randperm(3000, device="cuda").view(3, -1).float()
+        tangent = torch.randn_like(items)
+        expected = torch.func.jvp(lambda items: items.topk(5)[0], (items,), (tangent,))
+        forward_ad = torch.autograd.forward_ad
+        for values in self.differentiable_forms():
+            torch.testing.assert_close(torch.func.jvp(values, (items,), (tangent,)), expected)
+            with forward_ad.dual_level():
+                dual = values(forward_ad.make_dual(items, tangent))
+                torch.testing.assert_close(tuple(forward_ad.unpack_dual(dual)), expected)
+
+    def test_a_derivative_of_an_outer_transform(self):
+        items = torch.randperm(100, device="cuda").float()
+        one = items.new_ones(())
+
+        def derivative(values):
+            return torch.func.grad(lambda items: torch.func.grad(lambda scale: (scale * values(items)).sum())(one))(items)
+
+        for values in self.differentiable_forms():
+            torch.testing.assert_close(derivative(values), derivative(lambda items: items.topk(5)[0]))
 
     def test_compile(self):
         items = torch.randn(3, 1000, device="cuda")
