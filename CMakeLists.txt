@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(archpolicy VERSION 0.2.0 LANGUAGES CXX)
+project(archpolicy VERSION 0.3.0 LANGUAGES CXX)
 
 option(ARCHPOLICY_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ARCHPOLICY_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

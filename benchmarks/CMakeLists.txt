@@ -6,7 +6,7 @@ function(archpolicy_add_benchmark name)
   add_executable(bench_${name} ${ARGN})
   target_include_directories(bench_${name} BEFORE PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR} ${PROJECT_SOURCE_DIR}/tools/retune
                              ${ARCHPOLICY_CCCL_DIR})
-  target_link_libraries(bench_${name} PRIVATE archpolicy::kernels archpolicy_warnings)
+  target_link_libraries(bench_${name} PRIVATE archpolicy::archpolicy archpolicy_warnings)
   if(ARCHPOLICY_BENCH_ARCHITECTURES)
     archpolicy_target_architectures(bench_${name} ARCHITECTURES "${ARCHPOLICY_BENCH_ARCHITECTURES}")
   endif()

@@ -39,3 +39,8 @@ target_compile_options(archpolicy_warnings INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic>"
   "$<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-Wall;-Wextra>"
   "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=-Wall,-Wextra>")
+
+# PyTorch takes the operators and conversions of 16-bit floats from an extension. The examples are built so,
+# since users copy them.
+set(archpolicy_pytorch_flags -D__CUDA_NO_HALF_OPERATORS__ -D__CUDA_NO_HALF_CONVERSIONS__ -D__CUDA_NO_HALF2_OPERATORS__
+                             -D__CUDA_NO_BFLOAT16_CONVERSIONS__)

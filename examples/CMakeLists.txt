@@ -1,10 +1,12 @@
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:${archpolicy_pytorch_flags}>")
+
 add_executable(hello hello.cu)
 target_link_libraries(hello PRIVATE archpolicy::archpolicy archpolicy_warnings)
 include(jit.cmake)
 
 add_library(lines_analyse STATIC lines/analyse.cu)
 target_include_directories(lines_analyse PUBLIC lines)
-target_link_libraries(lines_analyse PUBLIC archpolicy::kernels archpolicy_warnings)
+target_link_libraries(lines_analyse PUBLIC archpolicy::archpolicy archpolicy_warnings)
 # This spells the list out, `all` and `native` included, so that the program can describe its own fatbin.
 archpolicy_target_architectures(lines_analyse ARCHITECTURES ${CMAKE_CUDA_ARCHITECTURES} DIALECT cmake)
 # This one file is nearly all of the program's build, so its targets are compiled side by side.
@@ -21,7 +23,7 @@ add_executable(head_norm head_norm.cu)
 target_link_libraries(head_norm PRIVATE archpolicy::archpolicy archpolicy_warnings)
 
 add_executable(sampling sampling.cu)
-target_link_libraries(sampling PRIVATE archpolicy::kernels archpolicy_warnings)
+target_link_libraries(sampling PRIVATE archpolicy::archpolicy archpolicy_warnings)
 
 # These are projects of their own, whose find_package(archpolicy) is to take the targets of this build.
 file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/archpolicy-config.cmake CONTENT "")

@@ -30,6 +30,12 @@ struct head_norm {
   }
 };
 
+// PyTorch's flags forbid the implicit conversions of 16-bit floats.
+__host__ __device__ inline float widen(__half value) { return __half2float(value); }
+__host__ __device__ inline float widen(__nv_bfloat16 value) { return __bfloat162float(value); }
+__host__ __device__ inline void assign(__half& to, float value) { to = __float2half(value); }
+__host__ __device__ inline void assign(__nv_bfloat16& to, float value) { to = __float2bfloat16(value); }
+
 // `x` is not `const __restrict__`, since the kernel ahead may still be writing it when this one starts.
 template <class T, int HeadSize>
 static __global__ void __launch_bounds__(archpolicy::current_policy<head_norm>.threads)
@@ -54,10 +60,10 @@ static __global__ void __launch_bounds__(archpolicy::current_policy<head_norm>.t
   }
 
   float squares = 0;
-  for (const float value : values.items) squares += value * value;
+  for (const T value : values.items) squares += widen(value) * widen(value);
   squares = archpolicy::shuffle(archpolicy::warp_reduce(current_arch{}, squares, archpolicy::plus{}), 0);
   const float scale = rsqrtf(squares / HeadSize + 1e-6f);
-  for (int i = 0; i < items; ++i) values[i] = static_cast<float>(values[i]) * scale * static_cast<float>(weights[i]);
+  for (int i = 0; i < items; ++i) assign(values[i], widen(values[i]) * scale * widen(weights[i]));
   archpolicy::store_pack(own, values);
 }
 
@@ -91,7 +97,7 @@ static bool agrees_with_cpu(dtype type, int head_size) {
   constexpr int heads = 37;
   const int size = heads * head_size;
   std::vector<T> before(size + head_size);
-  for (std::size_t i = 0; i < before.size(); ++i) before[i] = std::sin(static_cast<float>(i));
+  for (std::size_t i = 0; i < before.size(); ++i) assign(before[i], std::sin(static_cast<float>(i)));
   std::vector<T> after(size);
 
   T* x = nullptr;
@@ -103,10 +109,10 @@ static bool agrees_with_cpu(dtype type, int head_size) {
 
   for (int first = 0; first < size; first += head_size) {
     float squares = 0;
-    for (int i = 0; i < head_size; ++i) squares += std::pow(static_cast<float>(before[first + i]), 2.0f);
+    for (int i = 0; i < head_size; ++i) squares += std::pow(widen(before[first + i]), 2.0f);
     for (int i = 0; i < head_size; ++i) {
-      const float product = static_cast<float>(before[first + i]) * static_cast<float>(before[size + i]);
-      agrees &= std::abs(product / std::sqrt(squares / head_size) - static_cast<float>(after[first + i])) < 0.01f;
+      const float product = widen(before[first + i]) * widen(before[size + i]);
+      agrees &= std::abs(product / std::sqrt(squares / head_size) - widen(after[first + i])) < 0.01f;
     }
   }
   std::printf("%s\n%s, head size %d: %s the CPU\n", done.ok() ? done.explain() : done.message(),

@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
   std::FILE* csv = std::fopen(argv[1], "w");
   if (csv == nullptr) return std::fprintf(stderr, "cannot write %s: %s\n", argv[1], std::strerror(errno)), 2;
   std::fprintf(csv, "# %s,sm_%d,%d,%d,%s\n", gpu.name, gpu.sm.number, gpu.sm_count, gpu.l2_bytes, code.name().c_str());
-  std::fputs("algorithm,type,set,rows,length,k,sorted,chosen,path_us\n", csv);
+  std::fputs("algorithm,type,set,rows,length,k,sorted,path_us\n", csv);
   if (is_wanted("reduce")) bench::sweep_reduce(csv);
   if (is_wanted("scan")) bench::sweep_scan(csv);
   if (is_wanted("topk")) bench::sweep_topk(csv);

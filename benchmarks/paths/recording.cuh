@@ -42,7 +42,7 @@ struct recording {
       set.problems.push_back(
           {{std::stoll(cells.at(3)), std::stoll(cells.at(4))}, std::stoll(cells.at(5)), cells.at(6) == "1"});
       detail::path_times& times = set.times.emplace_back();
-      for (const std::string& time : split(cells.at(8), ' ')) {
+      for (const std::string& time : split(cells.at(7), ' ')) {
         times.push_back(time == "no" ? detail::path_declined : time == "slow" ? detail::path_failed : std::stod(time));
       }
     }

@@ -24,17 +24,13 @@ void write_problem(std::FILE* csv, const Problem& p) {
   std::fprintf(csv, ",%ld,%ld,%ld,%d", p.rows, p.length, p.k, p.sorted);
 }
 
-// The number of the path that a plain call takes. Its result is checked too.
+// Checks the result of a plain call too.
 template <class Workload>
-static int path_of_a_call(Workload& work, const typename Workload::problem& p) {
-  using paths = typename Workload::chooser::paths;
+static void check_plain_call(Workload& work, const typename Workload::problem& p) {
   work.reset(p);
   const archpolicy::status ran = work.template run<typename Workload::chooser>(p);
   check(ran);
   if (!work.check(p)) check(archpolicy::status::error(cudaErrorUnknown, "wrong result: %s", ran.explain()));
-  int path = 0;
-  while (std::strstr(ran.explain(), paths::names[path]) == nullptr) ++path;
-  return path;
 }
 
 // Writes a line for each problem: first those on which `retune` moves the thresholds, and then the sweep's own.
@@ -58,8 +54,8 @@ static void sweep(std::FILE* csv, const char* algorithm, const char* type) {
   for (std::size_t i = 0; i < problems.size(); ++i) {
     std::fprintf(csv, "%s,%s,%s", algorithm, type, i < tuning_problems ? "tune" : "sweep");
     write_problem(csv, problems[i]);
-    std::fprintf(csv, ",%d,", path_of_a_call(work, problems[i]));
-    const char* separator = "";
+    check_plain_call(work, problems[i]);
+    const char* separator = ",";
     for (const double time : times[i]) {
       std::fputs(std::exchange(separator, " "), csv);
       std::fprintf(csv,

@@ -10,12 +10,12 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 /// An execution policy for host code, with `.on(stream)`, `.with<Policies>()`, and `(allocator)` or `(&resource)`.
-/// Reductions, scans and radix sorts run as under `tuned::`; every other algorithm is Thrust's own. Scratch stays
-/// mapped between calls: see `release_scratch`. It waits for its stream and throws as `thrust::cuda::par` does.
-[[maybe_unused]] constexpr thrust_detail::policy<cub_detail::no_policies, thrust_detail::pool_memory<true>, true> par;
+/// Reductions, scans, selects, the calls by key and radix sorts run as under `tuned::`; every other algorithm is
+/// Thrust's own. Scratch stays mapped between calls: see `release_scratch`. It waits for its stream and throws as
+/// `thrust::cuda::par` does.
+[[maybe_unused]] constexpr thrust_detail::policy<cub_detail::no_policies, thrust_detail::pool_memory, true> par;
 
-/// The same for `thrust::cuda::par_nosync`: it waits only where the host needs a result.
-[[maybe_unused]] constexpr thrust_detail::policy<cub_detail::no_policies, thrust_detail::pool_memory<false>, false>
-    par_nosync;
+/// The same for `thrust::cuda::par_nosync`: it waits only where the host needs a result, or to free over 32 MiB.
+[[maybe_unused]] constexpr thrust_detail::policy<cub_detail::no_policies, thrust_detail::pool_memory, false> par_nosync;
 
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -14,7 +14,7 @@ template <class Keys, class In, class KeysOut, class Out, class Count, class Op>
 [[nodiscard]] static status reduce_by_key(void* scratch, std::size_t& scratch_bytes, Keys keys, In in, KeysOut keys_out,
                                           Out out, Count count_out, std::int64_t length, Op op,
                                           cudaStream_t stream = nullptr) {
-  using result = detail::result_of<In, Out>;
+  using result = detail::result_under<In, Out, Op>;
   return detail::by_key::enqueue<result>("reduce_by_key", {scratch, scratch_bytes}, keys, in,
                                          detail::by_key::runs_to(keys_out, out, count_out), length, detail::is_equal{},
                                          detail::restart<result>(op), stream);
@@ -22,7 +22,7 @@ template <class Keys, class In, class KeysOut, class Out, class Count, class Op>
 template <class Keys, class In, class KeysOut, class Out, class Count, class Op>
 [[nodiscard]] static status reduce_by_key(Keys keys, In in, KeysOut keys_out, Out out, Count count_out,
                                           std::int64_t length, Op op, cudaStream_t stream = nullptr) {
-  using result = detail::result_of<In, Out>;
+  using result = detail::result_under<In, Out, Op>;
   return detail::by_key::enqueue<result>("reduce_by_key", detail::scratch(stream), keys, in,
                                          detail::by_key::runs_to(keys_out, out, count_out), length, detail::is_equal{},
                                          detail::restart<result>(op), stream);
@@ -51,7 +51,7 @@ template <class Keys, class KeysOut, class Out, class Count>
 template <class Keys, class In, class Out, class Op>
 [[nodiscard]] static status inclusive_scan_by_key(void* scratch, std::size_t& scratch_bytes, Keys keys, In in, Out out,
                                                   std::int64_t length, Op op, cudaStream_t stream = nullptr) {
-  using result = detail::result_of<In, Out>;
+  using result = detail::result_under<In, Out, Op>;
   return detail::by_key::enqueue<result>("inclusive_scan_by_key", {scratch, scratch_bytes}, keys, in,
                                          detail::by_key::items_to(out, false), length, detail::is_equal{},
                                          detail::restart<result>(op), stream);
@@ -59,7 +59,7 @@ template <class Keys, class In, class Out, class Op>
 template <class Keys, class In, class Out, class Op>
 [[nodiscard]] static status inclusive_scan_by_key(Keys keys, In in, Out out, std::int64_t length, Op op,
                                                   cudaStream_t stream = nullptr) {
-  using result = detail::result_of<In, Out>;
+  using result = detail::result_under<In, Out, Op>;
   return detail::by_key::enqueue<result>("inclusive_scan_by_key", detail::scratch(stream), keys, in,
                                          detail::by_key::items_to(out, false), length, detail::is_equal{},
                                          detail::restart<result>(op), stream);

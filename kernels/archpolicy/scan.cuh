@@ -65,12 +65,12 @@ template <class In, class Out, class Shape = batch>
 [[nodiscard]] static status exclusive_sum(void* scratch, std::size_t& scratch_bytes, In in, Out out, Shape shape,
                                           cudaStream_t stream = nullptr) {
   return detail::scan::from_init("exclusive_sum", {scratch, scratch_bytes}, in, out, shape, plus{},
-                                 detail::result_of<In, Out>{}, true, stream);
+                                 detail::sum_of<In, Out>{}, true, stream);
 }
 template <class In, class Out, class Shape = batch>
 [[nodiscard]] static status exclusive_sum(In in, Out out, Shape shape, cudaStream_t stream = nullptr) {
   return detail::scan::from_init("exclusive_sum", detail::scratch(stream), in, out, shape, plus{},
-                                 detail::result_of<In, Out>{}, true, stream);
+                                 detail::sum_of<In, Out>{}, true, stream);
 }
 
 /// With no GPU at hand: the path and policy that a scan of this shape takes when `gpu` has loaded the code for `t`, and

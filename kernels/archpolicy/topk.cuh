@@ -4,9 +4,6 @@
 // the selected set is the same on every run, path, policy and GPU, and sorted output is the same bit for bit.
 #pragma once
 
-#include <algorithm>  // Programs rely on these two, though top-k does not.
-#include <archpolicy/primitives.cuh>
-
 #include <archpolicy/topk/enqueue.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -14,35 +11,21 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 /// Writes the k largest items of each row to `values`, and their positions in the row to `indices`: `k` of each for
 /// each row, densely. Either may be null. `indices` points to integers of 32 or 64 bits. Values keep their bits.
 ///
+/// `in` is a pointer or an iterator, whose item `row * stride + column` is read; a function object, which is called as
+/// `in(row, column)`; or any of those `masked`. An item may be read more than once, and must be the same each time.
+///
 /// With a null `scratch` it only sets `scratch_bytes`. It never synchronises or allocates, and can be captured in a
 /// graph. A bad argument gives a status that names it, and nothing is written.
-template <class T, class Indices>
-[[nodiscard]] static status topk(void* scratch, std::size_t& scratch_bytes, const T* in,
-                                 detail::topk::or_null<T> values, Indices indices, batch shape, std::int64_t k,
-                                 const topk_options& options = {}, cudaStream_t stream = nullptr) {
-  detail::scratch memory(scratch, scratch_bytes);
-  return detail::topk::enqueue({memory, stream}, in, values, indices, shape, k, options);
-}
-
-/// The same with scratch from the stream-ordered pool, for the calls that need any.
-template <class T, class Indices>
-[[nodiscard]] static status topk(const T* in, detail::topk::or_null<T> values, Indices indices, batch shape,
-                                 std::int64_t k, const topk_options& options = {}, cudaStream_t stream = nullptr) {
-  detail::scratch memory(stream);
-  return detail::topk::enqueue({memory, stream}, in, values, indices, shape, k, options);
-}
-
-/// Both forms for an input that is no pointer: an iterator, whose item `row * stride + column` is read; a function
-/// object, which is called as `in(row, column)`; or a `masked` pointer, iterator or function. An item may be read more
-/// than once, and must be the same each time.
-template <class In, class Indices, std::enable_if_t<std::is_class_v<In>, int> = 0>
+template <class In, class Indices>
 [[nodiscard]] static status topk(void* scratch, std::size_t& scratch_bytes, In in, detail::topk::values_for<In> values,
                                  Indices indices, batch shape, std::int64_t k, const topk_options& options = {},
                                  cudaStream_t stream = nullptr) {
   detail::scratch memory(scratch, scratch_bytes);
   return detail::topk::enqueue({memory, stream}, in, values, indices, shape, k, options);
 }
-template <class In, class Indices, std::enable_if_t<std::is_class_v<In>, int> = 0>
+
+/// The same with scratch from the stream-ordered pool, for the calls that need any.
+template <class In, class Indices>
 [[nodiscard]] static status topk(In in, detail::topk::values_for<In> values, Indices indices, batch shape,
                                  std::int64_t k, const topk_options& options = {}, cudaStream_t stream = nullptr) {
   detail::scratch memory(stream);

@@ -62,9 +62,8 @@ std::string on_each(Path path) {
 TEST_CASE("reduce") {
   CHECK(ON_EACH(sum_path, {100'000, 64}) == "rows rows rows rows rows rows");
   CHECK(ON_EACH(sum_path, 1 << 28) == "grid grid grid grid grid grid");
-  CHECK(ON_EACH(sum_path, 50'000) == "grid grid grid cluster cluster cluster");
-  // The RTX 5090 has clusters of only 8, and only the T4 has so few SMs that 1,000 warps fill it.
-  CHECK(ON_EACH(sum_path, 200'000) == "grid grid grid cluster cluster grid");
+  CHECK(ON_EACH(sum_path, 50'000) == "grid grid grid grid grid grid");
+  // Only the T4 has so few SMs that 1,000 warps fill it.
   CHECK(ON_EACH(sum_path, {1000, 5000}) == "rows grid grid grid grid grid");
 }
 
@@ -72,7 +71,7 @@ TEST_CASE("scan") {
   CHECK(ON_EACH(scan_path, {100'000, 64}) == "rows rows rows rows rows rows");
   CHECK(ON_EACH(scan_path, 1 << 28) == "grid grid grid grid grid grid");
   CHECK(ON_EACH(scan_path, {10, 2000}) == "tiles tiles tiles tiles tiles tiles");
-  CHECK(ON_EACH(scan_path, 60'000) == "grid grid grid cluster cluster tiles");
+  CHECK(ON_EACH(scan_path, 60'000) == "grid grid grid tiles tiles tiles");
   // Two launches need dependent launch, and 12 MB is too much of the H100's L2.
   CHECK(ON_EACH(scan_path, 3'000'000) == "grid grid grid grid tiles tiles");
   // A warp would spend its time on the ends of rows that are not whole vectors.
@@ -92,7 +91,7 @@ TEST_CASE("top-k") {
   CHECK(ON_EACH(topk_path, {4000, 16'000}, 100) == "wide_block block wide_block block block wide_block");
   // The ties among so many bytes would overflow the buffers of a cluster.
   CHECK(topk_path<std::int8_t>(h100, {7, 26'000'000}, 50) == "topk_grid");
-  CHECK(topk_path<std::int8_t>(h100, {7, 13'000'000}, 50) == "topk_cluster");
+  CHECK(topk_path<std::int8_t>(h100, {7, 1'000'000}, 50) == "topk_cluster");
 }
 
 TEST_CASE("sort") {
@@ -133,7 +132,7 @@ TEST_CASE("every problem has a path that the target can run, and every such path
                                    "scan_tiles",  "scan_grid",   "topk_warp",  "topk_wide_block",
                                    "topk_grid",   "sort_lanes",  "topk_lanes", "topk_held",
                                    "topk_copy",   "sort_teams",  "sort_ranks", "sort_radix"};
-    if (on.has_clusters()) expected.insert({"reduce_cluster", "scan_cluster", "topk_cluster"});
+    if (on.has_clusters()) expected.insert("topk_cluster");
     if (on.gpu.smem_per_sm > 128 * 1024) expected.insert("topk_block");
     INFO(std::string(on.gpu.name));
     CHECK(seen == expected);
@@ -141,7 +140,7 @@ TEST_CASE("every problem has a path that the target can run, and every such path
 }
 
 TEST_CASE("the image decides the instructions, and the card the capacities") {
-  CHECK(sum_path({h100.gpu, a100.code}, 50'000) == "reduce_grid");
+  CHECK(scan_path({h100.gpu, a100.code}, 60'000) == "scan_grid");
   CHECK(scan_path({rtx4090.gpu, a100.code}, 1 << 28) == "scan_grid");
   CHECK(sum_path({t4.gpu, a100.code}, 1) == "T4 (sm_75): image sm_80, which this GPU cannot run");
 }
@@ -155,6 +154,18 @@ TEST_CASE("the explanation shows the thresholds, and a stored row moves them") {
   const std::string longest = explain_topk<float>(h100.gpu, h100.code, 1 << 20, 50).thresholds.c_str();
   CHECK(longest.find("}, derived", longest.find("waves_idle_bytes=")) != std::string::npos);
   CHECK(longest.size() < text::capacity);
+}
+
+TEST_CASE("a device with one SM has a path for every problem") {
+  for (const card& each : cards) {
+    const card small{described_device(each.gpu.sm, 1, 1 << 20), each.code};
+    for (const batch shape : {batch(100), batch(1 << 20), batch(1 << 28), batch(3, 50'000), batch(10'000, 5000)}) {
+      CHECK(sum_path(small, shape).find("reduce_") == 0);
+      CHECK(scan_path(small, shape).find("scan_") == 0);
+      CHECK(sort_path(small, shape).find("sort_") == 0);
+      CHECK(topk_path(small, shape, 50).find("topk_") == 0);
+    }
+  }
 }
 
 TEST_CASE("a bad problem is named") {

@@ -61,14 +61,15 @@ TEST_CASE("the targets that were timed take our kernel, whatever rows ship for C
 }
 
 TEST_CASE("later targets take it only for one launch") {
-  CHECK((takes_own<int>(100, 65535) && !takes_own<int>(100, 65536)));
-  CHECK((takes_own<int>(120, 32767) && !takes_own<int>(120, 32768) && !takes_own<int>(120, 1LL << 44)));
+  for (const int sm : {100, 120}) {
+    CHECK((takes_own<int>(sm, 4095) && !takes_own<int>(sm, 4096) && !takes_own<int>(sm, 1LL << 44)));
+  }
 }
 
 TEST_CASE("a scan into another type is CUB's at middle lengths") {
   const auto widens = [](int sm, long long count) { return takes_own<int, no_policies, long long*>(sm, count); };
   CHECK((widens(80, 20479) && !widens(80, 20480) && !widens(80, (8 << 20) - 1) && widens(80, 8 << 20)));
-  CHECK((widens(100, 20479) && !widens(100, 20480) && !widens(100, large)));
+  CHECK((widens(100, 4095) && !widens(100, 4096) && !widens(100, large)));
   CHECK(takes_own<int, tuned::own_kernels, long long*>(80, 20480));
 }
 

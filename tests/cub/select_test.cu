@@ -97,7 +97,7 @@ TEST_CASE("a 0 is a stream, CUB's route can be forced, and the other forms stay 
   const buffer<char> temp(1 << 20);
   std::size_t bytes = temp.size();
   REQUIRE_OK(tuned::DeviceSelect::If(temp.get(), bytes, in.get(), out.get(), count.get(), 3, is_odd{}, 0));  // NOLINT
-  CHECK(contains(tuned::explain().c_str(), "path select_cluster"));
+  CHECK(contains(tuned::explain().c_str(), "path select_block"));
   CHECK(count.read()[0] == 2);
   REQUIRE_OK(tuned::with<tuned::cub_kernels>::DeviceSelect::If(temp.get(), bytes, in.get(), out.get(), count.get(), 1,
                                                                is_odd{}));

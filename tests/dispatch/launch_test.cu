@@ -203,6 +203,38 @@ TEST_CASE("host threads prepare one cold kernel, and launch it with 4 and 96 KiB
   CHECK(out.value() == threads * launches);
 }
 
+TEST_CASE("a graph that is updated to another size of cluster is right, or the update is refused") {
+  const auto plan = prepare<clustered>();
+  REQUIRE(static_cast<bool>(plan) == code.has(feature::cluster_mapa));
+  if (!plan) return;
+  cudaStream_t stream = nullptr;
+  REQUIRE_OK(cudaStreamCreate(&stream));
+  for (const int from : {1, 2, 8}) {
+    for (const int to : {1, 2, 4, 8}) {
+      counter out;
+      const auto capture = [&](int blocks, int size) {
+        cudaGraph_t graph = nullptr;
+        REQUIRE_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+        REQUIRE_OK(plan.launch(grid(blocks).with_cluster_size(size), stream, out.get()));
+        REQUIRE_OK(cudaStreamEndCapture(stream, &graph));
+        return graph;
+      };
+      const cudaGraph_t graphs[] = {capture(8, from), capture(16, to)};
+      cudaGraphExec_t runnable = nullptr;
+      cudaGraphExecUpdateResultInfo why{};
+      REQUIRE_OK(cudaGraphInstantiate(&runnable, graphs[0], 0));
+      const bool is_accepted = cudaGraphExecUpdate(runnable, graphs[1], &why) == cudaSuccess;
+      static_cast<void>(cudaGetLastError());
+      REQUIRE_OK(cudaGraphLaunch(runnable, stream));
+      CHECK(out.value() == (is_accepted ? 16 * to : 8 * from));
+      CHECK((is_accepted || from != to));
+      REQUIRE_OK(cudaGraphExecDestroy(runnable));
+      for (const cudaGraph_t graph : graphs) REQUIRE_OK(cudaGraphDestroy(graph));
+    }
+  }
+  REQUIRE_OK(cudaStreamDestroy(stream));
+}
+
 TEST_CASE("sanitize: clusters follow the loaded image, not the card") {
   counter out;
   const auto plan = prepare<clustered>();

@@ -1,5 +1,5 @@
 # Compiles SOURCE, which calls reduce, scan and top-k, with NVCC for an old and a new target. Both images hold the same
-# kernels, but the cluster paths are empty in the old one, and only the new one has Hopper's instructions.
+# kernels, but the cluster path is empty in the old one, and only the new one has Hopper's instructions.
 cmake_minimum_required(VERSION 3.25)
 
 function(expect pattern)
@@ -17,7 +17,7 @@ foreach(code 75 90a)
   file(READ kept/${stem}.compute_${code}.ptx ptx)
   string(REGEX MATCHALL "\\.entry [^(]+" kernels_${code} "${ptx}")
 
-  foreach(path reduce_grid scan_grid topk_grid reduce_cluster scan_cluster topk_cluster)
+  foreach(path reduce_grid scan_grid topk_grid topk_cluster)
     expect("\\.entry [^(]*${path}")
     if(code STREQUAL 75 AND path MATCHES cluster)
       expect("\\.entry [^(]*${path}${empty_body}")

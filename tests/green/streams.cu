@@ -83,7 +83,7 @@ TEST_CASE("the first call in a part does not shrink the whole card's clusters") 
   const std::string lines = check_algorithms(nullptr, false, 70000, 50);
   archpolicy::device gpu;
   REQUIRE_OK(archpolicy::current_device(gpu));
-  CHECK(contains(lines.c_str(), archpolicy::explain_scan<const int*, int*>(gpu, code, 70000).path));
+  CHECK(contains(lines.c_str(), archpolicy::explain_topk<int>(gpu, code, 70000, 50).path));
 }
 
 TEST_CASE("each algorithm is right on a part's stream, with scratch that was asked for beforehand") {
@@ -100,7 +100,7 @@ TEST_CASE("each algorithm is right on a part's stream, with scratch that was ask
   }
 }
 
-TEST_CASE("a sum that needs no cluster has the whole card's bits") {
+TEST_CASE("a sum has the whole card's bits") {
   const buffer<float> in(generate<float>(1 << 22, mixed_magnitude));
   const buffer<float> out(1);
   const auto bits_on = [&](cudaStream_t stream) {

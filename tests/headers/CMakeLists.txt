@@ -1,4 +1,5 @@
-# Each public header compiles alone and without a warning, and those of the tables do so without CUDA.
+# Each public header compiles alone and without a warning, and those of the tables do so without CUDA. The
+# others do so under PyTorch's flags.
 
 option(ARCHPOLICY_TEST_ALL_HEADERS "Compile the inner headers alone too, which takes minutes" OFF)
 
@@ -17,7 +18,10 @@ foreach(root IN LISTS roots)
       set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
       file(CONFIGURE OUTPUT ${source} CONTENT "#include <${header}>\n")
       add_test(NAME ${name} COMMAND ${archpolicy_nvcc} -arch=compute_75 -Werror=all-warnings -Xcompiler=-Wall,-Wextra
-                                    -c ${source} -o ${name}.o)
+                                    ${archpolicy_pytorch_flags} -c ${source} -o ${name}.o)
     endif()
   endforeach()
 endforeach()
+
+add_test(NAME header_half_calls COMMAND ${archpolicy_nvcc} -arch=compute_75 -Werror=all-warnings ${archpolicy_pytorch_flags}
+                                        -Xcicc=-O0 -ptx ${CMAKE_CURRENT_SOURCE_DIR}/half_calls.cu)

@@ -21,7 +21,7 @@ archpolicy_add_python_test(pytorch_example test_pytorch.py)
 set_tests_properties(pytorch_example PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
 # Its CUDA side needs no PyTorch, so it is checked everywhere.
 add_test(NAME pytorch_example_compiles COMMAND ${archpolicy_nvcc} -arch=compute_75 -Werror=all-warnings --cuda
-                                               ${PROJECT_SOURCE_DIR}/examples/pytorch/topk.cu -o topk.ii)
+                                               ${archpolicy_pytorch_flags} ${PROJECT_SOURCE_DIR}/examples/pytorch/topk.cu -o topk.ii)
 
 if(ARCHPOLICY_BUILD_EXAMPLES)
   archpolicy_run_example(softmax_before . softmax_before)

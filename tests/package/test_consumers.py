@@ -137,7 +137,7 @@ class Consumer(unittest.TestCase):
         )
         self.assertIn("post-build validation", log)
         self.assertNotIn("warning", log.lower())
-        self.assertIn("archpolicy::kernels", log)
+        self.assertIn("archpolicy::archpolicy", log)
         package = self.folder / "installed" / "x64-linux" / "share" / "archpolicy"
         self.assertEqual((package / "copyright").read_text().strip(), (ROOT / "LICENSE").read_text().strip())
 

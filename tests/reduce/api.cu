@@ -50,7 +50,7 @@ TEST_CASE("each shape takes its path, and says so") {
     return contains(ran.explain(), path);
   };
   CHECK(takes({1 << 16, 64}, "reduce_rows"));
-  CHECK(takes(1 << 16, has_clusters ? "reduce_cluster" : "reduce_grid"));
+  CHECK(takes(1 << 16, "reduce_grid"));
   CHECK(takes(1 << 22, "reduce_grid"));
 }
 

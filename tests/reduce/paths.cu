@@ -25,8 +25,7 @@ void on_families(path_runner& runner, Check check) {
 
 template <class T, class Result, class Op, class Check>
 void on_paths(path_runner& runner, Check check) {
-  on_families<paths::reduce_rows<const T*, Result*, Op>, paths::reduce_cluster<const T*, Result*, Op>,
-              paths::reduce_grid<const T*, Result*, Op>>(runner, check);
+  on_families<paths::reduce_rows<const T*, Result*, Op>, paths::reduce_grid<const T*, Result*, Op>>(runner, check);
 }
 
 // The same under the smallest and the largest blocks, and other depths.
@@ -34,8 +33,7 @@ template <class T, class Result, class Op, class Check>
 void on_policies(path_runner& runner, Check check) {
   using grid = paths::reduce_grid<const T*, Result*, Op>;
   on_paths<T, Result, Op>(runner, check);
-  on_families<forced<paths::reduce_rows<const T*, Result*, Op>, 32, 1, 0>,
-              forced<paths::reduce_cluster<const T*, Result*, Op>, 64, 2, 0, 4096>, forced<grid, 32, 1, 0, 1, 0, false>,
+  on_families<forced<paths::reduce_rows<const T*, Result*, Op>, 32, 1, 0>, forced<grid, 32, 1, 0, 1, 0, false>,
               forced<grid, 1024, 3, 1, 4, 1, true>, forced<grid, 512, 1, 1, 1, 2, true>>(runner, check);
 }
 

@@ -77,8 +77,7 @@ TEST_CASE("each shape takes its path, and says so") {
   };
   CHECK(takes({1 << 20, 3}, "scan_lanes"));
   CHECK(takes({1 << 15, 64}, "scan_rows"));
-  if (sms_of_part == 0) CHECK(takes(1 << 16, has_clusters ? "scan_cluster" : "scan_grid"));
-  CHECK(takes(1 << 13, has_clusters ? "scan_cluster" : "scan_grid"));
+  CHECK(takes(1 << 13, code.has(archpolicy::feature::griddepcontrol) ? "scan_tiles" : "scan_grid"));
   CHECK(takes({1000, 2500}, "scan_tiles"));
   if (code.limits().max_threads_per_sm > 1024) CHECK(takes({1000, 4000}, "scan_tiles"));  // Turing's tile is smaller.
   CHECK(takes(1 << 18, code.has(archpolicy::feature::griddepcontrol) ? "scan_tiles" : "scan_grid"));

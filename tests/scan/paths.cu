@@ -56,9 +56,8 @@ void check_families(const std::vector<layout>& all, Make make, Result init, shar
 
 template <class T, class Result, class Op, class Make>
 void check_paths(const std::vector<layout>& all, Make make, Result init, shared_cap cap = {}) {
-  check_families<T, Result, Op, paths::scan_rows<const T*, Result*, Op>, paths::scan_cluster<const T*, Result*, Op>,
-                 paths::scan_tiles<const T*, Result*, Op>, paths::scan_grid<const T*, Result*, Op>>(all, make, init,
-                                                                                                    cap);
+  check_families<T, Result, Op, paths::scan_rows<const T*, Result*, Op>, paths::scan_tiles<const T*, Result*, Op>,
+                 paths::scan_grid<const T*, Result*, Op>>(all, make, init, cap);
 }
 
 template <class T, class Result>
@@ -94,11 +93,10 @@ TEST_CASE("an operator that is not commutative gives the sequential result under
   // Small tiles make thousands of blocks, each with many groups of totals to catch up on.
   auto all = layouts(9, 18);
   all.push_back({3000001, 2});
-  check_families<
-      T, T, compose, forced<grid, 32, 1, 3, 0, 0, false>, forced<grid, 96, 3, 7, async, 0, true>,
-      forced<grid, 1024, 1, 3, async, 0, true>, forced<paths::scan_tiles<const T*, T*, compose>, 64, 3, 0, false>,
-      forced<paths::scan_rows<const T*, T*, compose>, 32>, forced<paths::scan_cluster<const T*, T*, compose>, 96, 11>>(
-      all, function_item, 0x30007);
+  check_families<T, T, compose, forced<grid, 32, 1, 3, 0, 0, false>, forced<grid, 96, 3, 7, async, 0, true>,
+                 forced<grid, 1024, 1, 3, async, 0, true>,
+                 forced<paths::scan_tiles<const T*, T*, compose>, 64, 3, 0, false>,
+                 forced<paths::scan_rows<const T*, T*, compose>, 32>>(all, function_item, 0x30007);
 }
 
 TEST_CASE("sanitize: rows of a few items, a lane for each") {

@@ -12,7 +12,7 @@ namespace keyed = detail::by_key;
 
 template <class Job>
 bool run_on(bool on_grid, const Job& job) {
-  return on_grid ? run_tiled<keyed::by_key_grid<Job>>(job) : run_tiled<keyed::by_key_cluster<Job>>(job);
+  return on_grid ? run_tiled<keyed::by_key_grid<Job>>(job) : run_tiled<keyed::by_key_block<Job>>(job);
 }
 
 template <class Key, class T, class Op, bool Wraps = false, class Make>

@@ -71,7 +71,7 @@ void check_select(const std::vector<int>& lengths) {
           count.get(), n, std::get<What == kind::unique>(std::tuple(test, detail::is_equal{})));
       using type = std::decay_t<decltype(job)>;
       if (!(on_grid ? run_tiled<detail::select::select_grid<type>>(job)
-                    : run_tiled<detail::select::select_cluster<type>>(job)))
+                    : run_tiled<detail::select::select_block<type>>(job)))
         continue;
       CAPTURE(on_grid);
       CHECK(count.read()[0] == kept);

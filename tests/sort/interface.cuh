@@ -128,14 +128,12 @@ __global__ void count_misplaced(const signed char* keys, std::size_t count, cons
   }
 }
 
-TEST_CASE("more than 2^32 keys") {
+// CTest runs it alone.
+TEST_CASE("more than 2^32 keys" * doctest::skip()) {
   const std::size_t count = (std::size_t{1} << 32) + (1 << 24) + 5;
   std::size_t available = 0, total = 0;
   REQUIRE_OK(cudaMemGetInfo(&available, &total));
-  if (available < 4 * count) {
-    MESSAGE("not run: the card has too little memory");
-    return;
-  }
+  if (available < 4 * count) test::skip("it needs 17 GiB of device memory");
   std::vector<std::size_t> starts(257);
   const std::size_t others = (count + 1020) / 1021;
   for (std::size_t i = 0; i < others; ++i) ++starts[static_cast<signed char>(i * 37) + 129];

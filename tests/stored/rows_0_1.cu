@@ -5,6 +5,13 @@
 #include "0.1/cub_h200.cuh"
 #include "0.1/kernels_h200.cuh"
 
+// clang-format off
+// Thresholds as release 0.2 wrote them, and in order.
+ARCHPOLICY_TUNING_V1("reduce_paths", "a card", "a driver", "a compiler",
+  {"sm_80", "f32", "any", "warp_bytes=1 warp_bytes_per_row=2 warp_max_bytes=3 cluster_min_bytes=4 cluster_max_bytes=5 cluster_rows_percent=6", 1.10},
+  {"sm_86", "f32", "any", "1 2 3 4 5 6", 1.10})
+// clang-format on
+
 #include <archpolicy/cub.cuh>
 #include <archpolicy/reduce.cuh>
 #include <archpolicy/scan.cuh>
@@ -76,7 +83,7 @@ class applied_rows {
   std::map<std::string, std::string> policies_;
 };
 
-TEST_CASE("every row of release 0.1 applies, whole, and as measured") {
+TEST_CASE("every row of release 0.1 loads, and applies whole and as measured unless its path is gone") {
   const applied_rows applied;
   const std::regex head(R"re(^ARCHPOLICY_TUNING_V1\("(\w+)")re");
   const std::regex row(R"re(^  \{"sm_90", "([^"]*)", "(\w+)", "([^"]*)")re");
@@ -90,11 +97,20 @@ TEST_CASE("every row of release 0.1 applies, whole, and as measured") {
       if (!std::regex_search(line, found, row)) continue;
       const std::string key = name + " " + found.str(1) + " " + found.str(2);
       CAPTURE(key);
-      CHECK(applied.policy_of(key) == found.str(3));
+      const bool lacks_path = name == "reduce_cluster" || name == "scan_cluster";
+      CHECK(applied.policy_of(key) == (lacks_path ? "no row applies" : found.str(3)));
       ++rows;
     }
   }
   CHECK(rows == 189);
+}
+
+TEST_CASE("a row of thresholds keeps those of the paths that remain") {
+  for (const int sm : {80, 86}) {
+    const auto chosen = detail::choose<detail::reduce::chooser<const float*, float*>>(target{{sm}});
+    CHECK(detail::policy_text(chosen.policy) == "warp_bytes=1 warp_bytes_per_row=2 warp_max_bytes=3");
+    CHECK(chosen.from.measured_on != nullptr);
+  }
 }
 
 }  // namespace

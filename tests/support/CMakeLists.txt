@@ -25,7 +25,7 @@ add_library(archpolicy_gpu_test_main STATIC gpu_main.cpp)
 target_link_libraries(archpolicy_gpu_test_main PUBLIC CUDA::cudart_static)
 foreach(main archpolicy_test_main archpolicy_gpu_test_main)
   target_include_directories(${main} PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(${main} PUBLIC doctest::doctest archpolicy::kernels archpolicy_warnings)
+  target_link_libraries(${main} PUBLIC doctest::doctest archpolicy::archpolicy archpolicy_warnings)
   target_compile_definitions(${main} PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
   # Optimising doctest's runner would more than double its compile time.
   target_compile_options(${main} PRIVATE -O0)
@@ -96,7 +96,7 @@ function(archpolicy_add_cuda_object name source)
   add_library(${name} OBJECT ${source})
   set_target_properties(${name} PROPERTIES CUDA_ARCHITECTURES OFF)
   target_compile_options(${name} PRIVATE ${ARGN})
-  target_link_libraries(${name} PRIVATE archpolicy::kernels archpolicy_warnings)
+  target_link_libraries(${name} PRIVATE archpolicy::archpolicy archpolicy_warnings)
 endfunction()
 
 # archpolicy_add_gpu_test(NAME SOURCE...): one doctest program for each of ARCHPOLICY_TEST_TARGETS. Each holds that

@@ -35,7 +35,7 @@ class hog {
  public:
   static constexpr long long long_patience = 20'000'000'000;  // About ten seconds.
 
-  enum class share { most_sms, half_of_each_sm, few_warps, a_warp_on_each_sm };
+  enum class share { most_sms, all_but_one_sm, half_of_each_sm, few_warps, a_warp_on_most_sms, a_warp_on_each_sm };
 
   explicit hog(long long patience, share taken = share::most_sms) {
     archpolicy::device gpu;
@@ -52,8 +52,10 @@ class hog {
       hold_sm<<<blocks, threads, shared_bytes, stream_>>>(host_, device_.get(), patience);
     };
     if (taken == share::most_sms) launch(sms - std::max(1, sms / 16), 1, gpu.smem_per_block_optin);
+    if (taken == share::all_but_one_sm) launch(sms - 1, 1, gpu.smem_per_block_optin);
     if (taken == share::half_of_each_sm) launch(sms, gpu.max_threads_per_sm / 2, gpu.smem_per_sm / 2 - 1024);
     if (taken == share::few_warps) launch(sms / 4, 32, 0);
+    if (taken == share::a_warp_on_most_sms) launch(sms * 10 / 11, 32, 0);
     if (taken == share::a_warp_on_each_sm) launch(sms, 32, 0);
     REQUIRE_OK(cudaGetLastError());
     while (seen().started == 0 && seen().gave_up == 0) {

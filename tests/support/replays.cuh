@@ -13,8 +13,7 @@ static __global__ void count_differences(const unsigned* a, const unsigned* b, s
 }
 
 // `call(scratch, bytes, stream)` writes `out`. Its first launch is from the graph, and each replay must give the bits
-// of an undisturbed one. The replays must end while the SMs are held, unless they need a cluster's worth of them at
-// once.
+// of an undisturbed one. The replays must end while the SMs are held.
 template <class T, class Call>
 static void check_replays(const buffer<T>& out, int replays, Call call) {
   cudaStream_t work = nullptr;
@@ -43,8 +42,7 @@ static void check_replays(const buffer<T>& out, int replays, Call call) {
   compare();
   REQUIRE(expected.read().back() != 0xffffffff);
 
-  const bool needs_cluster = contains(ran.explain(), "cluster");
-  hog holder(needs_cluster ? 100'000'000 : hog::long_patience);
+  hog holder(hog::long_patience);
   for (int i = 0; i < replays; ++i) {
     // In between, the scratch is as the last replay left it, which looks the most like work already done.
     if (i % 3 == 0) REQUIRE_OK(cudaMemsetAsync(scratch.get(), i, bytes, work));
@@ -52,8 +50,7 @@ static void check_replays(const buffer<T>& out, int replays, Call call) {
     compare();
   }
   REQUIRE_OK(cudaStreamSynchronize(work));
-  const bool held_throughout = holder.release();
-  if (!needs_cluster) CHECK(held_throughout);
+  CHECK(holder.release());
   CHECK(differences.read()[0] == 0);
 
   REQUIRE_OK(cudaGraphExecDestroy(replay));

@@ -140,9 +140,8 @@ archpolicy::status with_scratch(Call call) {
 }
 
 constexpr archpolicy::target code = *archpolicy::parse_target(ARCHPOLICY_TEST_TARGET);
-constexpr bool has_clusters = code.has(archpolicy::feature::cluster_mapa);
 
-// Forces paths, and counts what each takes. When it ends, each path that the target has must have run on at least half
+// Forces paths, and counts what each takes. When it ends, each path must have run on at least half
 // of the shapes that it was given, so that no test passes by declining.
 class path_runner {
  public:
@@ -150,22 +149,17 @@ class path_runner {
     CHECK(!counts_.empty());
     for (const auto& each : counts_) {
       INFO(each.first);
-      // A part of the card may have smaller clusters, which hold fewer of the shapes.
-      CHECK((sms_of_part != 0 ? 4 : 2) * each.second.ran >= each.second.given);
+      CHECK(2 * each.second.ran >= each.second.given);
     }
   }
 
-  // Returns false if the target lacks the path, or if the shape is past its capacity.
+  // Returns false if the shape is past its capacity.
   template <class Path, class Job>
   bool run(const Job& job, const batch& shape, archpolicy::shared_cap cap = {}) {
     const archpolicy::status outcome = with_scratch([&](void* data, std::size_t& bytes) {
       archpolicy::detail::scratch memory(data, bytes);
       return archpolicy::detail::run_path<Path>(shape, job, {memory, nullptr, {cap}});
     });
-    if (contains(Path::name, "cluster") && !has_clusters) {
-      CHECK(contains(outcome.message(), "does not support"));
-      return false;
-    }
     count& own = counts_[archpolicy::explain<Path>(code).c_str()];
     ++own.given;
     // No path's capacity is below this.
@@ -182,8 +176,6 @@ class path_runner {
   };
 
   static const char* capacity_of(const std::string& path) {
-    if (path == "reduce_cluster") return "too many steps";
-    if (path == "scan_cluster") return "does not fit a cluster's registers";
     return path == "scan_tiles" ? "so many tiles" : "it has no limit";
   }
 

@@ -49,14 +49,18 @@ auto as_iterator(T* items) {
   }
 }
 
-// Runs a job on one path. It returns false if the input is too long for that one's cluster.
+// Runs a job on one path. It returns false if the input is too long for that one's block.
 template <class Path, class Job>
 bool run_tiled(const Job& job) {
   const archpolicy::status outcome = with_scratch([&](void* data, std::size_t& bytes) {
     archpolicy::detail::scratch memory(data, bytes);
     return archpolicy::detail::run_path<Path>(batch(job.length), job, {memory, nullptr});
   });
-  if (outcome.declined() && job.length > 256 && contains(outcome.message(), "does not fit a cluster")) return false;
+  if (outcome.declined() && contains(outcome.message(), "does not fit a block")) {
+    const auto tile = archpolicy::prepare<Path>().policy();
+    REQUIRE(job.length > tile.threads * tile.items);
+    return false;
+  }
   REQUIRE_OK(outcome);
   return true;
 }

@@ -1,5 +1,5 @@
-// Where a call's scratch and result lie. The linker sends two of the runtime's functions through this file, so that a
-// test can act as a GPU without memory pools.
+// Where a call's scratch and result lie. The linker sends our search for the driver's functions through this file, so
+// that a test can act as a GPU without memory pools.
 #include <thrust/device_malloc_allocator.h>
 #include <thrust/fill.h>
 #include <thrust/mr/allocator.h>
@@ -10,25 +10,40 @@
 
 #include <atomic>
 #include <cstdint>
+#include <deque>
 #include <string>
+#include <string_view>
 #include <thread>
 
-#include "support/gpu.cuh"
+#include "support/ballast.cuh"
 
 static std::atomic<bool> lacks_pools{false};
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
-cudaError_t __real_cudaDeviceGetAttribute(int*, cudaDeviceAttr, int);
-cudaError_t __wrap_cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
-  if (!lacks_pools || attribute != cudaDevAttrMemoryPoolsSupported)
-    return __real_cudaDeviceGetAttribute(value, attribute, device);
-  *value = 0;
-  return cudaSuccess;
+cudaError_t __real_cudaGetDriverEntryPointByVersion(const char*, void**, unsigned, unsigned long long,
+                                                    cudaDriverEntryPointQueryResult*);
+static decltype(&cuMemAllocFromPoolAsync) real_from_pool = nullptr;
+static decltype(&cuMemAllocAsync) real_from_current_pool = nullptr;
+
+static CUresult from_pool(CUdeviceptr* data, std::size_t bytes, CUmemoryPool pool, CUstream stream) {
+  return lacks_pools ? CUDA_ERROR_NOT_SUPPORTED : real_from_pool(data, bytes, pool, stream);
 }
-cudaError_t __real_cudaMallocFromPoolAsync(void**, std::size_t, cudaMemPool_t, cudaStream_t);
-cudaError_t __wrap_cudaMallocFromPoolAsync(void** data, std::size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
-  return lacks_pools ? cudaErrorNotSupported : __real_cudaMallocFromPoolAsync(data, bytes, pool, stream);
+static CUresult from_current_pool(CUdeviceptr* data, std::size_t bytes, CUstream stream) {
+  return lacks_pools ? CUDA_ERROR_NOT_SUPPORTED : real_from_current_pool(data, bytes, stream);
+}
+
+cudaError_t __wrap_cudaGetDriverEntryPointByVersion(const char* name, void** found, unsigned version,
+                                                    unsigned long long flags, cudaDriverEntryPointQueryResult* result) {
+  const cudaError_t code = __real_cudaGetDriverEntryPointByVersion(name, found, version, flags, result);
+  if (std::string_view(name) == "cuMemAllocFromPoolAsync") {
+    real_from_pool = reinterpret_cast<decltype(real_from_pool)>(*found);
+    *found = reinterpret_cast<void*>(from_pool);
+  } else if (std::string_view(name) == "cuMemAllocAsync") {
+    real_from_current_pool = reinterpret_cast<decltype(real_from_current_pool)>(*found);
+    *found = reinterpret_cast<void*>(from_current_pool);
+  }
+  return code;
 }
 }
 // NOLINTEND(bugprone-reserved-identifier)
@@ -62,7 +77,7 @@ std::uint64_t attribute_of(cudaMemPool_t pool, cudaMemPoolAttr attribute) {
 }
 
 std::uint64_t kept(cudaMemPoolAttr attribute = cudaMemPoolAttrReservedMemCurrent) {
-  return attribute_of(archpolicy::detail::keeping_pools[0], attribute);
+  return attribute_of(archpolicy::detail::keeping_pools::peek(0), attribute);
 }
 
 // It comes first, so that it also makes the pool.
@@ -89,8 +104,8 @@ TEST_CASE("a captured scan holds nothing that is kept for others") {
 }
 
 TEST_CASE("scratch stays mapped until it is released, and the default pool is left alone") {
-  CHECK(sums_and_scans(par));
-  CHECK((kept() > 0 && kept(cudaMemPoolAttrUsedMemCurrent) == archpolicy::detail::idle_block_bytes));
+  CHECK(sums_and_scans(par_nosync));
+  CHECK((kept() > 0 && kept(cudaMemPoolAttrUsedMemCurrent) == 0));
   REQUIRE_OK(archpolicy::release_scratch());
   CHECK(kept() == 0);
 
@@ -126,17 +141,31 @@ TEST_CASE("no more than the bound stays mapped") {
   CHECK(found.type == cudaMemoryTypeUnregistered);
 }
 
-TEST_CASE("a pool that the program has made current serves instead") {
+TEST_CASE("a pool that the program has made current is left alone") {
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location = {cudaMemLocationTypeDevice, 0};
   cudaMemPool_t pool = nullptr;
   REQUIRE_OK(cudaMemPoolCreate(&pool, &properties));
   REQUIRE_OK(cudaDeviceSetMemPool(0, pool));
-  REQUIRE_OK(archpolicy::release_scratch());
-  CHECK(sums_and_scans(par));
-  CHECK((attribute_of(pool, cudaMemPoolAttrUsedMemHigh) > 0 && kept() == 0));
+  const buffer<int> keys(100 << 20);
+  for (const std::size_t length : {std::size_t{count}, keys.size()}) thrust::sort(par, keys.get(), keys.get() + length);
+  CHECK(attribute_of(pool, cudaMemPoolAttrUsedMemHigh) == 0);
   REQUIRE_OK(cudaMemPoolDestroy(pool));
+}
+
+TEST_CASE("the program's next cudaMalloc gets what we keep") {
+  const buffer<int> keys(48 << 20);
+  for (const bool waits : {true, false}) {
+    REQUIRE_OK(archpolicy::release_scratch());
+    const ballast rest(300 << 20);
+    if (waits) thrust::sort(par, keys.get(), keys.get() + keys.size());
+    if (!waits) thrust::sort(par_nosync, keys.get(), keys.get() + keys.size());
+    void* next = nullptr;
+    CHECK(cudaMalloc(&next, 256 << 20) == cudaSuccess);
+    CHECK(kept(cudaMemPoolAttrReservedMemHigh) >= keys.size() * sizeof(int));
+    REQUIRE_OK(cudaFree(next));
+  }
 }
 
 TEST_CASE("a GPU without pools") {
@@ -148,12 +177,12 @@ TEST_CASE("a GPU without pools") {
   lacks_pools = false;
 }
 
-TEST_CASE("running out of memory throws bad_alloc with CUDA's text") {
+TEST_CASE("running out of memory throws Thrust's bad_alloc with CUDA's text") {
   auto policy = par;
   std::string what;
   try {
     thrust::get_temporary_buffer<char>(policy, 1LL << 42);
-  } catch (const std::bad_alloc& failure) {
+  } catch (const thrust::system::detail::bad_alloc& failure) {
     what = failure.what();
   }
   CHECK(what.find(cudaGetErrorString(cudaErrorMemoryAllocation)) != std::string::npos);
@@ -210,10 +239,11 @@ TEST_CASE("more threads than slots each get their own result") {
 }
 
 TEST_CASE("with every slot held, the result is copied") {
-  auto& held = archpolicy::thrust_detail::slots_of_devices[0].held;
-  CHECK(held.exchange(~std::uint64_t{0}) == 0);
+  using archpolicy::thrust_detail::call_slot;
+  std::deque<call_slot> held;
+  for (int slot = 0; slot < call_slot::count; ++slot) CHECK(held.emplace_back(true).result(1) != nullptr);
+  CHECK(call_slot(true).result(1) == nullptr);
   CHECK(sums_and_scans(par));
-  held = 0;
 }
 
 TEST_CASE("all of it outlives cudaDeviceReset") {
@@ -221,8 +251,8 @@ TEST_CASE("all of it outlives cudaDeviceReset") {
     CHECK(sums_and_scans(par));
     REQUIRE_OK(cudaDeviceReset());
   }
-  CHECK((sums_and_scans(par) && kept() > 0));
-  CHECK(archpolicy::thrust_detail::result_slot(1).for_device() != nullptr);
+  CHECK((sums_and_scans(par) && sums_and_scans(par_nosync) && kept() > 0));
+  CHECK(archpolicy::thrust_detail::call_slot(true).result(1) != nullptr);
 }
 
 }  // namespace memory_test

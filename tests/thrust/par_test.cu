@@ -101,7 +101,7 @@ struct by_magnitude {
 };
 
 std::uint64_t pool_attribute(cudaMemPoolAttr attribute) {
-  const cudaMemPool_t pool = archpolicy::detail::keeping_pools[0];
+  const cudaMemPool_t pool = archpolicy::detail::keeping_pools::peek(0);
   std::uint64_t value = 0;
   REQUIRE_OK(cudaDeviceSynchronize());
   REQUIRE_OK(cudaMemPoolGetAttribute(pool, attribute, &value));
@@ -125,18 +125,18 @@ TEST_CASE("ours and Thrust's own algorithms run on the stream, with scratch from
   REQUIRE_OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   buffer<int> ours(n), theirs(n);
 
-  thrust::reduce(par, ours.get(), ours.get() + n);  // This makes the pool.
+  thrust::reduce(par, ours.get(), ours.get() + n);  // This loads its kernels.
+  REQUIRE(archpolicy::detail::keeping_pools::find(0) != nullptr);
   pool_attribute(cudaMemPoolAttrUsedMemHigh);
   late_fill<<<1, 256, 0, stream>>>(ours.get(), n);
   CHECK(thrust::reduce(par.on(stream), ours.get(), ours.get() + n) == n / 2);
-  CHECK(pool_attribute(cudaMemPoolAttrUsedMemHigh) > 0);
+  CHECK(pool_attribute(cudaMemPoolAttrUsedMemHigh) == 0);  // Its slot has room for so little.
 
   late_fill<<<1, 256, 0, stream>>>(theirs.get(), n);
   thrust::sort(par.on(stream), theirs.get(), theirs.get() + n, by_magnitude{});
   const auto sorted = theirs.read();
   CHECK((sorted.front() == -1 && sorted.back() == n && std::is_sorted(sorted.begin(), sorted.end(), by_magnitude{})));
   CHECK(pool_attribute(cudaMemPoolAttrUsedMemHigh) >= n * sizeof(int));
-  REQUIRE_OK(archpolicy::release_scratch());  // The idle blocks.
   CHECK(pool_attribute(cudaMemPoolAttrUsedMemCurrent) == 0);
   REQUIRE_OK(cudaStreamDestroy(stream));
 }
@@ -161,15 +161,15 @@ struct counting_allocator {
   }
 };
 
-TEST_CASE("an allocator serves in place of the pool, and gets everything back even after a throw") {
+TEST_CASE("an allocator serves in place of the pool with one request, and its exception passes through") {
   buffer<int> in(std::vector<int>(100000, 2));
   counting_allocator roomy{1 << 30}, tight{100000 * sizeof(int)};
   CHECK(thrust::reduce(par(roomy).on(nullptr), in.get(), in.get() + 100000) == 200000);
   const int calls = roomy.calls;
   CHECK(thrust::count(par(roomy), in.get(), in.get() + 100000, 2) == 100000);
-  CHECK((calls > 0 && roomy.calls > calls && roomy.held == 0));
+  CHECK((calls == 1 && roomy.calls == 2 && roomy.held == 0));
   CHECK_THROWS_AS(thrust::sort(par(tight), in.get(), in.get() + 100000), std::bad_alloc);
-  CHECK((tight.calls == 1 && tight.held == 0));
+  CHECK((tight.calls == 0 && tight.held == 0));
 }
 
 }  // namespace par_test

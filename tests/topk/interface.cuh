@@ -60,7 +60,7 @@ TEST_CASE(
     options.lengths = lengths.get();
     options.ids = ids.get();
     options.shared_ids = true;
-    REQUIRE_OK(archpolicy::topk<float>(scratch.get(), bytes, in.get(), nullptr, indices.get(), shape, k, options));
+    REQUIRE_OK(archpolicy::topk(scratch.get(), bytes, in.get(), nullptr, indices.get(), shape, k, options));
     const std::vector<int> found = indices.read();
     CHECK(std::count(found.begin(), found.end(), 7) == 2 * shape.rows);
     CHECK(std::count(found.begin(), found.end(), -1) == (k - 2) * shape.rows);

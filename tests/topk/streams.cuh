@@ -132,4 +132,75 @@ TEST_CASE("every path runs beside a kernel that stays resident on half of every 
   }
 }
 
+// The chooser's own choice for a batch of `items`, with the result of a plain call to hold it to.
+class chosen_topk {
+ public:
+  static constexpr int k = 50;
+
+  explicit chosen_topk(int items) : in_(make_items<float>(kind::normal, items, random_)) {
+    REQUIRE_OK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  }
+  ~chosen_topk() { cudaStreamDestroy(stream); }
+
+  void enqueue(archpolicy::batch shape) {
+    archpolicy::topk_options options;
+    options.sorted = true;
+    std::size_t bytes = scratch_.size();
+    REQUIRE_OK(cudaMemsetAsync(indices_.get(), 0, indices_.size() * sizeof(int), stream));
+    REQUIRE_OK(archpolicy::topk(scratch_.get(), bytes, in_.get(), nullptr, indices_.get(), shape, k, options, stream));
+  }
+  cudaGraph_t capture(archpolicy::batch shape) {
+    cudaGraph_t graph = nullptr;
+    REQUIRE_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    enqueue(shape);
+    REQUIRE_OK(cudaStreamEndCapture(stream, &graph));
+    return graph;
+  }
+  bool was_right_for(archpolicy::batch shape) {
+    const std::vector<int> found = indices_.read();
+    enqueue(shape);
+    return indices_.read() == found;
+  }
+
+  cudaStream_t stream = nullptr;
+
+ private:
+  std::mt19937_64 random_{11};
+  buffer<float> in_;
+  buffer<int> indices_{200 * k};
+  buffer<char> scratch_{64 << 20};
+};
+
+TEST_CASE("a graph that is updated to another count of rows is right, or the update is refused") {
+  constexpr int length = 131072;
+  chosen_topk call(200 * length);
+  for (const int from : {1, 8, 9, 30, 100, 200}) {
+    for (const int to : {1, 8, 9, 30, 100, 200}) {
+      const cudaGraph_t graphs[] = {call.capture({from, length}), call.capture({to, length})};
+      cudaGraphExec_t runnable = nullptr;
+      cudaGraphExecUpdateResultInfo why{};
+      REQUIRE_OK(cudaGraphInstantiate(&runnable, graphs[0], 0));
+      const bool is_accepted = cudaGraphExecUpdate(runnable, graphs[1], &why) == cudaSuccess;
+      static_cast<void>(cudaGetLastError());
+      REQUIRE_OK(cudaGraphLaunch(runnable, call.stream));
+      CHECK_MESSAGE(call.was_right_for({is_accepted ? to : from, length}), "from ", from, " to ", to);
+      CHECK((is_accepted || from != to));
+      REQUIRE_OK(cudaGraphExecDestroy(runnable));
+      for (const cudaGraph_t graph : graphs) REQUIRE_OK(cudaGraphDestroy(graph));
+    }
+  }
+}
+
+TEST_CASE("a few long rows end beside one resident warp on most SMs") {
+  chosen_topk call(1 << 20);
+  for (const archpolicy::batch shape : {archpolicy::batch(1 << 20), {8, 131072}}) {
+    call.enqueue(shape);
+    hog holder(hog::long_patience / 10, hog::share::a_warp_on_most_sms);
+    call.enqueue(shape);
+    REQUIRE_OK(cudaStreamSynchronize(call.stream));
+    CHECK(holder.release());
+    CHECK(call.was_right_for(shape));
+  }
+}
+
 }  // namespace test

@@ -13,20 +13,15 @@ template <class Op>
 struct jobs_for {
   using work = bench::reduce_workload<item, Op>;
   using rows = paths::reduce_rows<const item*, item*, Op>;
-  using cluster = paths::reduce_cluster<const item*, item*, Op>;
   using grid = paths::reduce_grid<const item*, item*, Op>;
 
   // `max_steps` moves with the tile, so that each path takes the same rows.
   static constexpr typename rows::policy of_rows[] = {{256, 4, 4}, {128, 2, 8}};
-  static constexpr typename cluster::policy of_cluster[] = {{256, 8, 1, 256}, {1024, 4, 1, 128}};
   static constexpr
       typename grid::policy of_grid[] = {{256, 4, 4, 4, 4, true}, {512, 4, 2, 4, 2, true}, {512, 4, 2, 1, 2, false}};
 
   static status tune_rows(tuner& to) {
     return tune_tiles<work, rows, of_rows>(to, {{500, within(800)}, {20'000, within(6000)}, {320'000, within(400)}});
-  }
-  static status tune_cluster(tuner& to) {
-    return tune_tiles<work, cluster, of_cluster>(to, {{1, within(60'000)}, {1, within(700'000)}, {8, within(200'000)}});
   }
   static status tune_grid(tuner& to) {
     return tune_tiles<work, grid, of_grid>(to, {{1, within(1'500'000)},
@@ -36,7 +31,7 @@ struct jobs_for {
                                                 {1, within(600'000'000)}});
   }
 
-  add_jobs jobs{tune_rows, tune_cluster, tune_grid, tune_crossovers<work>};
+  add_jobs jobs{tune_rows, tune_grid, tune_crossovers<work>};
 };
 
 const jobs_for<plus> sums;

@@ -33,6 +33,12 @@ ARCHPOLICY_DETAIL_CONSTEXPR word next_word(const char*& text) {
 
 ARCHPOLICY_DETAIL_CONSTEXPR word first_word(const char* text) { return next_word(text); }
 
+ARCHPOLICY_DETAIL_CONSTEXPR int count_words(const char* list) {
+  int count = 0;
+  while (!next_word(list).empty()) ++count;
+  return count;
+}
+
 // The position of `name` among the words of `list`, or -1.
 ARCHPOLICY_DETAIL_CONSTEXPR int position_in(const char* list, word name) {
   int position = 0;

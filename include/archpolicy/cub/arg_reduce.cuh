@@ -7,7 +7,7 @@
 #include <archpolicy/cub/own_kernels.cuh>
 #include <archpolicy/cub/versions/arg_reduce.cuh>
 #if ARCHPOLICY_DETAIL_HAS_KERNELS
-#include <archpolicy/cub/own_reduce.cuh>
+#include <archpolicy/cub/own_arg_functor.cuh>
 #endif
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -40,16 +40,24 @@ struct to_pair {
 
 namespace {
 
+// Until 3.4, these calls reduce by `cub::ArgMin` or `cub::ArgMax`, whose operator a program may specialise.
+template <bool Largest, class Value, class In, class Sink>
+using own_cub_extreme = std::conditional_t<(CCCL_VERSION < 3004000), own_extreme_by_functor<Largest, Value, In, Sink>,
+                                           own_extreme<Largest, Value, In, Sink>>;
+
+// Thrust's searches use no such functor.
 template <class Family, bool Largest, class Scratch, class In, class ValueOut, class IndexOut>
 cudaError_t run_arg_reduce(Scratch temp, In in, ValueOut value_out, IndexOut index_out, std::int64_t count,
                            cudaStream_t stream) {
   using value = stored_t<ValueOut, value_t<In>>;
   using sink = to_outputs<ValueOut, IndexOut>;
+  using own = std::conditional_t<std::is_same_v<Scratch, given_scratch>, own_cub_extreme<Largest, value, In, sink>,
+                                 own_extreme<Largest, value, In, sink>>;
   return cub_detail::dispatch_call<Family>(
-      temp, count, own_extreme<Largest, value, In, sink>(in, sink{value_out, index_out}, count, stream),
-      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
+      temp, count, stream, own(in, sink{value_out, index_out}, count, stream),
+      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items, cudaStream_t on) {
         return cub_detail::launch_arg_reduce<decltype(family), decltype(tile), Largest, value>(
-            data, bytes, in, value_out, index_out, items, stream);
+            data, bytes, in, value_out, index_out, items, on);
       });
 }
 
@@ -57,10 +65,10 @@ template <class Family, bool Largest, class Value, class In, class Out>
 cudaError_t run_arg_pair(given_scratch temp, In in, Out out, int count, const Value& when_empty, cudaStream_t stream) {
   using sink = to_pair<Out, Value>;
   return cub_detail::dispatch_call<Family>(
-      temp, count, own_extreme<Largest, Value, In, sink>(in, sink{out, when_empty}, count, stream),
-      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
+      temp, count, stream, own_cub_extreme<Largest, Value, In, sink>(in, sink{out, when_empty}, count, stream),
+      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items, cudaStream_t on) {
         return cub_detail::launch_arg_pair<decltype(family), decltype(tile), Largest>(
-            data, bytes, in, out, static_cast<int>(items), when_empty, stream);
+            data, bytes, in, out, static_cast<int>(items), when_empty, on);
       });
 }
 

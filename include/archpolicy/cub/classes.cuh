@@ -44,7 +44,7 @@ namespace tuned {
 ///   template <class Key, class Value> sort_policy sort(target);  // Value is cub::NullType for keys alone
 ///
 /// A policy other than `{}` runs CUB's kernel. `Policies` may be, or derive from, `own_kernels` or `cub_kernels`.
-/// A function decides alone, unless `Policies::fills_gaps` is true: then a measured row comes before it.
+/// An algorithm that has such a function takes no measured rows.
 template <class Policies>
 struct with {
   using DeviceReduce = cub_detail::device_reduce<Policies>;

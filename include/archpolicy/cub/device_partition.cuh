@@ -24,11 +24,11 @@ struct partition_forms {
                         cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DevicePartition::If", temp);
     return cub_detail::own_or_stock<Policies, select_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own_select<partitioning, unwrapped_t<In>, absent, Out, CountOut, Test>(
             cub_detail::unwrap(in), absent{}, out, count_out, static_cast<long long>(count), test, stream),
-        [&](auto data, std::size_t& size, long long items) {
-          return cub::DevicePartition::If(data, size, in, out, count_out, static_cast<Count>(items), test, stream);
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
+          return cub::DevicePartition::If(data, size, in, out, count_out, static_cast<Count>(items), test, on);
         });
   }
 
@@ -38,13 +38,12 @@ struct partition_forms {
                              Count count, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DevicePartition::Flagged", temp);
     return cub_detail::own_or_stock<Policies, select_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own_select<partitioning, unwrapped_t<In>, unwrapped_t<Flags>, Out, CountOut, absent>(
             cub_detail::unwrap(in), cub_detail::unwrap(flags), out, count_out, static_cast<long long>(count), absent{},
             stream),
-        [&](auto data, std::size_t& size, long long items) {
-          return cub::DevicePartition::Flagged(data, size, in, flags, out, count_out, static_cast<Count>(items),
-                                               stream);
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
+          return cub::DevicePartition::Flagged(data, size, in, flags, out, count_out, static_cast<Count>(items), on);
         });
   }
 

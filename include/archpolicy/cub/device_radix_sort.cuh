@@ -20,9 +20,14 @@ template <class Family, bool Descending, class Scratch, class Key, class Value, 
 cudaError_t run_sort(Scratch temp, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values, Count count,
                      int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream, const Own& own) {
   return cub_detail::dispatch_call<Family>(
-      temp, count, own, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
+      temp, count, stream, own,
+      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items, cudaStream_t on) {
+        // A rehearsal, which has a stream of its own, must not change the caller's sides.
+        cub::DoubleBuffer<Key> copied_keys = keys;
+        cub::DoubleBuffer<Value> copied_values = values;
         return cub_detail::launch_sort<decltype(family), decltype(tile), Descending>(
-            data, bytes, keys, values, static_cast<offset_t<Count>>(items), begin_bit, end_bit, may_overwrite, stream);
+            data, bytes, on == stream ? keys : copied_keys, on == stream ? values : copied_values,
+            static_cast<offset_t<Count>>(items), begin_bit, end_bit, may_overwrite, on);
       });
 }
 
@@ -36,7 +41,7 @@ struct own_sort_of_some_float_bits : no_own_kernel {
 template <class Policies, bool Descending, class Scratch, class Key, class Value, class Count>
 cudaError_t sort_buffers(Scratch temp, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values, Count count,
                          int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream) {
-  ARCHPOLICY_DETAIL_RANGE("cub::DeviceRadixSort", !cub_detail::is_query(temp));
+  ARCHPOLICY_DETAIL_RANGE("cub::DeviceRadixSort", temp.data);
   const auto run = [&](const auto& ours) {
     return cub_detail::run_sort<sort_family<Policies, Key, Value, sizeof(Count) <= 4>, Descending>(
         temp, keys, values, count, begin_bit, end_bit, may_overwrite, stream, ours);
@@ -45,7 +50,7 @@ cudaError_t sort_buffers(Scratch temp, cub::DoubleBuffer<Key>& keys, cub::Double
                                                             Descending, begin_bit, end_bit, stream});
   // Thrust's sorts, which find their own scratch, have no bit range.
   if constexpr (Descending && has_class<Key> && !std::is_integral_v<Key> && std::is_same_v<Scratch, given_scratch>) {
-    if (cub_detail::is_query(temp)) {
+    if (temp.data == nullptr) {
       if (const cudaError_t asked = run(own_sort_of_some_float_bits{}); asked != cudaSuccess) return asked;
       const std::size_t for_some_bits = temp.bytes;
       const cudaError_t asked = run(own);

@@ -22,9 +22,10 @@ cudaError_t run_reduce(Scratch temp, In in, Out out, Count count, Op op, Transfo
                        cudaStream_t stream) {
   const own_reduce<Accum, In, Out, Op, Transform, Init> own(in, out, count, op, transform, init, stream);
   return cub_detail::dispatch_call<Family>(
-      temp, count, own, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
+      temp, count, stream, own,
+      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items, cudaStream_t on) {
         return cub_detail::launch_reduce<decltype(family), decltype(tile), Accum>(
-            data, bytes, in, out, static_cast<offset_t<Count>>(items), op, init, transform, stream);
+            data, bytes, in, out, static_cast<offset_t<Count>>(items), op, init, transform, on);
       });
 }
 
@@ -96,12 +97,12 @@ struct device_reduce : with_arg_forms<Policies> {
     using own = own_reduce_by_key<stored_t<KeysOut, value_t<Keys>>, accumulator_t<Op, value_t<In>, value_t<In>>,
                                   unwrapped_t<Keys>, unwrapped_t<In>, KeysOut, Out, CountOut, absent, Op>;
     return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(keys), cub_detail::unwrap(in), keys_out, out, count_out, static_cast<long long>(count),
             absent{}, op, stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceReduce::ReduceByKey(data, size, keys, keys_out, in, out, count_out, op,
-                                                static_cast<Count>(items), stream);
+                                                static_cast<Count>(items), on);
         });
   }
 

@@ -28,12 +28,12 @@ struct run_length_encode_forms {
     using own = own_reduce_by_key<stored_t<KeysOut, value_t<Keys>>, accumulator_t<sum, length, length>,
                                   unwrapped_t<Keys>, absent, KeysOut, Out, CountOut, absent, sum>;
     return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(keys), absent{}, keys_out, out, count_out, static_cast<long long>(count), absent{},
             sum{}, stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceRunLengthEncode::Encode(data, size, keys, keys_out, out, count_out,
-                                                    static_cast<Count>(items), stream);
+                                                    static_cast<Count>(items), on);
         });
   }
 };

@@ -22,14 +22,15 @@ template <class Family, class Accum, bool Inclusive, class Scratch, class In, cl
 cudaError_t run_scan(Scratch temp, In in, Out out, Op op, Init init, Count count, cudaStream_t stream) {
   const own_scan<Inclusive, Accum, In, Out, Op, Init> own(in, out, count, op, init, stream);
   return cub_detail::dispatch_call<Family>(
-      temp, count, own, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
+      temp, count, stream, own,
+      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items, cudaStream_t on) {
         // A kernel has one accumulator in all its images. Those without a policy keep CUB's, in a kernel of their own.
         constexpr bool apart = Family::narrows && decltype(tile)::is_stock;
         using kernel_family =
             std::conditional_t<apart, scan_family<no_policies, Accum, Accum, false>, decltype(family)>;
         using accum = std::conditional_t<apart, Accum, typename Family::tile_accum>;
         return cub_detail::launch_scan<kernel_family, decltype(tile), accum, Inclusive>(
-            data, bytes, in, out, op, init, static_cast<offset_t<Count>>(items), stream);
+            data, bytes, in, out, op, init, static_cast<offset_t<Count>>(items), on);
       });
 }
 
@@ -111,12 +112,11 @@ struct device_scan : cub::DeviceScan {
     using own = own_scan_by_key<accumulator_t<::cuda::std::plus<>, value_t<In>, value_t<In>>, unwrapped_t<Keys>,
                                 unwrapped_t<In>, Out, Equal, ::cuda::std::plus<>, absent>;
     return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(keys), cub_detail::unwrap(in), out, static_cast<long long>(count), equal,
             ::cuda::std::plus<>{}, absent{}, stream),
-        [&](auto data, std::size_t& size, long long items) {
-          return cub::DeviceScan::InclusiveSumByKey(data, size, keys, in, out, static_cast<Count>(items), equal,
-                                                    stream);
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
+          return cub::DeviceScan::InclusiveSumByKey(data, size, keys, in, out, static_cast<Count>(items), equal, on);
         });
   }
 
@@ -128,12 +128,12 @@ struct device_scan : cub::DeviceScan {
     using own = own_scan_by_key<accumulator_t<Op, value_t<In>, value_t<In>>, unwrapped_t<Keys>, unwrapped_t<In>, Out,
                                 Equal, Op, absent>;
     return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(keys), cub_detail::unwrap(in), out, static_cast<long long>(count), equal, op, absent{},
             stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceScan::InclusiveScanByKey(data, size, keys, in, out, op, static_cast<Count>(items), equal,
-                                                     stream);
+                                                     on);
         });
   }
 
@@ -144,12 +144,11 @@ struct device_scan : cub::DeviceScan {
     using own = own_scan_by_key<accumulator_t<::cuda::std::plus<>, value_t<In>, value_t<In>>, unwrapped_t<Keys>,
                                 unwrapped_t<In>, Out, Equal, ::cuda::std::plus<>, value_t<In>>;
     return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(keys), cub_detail::unwrap(in), out, static_cast<long long>(count), equal,
             ::cuda::std::plus<>{}, value_t<In>{}, stream),
-        [&](auto data, std::size_t& size, long long items) {
-          return cub::DeviceScan::ExclusiveSumByKey(data, size, keys, in, out, static_cast<Count>(items), equal,
-                                                    stream);
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
+          return cub::DeviceScan::ExclusiveSumByKey(data, size, keys, in, out, static_cast<Count>(items), equal, on);
         });
   }
 
@@ -161,12 +160,12 @@ struct device_scan : cub::DeviceScan {
     using own =
         own_scan_by_key<accumulator_t<Op, value_t<In>, T>, unwrapped_t<Keys>, unwrapped_t<In>, Out, Equal, Op, T>;
     return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(keys), cub_detail::unwrap(in), out, static_cast<long long>(count), equal, op, init,
             stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceScan::ExclusiveScanByKey(data, size, keys, in, out, op, init, static_cast<Count>(items),
-                                                     equal, stream);
+                                                     equal, on);
         });
   }
 

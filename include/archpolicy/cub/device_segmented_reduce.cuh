@@ -42,15 +42,16 @@ struct segmented_reduce_forms {
   static cudaError_t Reduce(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins,
                             Ends ends, Op op, T init, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Reduce", temp);
+    count = cub_detail::at_least_none(count);
     using own =
         own_segment_reduce<accumulator_t<Op, value_t<In>, T>, unwrapped_t<In>, unwrapped_t<Out>, Begins, Ends, Op, T>;
     return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(in), cub_detail::unwrap(out), static_cast<long long>(count), begins, ends, op, init,
             stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceSegmentedReduce::Reduce(data, size, in, out, static_cast<segment_count>(items), begins,
-                                                    ends, op, init, stream);
+                                                    ends, op, init, on);
         });
   }
 
@@ -58,16 +59,17 @@ struct segmented_reduce_forms {
   static cudaError_t Sum(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins, Ends ends,
                          cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Sum", temp);
+    count = cub_detail::at_least_none(count);
     using own =
         own_segment_reduce<accumulator_t<::cuda::std::plus<>, value_t<In>, stored_t<Out, value_t<In>>>, unwrapped_t<In>,
                            unwrapped_t<Out>, Begins, Ends, ::cuda::std::plus<>, stored_t<Out, value_t<In>>>;
     return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(in), cub_detail::unwrap(out), static_cast<long long>(count), begins, ends,
             ::cuda::std::plus<>{}, stored_t<Out, value_t<In>>{}, stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceSegmentedReduce::Sum(data, size, in, out, static_cast<segment_count>(items), begins, ends,
-                                                 stream);
+                                                 on);
         });
   }
 
@@ -75,15 +77,16 @@ struct segmented_reduce_forms {
   static cudaError_t Min(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins, Ends ends,
                          cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Min", temp);
+    count = cub_detail::at_least_none(count);
     using own = own_segment_reduce<accumulator_t<::cuda::minimum<>, value_t<In>, value_t<In>>, unwrapped_t<In>,
                                    unwrapped_t<Out>, Begins, Ends, ::cuda::minimum<>, value_t<In>>;
     return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(in), cub_detail::unwrap(out), static_cast<long long>(count), begins, ends,
             ::cuda::minimum<>{}, extremes<value_t<In>>::highest(), stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceSegmentedReduce::Min(data, size, in, out, static_cast<segment_count>(items), begins, ends,
-                                                 stream);
+                                                 on);
         });
   }
 
@@ -91,15 +94,16 @@ struct segmented_reduce_forms {
   static cudaError_t Max(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins, Ends ends,
                          cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Max", temp);
+    count = cub_detail::at_least_none(count);
     using own = own_segment_reduce<accumulator_t<::cuda::maximum<>, value_t<In>, value_t<In>>, unwrapped_t<In>,
                                    unwrapped_t<Out>, Begins, Ends, ::cuda::maximum<>, value_t<In>>;
     return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(in), cub_detail::unwrap(out), static_cast<long long>(count), begins, ends,
             ::cuda::maximum<>{}, extremes<value_t<In>>::lowest(), stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceSegmentedReduce::Max(data, size, in, out, static_cast<segment_count>(items), begins, ends,
-                                                 stream);
+                                                 on);
         });
   }
 
@@ -107,16 +111,17 @@ struct segmented_reduce_forms {
   static cudaError_t ArgMin(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins,
                             Ends ends, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::ArgMin", temp);
+    count = cub_detail::at_least_none(count);
     using pair = stored_t<Out, cub::KeyValuePair<int, value_t<In>>>;
     using sink = to_pairs<Out, pair, value_t<In>>;
     using own = own_segment_extreme<false, typename pair::Value, unwrapped_t<In>, sink, Begins, Ends>;
     return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(in), sink{out, extremes<value_t<In>>::highest()}, static_cast<long long>(count), begins,
             ends, stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceSegmentedReduce::ArgMin(data, size, in, out, static_cast<segment_count>(items), begins,
-                                                    ends, stream);
+                                                    ends, on);
         });
   }
 
@@ -124,16 +129,17 @@ struct segmented_reduce_forms {
   static cudaError_t ArgMax(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins,
                             Ends ends, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::ArgMax", temp);
+    count = cub_detail::at_least_none(count);
     using pair = stored_t<Out, cub::KeyValuePair<int, value_t<In>>>;
     using sink = to_pairs<Out, pair, value_t<In>>;
     using own = own_segment_extreme<true, typename pair::Value, unwrapped_t<In>, sink, Begins, Ends>;
     return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(in), sink{out, extremes<value_t<In>>::lowest()}, static_cast<long long>(count), begins,
             ends, stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceSegmentedReduce::ArgMax(data, size, in, out, static_cast<segment_count>(items), begins,
-                                                    ends, stream);
+                                                    ends, on);
         });
   }
 
@@ -144,12 +150,13 @@ struct segmented_reduce_forms {
   static cudaError_t Reduce(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length, Op op,
                             T init, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Reduce", temp);
+    count = cub_detail::at_least_none(count);
     using own = own_row_reduce<accumulator_t<Op, value_t<In>, T>, unwrapped_t<In>, unwrapped_t<Out>, Op, T>;
     return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length),
+        temp, bytes, cub_detail::items_of(count, length), stream,
         own(cub_detail::unwrap(in), cub_detail::unwrap(out), count, length, op, init, stream),
-        [&](auto data, std::size_t& size, long long) {
-          return cub::DeviceSegmentedReduce::Reduce(data, size, in, out, count, length, op, init, stream);
+        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
+          return cub::DeviceSegmentedReduce::Reduce(data, size, in, out, count, length, op, init, on);
         });
   }
 
@@ -157,14 +164,15 @@ struct segmented_reduce_forms {
   static cudaError_t Sum(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
                          cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Sum", temp);
+    count = cub_detail::at_least_none(count);
     using own = own_row_reduce<accumulator_t<::cuda::std::plus<>, value_t<In>, stored_t<Out, value_t<In>>>,
                                unwrapped_t<In>, unwrapped_t<Out>, ::cuda::std::plus<>, stored_t<Out, value_t<In>>>;
     return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length),
+        temp, bytes, cub_detail::items_of(count, length), stream,
         own(cub_detail::unwrap(in), cub_detail::unwrap(out), count, length, ::cuda::std::plus<>{},
             stored_t<Out, value_t<In>>{}, stream),
-        [&](auto data, std::size_t& size, long long) {
-          return cub::DeviceSegmentedReduce::Sum(data, size, in, out, count, length, stream);
+        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
+          return cub::DeviceSegmentedReduce::Sum(data, size, in, out, count, length, on);
         });
   }
 
@@ -172,14 +180,15 @@ struct segmented_reduce_forms {
   static cudaError_t Min(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
                          cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Min", temp);
+    count = cub_detail::at_least_none(count);
     using own = own_row_reduce<accumulator_t<::cuda::minimum<>, value_t<In>, value_t<In>>, unwrapped_t<In>,
                                unwrapped_t<Out>, ::cuda::minimum<>, value_t<In>>;
     return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length),
+        temp, bytes, cub_detail::items_of(count, length), stream,
         own(cub_detail::unwrap(in), cub_detail::unwrap(out), count, length, ::cuda::minimum<>{},
             extremes<value_t<In>>::highest(), stream),
-        [&](auto data, std::size_t& size, long long) {
-          return cub::DeviceSegmentedReduce::Min(data, size, in, out, count, length, stream);
+        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
+          return cub::DeviceSegmentedReduce::Min(data, size, in, out, count, length, on);
         });
   }
 
@@ -187,14 +196,15 @@ struct segmented_reduce_forms {
   static cudaError_t Max(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
                          cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Max", temp);
+    count = cub_detail::at_least_none(count);
     using own = own_row_reduce<accumulator_t<::cuda::maximum<>, value_t<In>, value_t<In>>, unwrapped_t<In>,
                                unwrapped_t<Out>, ::cuda::maximum<>, value_t<In>>;
     return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length),
+        temp, bytes, cub_detail::items_of(count, length), stream,
         own(cub_detail::unwrap(in), cub_detail::unwrap(out), count, length, ::cuda::maximum<>{},
             extremes<value_t<In>>::lowest(), stream),
-        [&](auto data, std::size_t& size, long long) {
-          return cub::DeviceSegmentedReduce::Max(data, size, in, out, count, length, stream);
+        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
+          return cub::DeviceSegmentedReduce::Max(data, size, in, out, count, length, on);
         });
   }
 
@@ -202,14 +212,15 @@ struct segmented_reduce_forms {
   static cudaError_t ArgMin(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
                             cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::ArgMin", temp);
+    count = cub_detail::at_least_none(count);
     using pair = stored_t<Out, ::cuda::std::pair<int, value_t<In>>>;
     using sink = to_pairs<Out, pair, value_t<In>>;
     using own = own_row_extreme<false, typename pair::second_type, unwrapped_t<In>, sink>;
     return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length),
+        temp, bytes, cub_detail::items_of(count, length), stream,
         own(cub_detail::unwrap(in), sink{out, extremes<value_t<In>>::highest()}, count, length, stream),
-        [&](auto data, std::size_t& size, long long) {
-          return cub::DeviceSegmentedReduce::ArgMin(data, size, in, out, count, length, stream);
+        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
+          return cub::DeviceSegmentedReduce::ArgMin(data, size, in, out, count, length, on);
         });
   }
 
@@ -217,14 +228,15 @@ struct segmented_reduce_forms {
   static cudaError_t ArgMax(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
                             cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::ArgMax", temp);
+    count = cub_detail::at_least_none(count);
     using pair = stored_t<Out, ::cuda::std::pair<int, value_t<In>>>;
     using sink = to_pairs<Out, pair, value_t<In>>;
     using own = own_row_extreme<true, typename pair::second_type, unwrapped_t<In>, sink>;
     return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length),
+        temp, bytes, cub_detail::items_of(count, length), stream,
         own(cub_detail::unwrap(in), sink{out, extremes<value_t<In>>::lowest()}, count, length, stream),
-        [&](auto data, std::size_t& size, long long) {
-          return cub::DeviceSegmentedReduce::ArgMax(data, size, in, out, count, length, stream);
+        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
+          return cub::DeviceSegmentedReduce::ArgMax(data, size, in, out, count, length, on);
         });
   }
 #endif

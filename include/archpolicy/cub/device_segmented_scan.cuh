@@ -34,15 +34,16 @@ struct device_segmented_scan : cub::DeviceSegmentedScan {
   static cudaError_t InclusiveSegmentedSum(void* temp, std::size_t& bytes, In in, Out out, Begins begins, Ends ends,
                                            std::int64_t count, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedScan::InclusiveSegmentedSum", temp);
+    count = cub_detail::at_least_none(count);
     using own = own_segment_scan<accumulator_t<::cuda::std::plus<>, value_t<In>, value_t<In>>, unwrapped_t<In>, Out,
                                  Begins, Ends, ::cuda::std::plus<>, absent>;
     return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(in), out, static_cast<long long>(count), begins, ends, ::cuda::std::plus<>{}, absent{},
             false, stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceSegmentedScan::InclusiveSegmentedSum(data, size, in, out, begins, ends, std::int64_t{items},
-                                                                 stream);
+                                                                 on);
         });
   }
 
@@ -50,14 +51,15 @@ struct device_segmented_scan : cub::DeviceSegmentedScan {
   static cudaError_t InclusiveSegmentedScan(void* temp, std::size_t& bytes, In in, Out out, Begins begins, Ends ends,
                                             std::int64_t count, Op op, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedScan::InclusiveSegmentedScan", temp);
+    count = cub_detail::at_least_none(count);
     using own =
         own_segment_scan<accumulator_t<Op, value_t<In>, value_t<In>>, unwrapped_t<In>, Out, Begins, Ends, Op, absent>;
     return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(in), out, static_cast<long long>(count), begins, ends, op, absent{}, false, stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceSegmentedScan::InclusiveSegmentedScan(data, size, in, out, begins, ends,
-                                                                  std::int64_t{items}, op, stream);
+                                                                  std::int64_t{items}, op, on);
         });
   }
 
@@ -66,13 +68,14 @@ struct device_segmented_scan : cub::DeviceSegmentedScan {
                                                 Ends ends, std::int64_t count, Op op, T init,
                                                 cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedScan::InclusiveSegmentedScanInit", temp);
+    count = cub_detail::at_least_none(count);
     using own = own_segment_scan<accumulator_t<Op, value_t<In>, T>, unwrapped_t<In>, Out, Begins, Ends, Op, T>;
     return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(in), out, static_cast<long long>(count), begins, ends, op, init, false, stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceSegmentedScan::InclusiveSegmentedScanInit(data, size, in, out, begins, ends,
-                                                                      std::int64_t{items}, op, init, stream);
+                                                                      std::int64_t{items}, op, init, on);
         });
   }
 
@@ -80,15 +83,16 @@ struct device_segmented_scan : cub::DeviceSegmentedScan {
   static cudaError_t ExclusiveSegmentedSum(void* temp, std::size_t& bytes, In in, Out out, Begins begins, Ends ends,
                                            std::int64_t count, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedScan::ExclusiveSegmentedSum", temp);
+    count = cub_detail::at_least_none(count);
     using own = own_segment_scan<accumulator_t<::cuda::std::plus<>, value_t<In>, value_t<In>>, unwrapped_t<In>, Out,
                                  Begins, Ends, ::cuda::std::plus<>, value_t<In>>;
     return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(in), out, static_cast<long long>(count), begins, ends, ::cuda::std::plus<>{},
             value_t<In>{}, true, stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceSegmentedScan::ExclusiveSegmentedSum(data, size, in, out, begins, ends, std::int64_t{items},
-                                                                 stream);
+                                                                 on);
         });
   }
 
@@ -96,13 +100,14 @@ struct device_segmented_scan : cub::DeviceSegmentedScan {
   static cudaError_t ExclusiveSegmentedScan(void* temp, std::size_t& bytes, In in, Out out, Begins begins, Ends ends,
                                             std::int64_t count, Op op, T init, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedScan::ExclusiveSegmentedScan", temp);
+    count = cub_detail::at_least_none(count);
     using own = own_segment_scan<accumulator_t<Op, value_t<In>, T>, unwrapped_t<In>, Out, Begins, Ends, Op, T>;
     return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own(cub_detail::unwrap(in), out, static_cast<long long>(count), begins, ends, op, init, true, stream),
-        [&](auto data, std::size_t& size, long long items) {
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
           return cub::DeviceSegmentedScan::ExclusiveSegmentedScan(data, size, in, out, begins, ends,
-                                                                  std::int64_t{items}, op, init, stream);
+                                                                  std::int64_t{items}, op, init, on);
         });
   }
 };

@@ -23,11 +23,11 @@ struct select_forms {
                         Test test, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSelect::If", temp);
     return cub_detail::own_or_stock<Policies, select_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own_select<keeping, unwrapped_t<In>, absent, Out, CountOut, Test>(
             cub_detail::unwrap(in), absent{}, out, count_out, static_cast<long long>(count), test, stream),
-        [&](auto data, std::size_t& size, long long items) {
-          return cub::DeviceSelect::If(data, size, in, out, count_out, std::int64_t{items}, test, stream);
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
+          return cub::DeviceSelect::If(data, size, in, out, count_out, std::int64_t{items}, test, on);
         });
   }
 
@@ -36,12 +36,12 @@ struct select_forms {
                              std::int64_t count, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSelect::Flagged", temp);
     return cub_detail::own_or_stock<Policies, select_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own_select<keeping, unwrapped_t<In>, unwrapped_t<Flags>, Out, CountOut, absent>(
             cub_detail::unwrap(in), cub_detail::unwrap(flags), out, count_out, static_cast<long long>(count), absent{},
             stream),
-        [&](auto data, std::size_t& size, long long items) {
-          return cub::DeviceSelect::Flagged(data, size, in, flags, out, count_out, std::int64_t{items}, stream);
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
+          return cub::DeviceSelect::Flagged(data, size, in, flags, out, count_out, std::int64_t{items}, on);
         });
   }
 
@@ -50,12 +50,12 @@ struct select_forms {
                                std::int64_t count, Test test, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSelect::FlaggedIf", temp);
     return cub_detail::own_or_stock<Policies, select_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own_select<keeping, unwrapped_t<In>, unwrapped_t<Flags>, Out, CountOut, Test>(
             cub_detail::unwrap(in), cub_detail::unwrap(flags), out, count_out, static_cast<long long>(count), test,
             stream),
-        [&](auto data, std::size_t& size, long long items) {
-          return cub::DeviceSelect::FlaggedIf(data, size, in, flags, out, count_out, std::int64_t{items}, test, stream);
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
+          return cub::DeviceSelect::FlaggedIf(data, size, in, flags, out, count_out, std::int64_t{items}, test, on);
         });
   }
 
@@ -64,11 +64,11 @@ struct select_forms {
                             cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSelect::Unique", temp);
     return cub_detail::own_or_stock<Policies, select_call, In>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own_select<deduplicating, unwrapped_t<In>, absent, Out, CountOut, absent>(
             cub_detail::unwrap(in), absent{}, out, count_out, static_cast<long long>(count), absent{}, stream),
-        [&](auto data, std::size_t& size, long long items) {
-          return cub::DeviceSelect::Unique(data, size, in, out, count_out, std::int64_t{items}, stream);
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
+          return cub::DeviceSelect::Unique(data, size, in, out, count_out, std::int64_t{items}, on);
         });
   }
 
@@ -79,11 +79,11 @@ struct select_forms {
                         cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSelect::If", temp);
     return cub_detail::own_or_stock<Policies, select_call, Data>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own_select<keeping, unwrapped_t<Data>, absent, Data, CountOut, Test>(
             cub_detail::unwrap(both), absent{}, both, count_out, static_cast<long long>(count), test, stream),
-        [&](auto data, std::size_t& size, long long items) {
-          return cub::DeviceSelect::If(data, size, both, count_out, std::int64_t{items}, test, stream);
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
+          return cub::DeviceSelect::If(data, size, both, count_out, std::int64_t{items}, test, on);
         });
   }
 
@@ -92,12 +92,12 @@ struct select_forms {
                              std::int64_t count, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSelect::Flagged", temp);
     return cub_detail::own_or_stock<Policies, select_call, Data>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own_select<keeping, unwrapped_t<Data>, unwrapped_t<Flags>, Data, CountOut, absent>(
             cub_detail::unwrap(both), cub_detail::unwrap(flags), both, count_out, static_cast<long long>(count),
             absent{}, stream),
-        [&](auto data, std::size_t& size, long long items) {
-          return cub::DeviceSelect::Flagged(data, size, both, flags, count_out, std::int64_t{items}, stream);
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
+          return cub::DeviceSelect::Flagged(data, size, both, flags, count_out, std::int64_t{items}, on);
         });
   }
 
@@ -106,12 +106,12 @@ struct select_forms {
                                std::int64_t count, Test test, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_RANGE("cub::DeviceSelect::FlaggedIf", temp);
     return cub_detail::own_or_stock<Policies, select_call, Data>(
-        temp, bytes, count,
+        temp, bytes, count, stream,
         own_select<keeping, unwrapped_t<Data>, unwrapped_t<Flags>, Data, CountOut, Test>(
             cub_detail::unwrap(both), cub_detail::unwrap(flags), both, count_out, static_cast<long long>(count), test,
             stream),
-        [&](auto data, std::size_t& size, long long items) {
-          return cub::DeviceSelect::FlaggedIf(data, size, both, flags, count_out, std::int64_t{items}, test, stream);
+        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
+          return cub::DeviceSelect::FlaggedIf(data, size, both, flags, count_out, std::int64_t{items}, test, on);
         });
   }
 };

@@ -2,7 +2,7 @@
 // classes, explanations and the tuner serve them as they serve any other.
 #pragma once
 
-#include <archpolicy/cub/policies.cuh>
+#include <archpolicy/cub/rules.cuh>
 #include <archpolicy/cub/versions/common.cuh>
 #include <archpolicy/dispatch.cuh>
 #include <archpolicy/tunings/cub.cuh>
@@ -31,11 +31,6 @@ inline constexpr bool is_sum =
 // The policies of a user who gives none.
 struct no_policies {};
 
-template <class Policies, class = void>
-inline constexpr bool fills_gaps = false;
-template <class Policies>
-inline constexpr bool fills_gaps<Policies, std::void_t<decltype(Policies::fills_gaps)>> = Policies::fills_gaps;
-
 // Defines `NAME_from<Policies, Types...>`, whose `select` is `Policies::NAME<Types...>` if there is one. It is found by
 // name alone, so that one of the wrong form is a compile error and is never passed over.
 #define ARCHPOLICY_DETAIL_SELECT_FROM(NAME, POLICY)                                                            \
@@ -53,7 +48,7 @@ inline constexpr bool fills_gaps<Policies, std::void_t<decltype(Policies::fills_
     using policies = Policies;                                                                                 \
     using policy = tuned::POLICY;                                                                              \
     static constexpr bool ignores_suffix = true;                                                               \
-    static constexpr bool takes_rows = !gives_##NAME<Policies> || fills_gaps<Policies>;                        \
+    static constexpr bool takes_rows = !gives_##NAME<Policies> || std::is_base_of_v<tuned::rules, Policies>;   \
     __host__ __device__ static constexpr policy select([[maybe_unused]] target t) {                            \
       if constexpr (gives_##NAME<Policies>) {                                                                  \
         return Policies::template NAME<Types...>(t);                                                           \
@@ -84,10 +79,12 @@ __host__ __device__ constexpr bool is_reduce_tile(const tuned::reduce_policy& p)
 }
 
 // `Plain` says that a call is of the kind that the tuner times. No row describes any other: a large tile that suits a
-// sum over a pointer may spill registers under a heavy iterator or operator.
+// sum over a pointer may spill registers under a heavy iterator or operator. `untuned` is the family that always has
+// CUB's own tuning.
 
 template <class Policies, class Item, class Accum, bool Plain>
 struct reduce_family : reduce_from<Policies, Accum> {
+  using untuned = reduce_family<no_policies, Item, Accum, false>;
   static constexpr const char* name = "cub_reduce";
   static constexpr const char* route_name = "reduce_route";
   static constexpr const char* type_class =
@@ -98,6 +95,7 @@ struct reduce_family : reduce_from<Policies, Accum> {
 
 template <class Policies, class Item, bool Plain>
 struct arg_reduce_family : arg_reduce_from<Policies, Item> {
+  using untuned = arg_reduce_family<no_policies, Item, false>;
   static constexpr const char* name = "cub_arg_reduce";
   static constexpr const char* route_name = "arg_reduce_route";
   static constexpr const char* type_class =
@@ -108,6 +106,7 @@ struct arg_reduce_family : arg_reduce_from<Policies, Item> {
 
 template <class Policies, class Item, class Accum, bool Plain>
 struct scan_family : scan_from<Policies, Accum> {
+  using untuned = scan_family<no_policies, Item, Accum, false>;
   static constexpr const char* name = "cub_scan";
   static constexpr const char* route_name = "scan_route";
   static constexpr const char* type_class =
@@ -130,6 +129,7 @@ struct scan_family : scan_from<Policies, Accum> {
 
 template <class Policies, class Key, class Value, bool Plain>
 struct sort_family : sort_from<Policies, Key, Value> {
+  using untuned = sort_family<no_policies, Key, Value, false>;
   static constexpr const char* name = "cub_sort";
   static constexpr const char* route_name = "sort_route";
   static constexpr const char* type_class =
@@ -150,6 +150,7 @@ struct sort_family : sort_from<Policies, Key, Value> {
 template <class Policies, class Call, class Item, bool Plain>
 struct stock_family : Call {
   using policies = Policies;
+  using untuned = stock_family;
   struct policy {
     int threads;
     int items;

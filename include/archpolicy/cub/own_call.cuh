@@ -118,11 +118,11 @@ struct own_job : Call {
     return route_on<Arch>::scratch_up_to(Arch::target, length) + detail::scratch_alignment;
   }
 
-  template <class Arch, class... Scratch>
-  status run(Arch, Scratch&&... arguments) const {
+  template <class Arch>
+  status run(Arch, void* temp, std::size_t& bytes) const {
     const std::enable_if_t<sizeof(Arch) != 0, Call>& call = *this;
     if (status valid = detail::check_shape(route_on<Arch>::name, call.count); !valid.ok()) return valid;
-    detail::scratch memory(arguments...);
+    detail::scratch memory(temp, bytes);
     return detail::run_on<route_on<Arch>>(batch(call.count), call.job(), {memory, call.stream});
   }
 };

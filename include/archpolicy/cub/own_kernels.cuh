@@ -6,7 +6,7 @@
 //   item_bytes                    The bytes of an input item, for the route's thresholds.
 //   supports(target)
 //   scratch_up_to(arch, count)    The caller's scratch for any input up to this length.
-//   run(arch, scratch...)         Enqueues the work. The last arguments construct a `detail::scratch`.
+//   run(arch, temp, bytes)        Enqueues the work or, if `temp` is null, gives the scratch of this call alone.
 //
 // The last two are templates, so a kernel is compiled only if some target takes that route.
 #pragma once
@@ -42,6 +42,8 @@ template <class...>
 using own_reduce = without_kernels;
 template <bool Largest, class...>
 using own_extreme = without_kernels;
+template <bool Largest, class...>
+using own_extreme_by_functor = without_kernels;
 template <class...>
 using own_indexed_reduce = without_kernels;
 template <bool Inclusive, class...>

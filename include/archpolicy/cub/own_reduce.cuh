@@ -100,9 +100,9 @@ struct own_reduce : own_call<In, Accum> {
     }
   }
 
-  template <class Arch, class... Scratch>
-  status run(Arch, Scratch&&... memory) const {
-    return on<Arch>::run({memory...}, job<typename on<Arch>::chooser::reducer>(output{out}), count, stream);
+  template <class Arch>
+  status run(Arch, void* temp, std::size_t& bytes) const {
+    return on<Arch>::run({temp, bytes}, job<typename on<Arch>::chooser::reducer>(output{out}), count, stream);
   }
 };
 
@@ -132,9 +132,9 @@ struct own_extreme : own_call<In, Value> {
     return on<Arch>::scratch_up_to(length);
   }
 
-  template <class Arch, class... Scratch>
-  status run(Arch, Scratch&&... memory) const {
-    return on<Arch>::run({memory...}, {in, sink, nullptr, {}}, count, stream);
+  template <class Arch>
+  status run(Arch, void* temp, std::size_t& bytes) const {
+    return on<Arch>::run({temp, bytes}, {in, sink, nullptr, {}}, count, stream);
   }
 };
 
@@ -150,10 +150,10 @@ struct own_indexed_reduce : own_call<In, Accum> {
   own_indexed_reduce(In from, Out to, long long length, Op each, cudaStream_t queue)
       : in(from), out(to), count(length), op(each), stream(queue) {}
 
-  template <class Arch, class... Scratch>
-  status run(Arch, Scratch&&... memory) const {
+  template <class Arch>
+  status run(Arch, void* temp, std::size_t& bytes) const {
     using on = reduce_on<Arch, In, Out, detail::reduce::commutative<decltype(op.join)>, Op, Accum>;
-    return on::run({memory...}, {in, out, op.join, op, {}}, count, stream);
+    return on::run({temp, bytes}, {in, out, op.join, op, {}}, count, stream);
   }
 };
 

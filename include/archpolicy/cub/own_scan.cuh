@@ -22,7 +22,7 @@ struct own_scan : own_call<In, Accum> {
   using result = result_for<Op, value_t<In>, Accum, Out>;
   using kind = operator_for<Op, Accum>;
 
-  // Past what one cluster holds, and until the ring has had many rounds, only a sum between pointers keeps its lead
+  // Past short inputs, and until the ring has had many rounds, only a sum between pointers keeps its lead
   // over CUB's kernel. So do structs of over 8 bytes, which CUB scans slowly, and narrow items.
   static constexpr route ahead{[] {
     constexpr int item = sizeof(value_t<In>);
@@ -54,8 +54,8 @@ struct own_scan : own_call<In, Accum> {
     return chooser<Arch>::scratch_up_to(Arch::target, length) + detail::scratch_alignment;
   }
 
-  template <class Arch, class... Scratch>
-  status run(Arch, Scratch&&... arguments) const {
+  template <class Arch>
+  status run(Arch, void* temp, std::size_t& bytes) const {
     using scanner = typename chooser<Arch>::scanner;
     if (status valid = detail::check_shape("scan", count); !valid.ok()) return valid;
     if (count == 0) return status::success("no items");
@@ -64,7 +64,7 @@ struct own_scan : own_call<In, Accum> {
       job.init = {detail::to_accumulator<result, kind>(detail::convert<Accum>(init)), true};
       job.is_exclusive = !Inclusive;
     }
-    detail::scratch memory(arguments...);
+    detail::scratch memory(temp, bytes);
     // CUB forbids an overlap and does not check for one. Its kernel, as our ring does, writes a tile only after all
     // before it have been read, so programs get away with an output that starts ahead of the input.
     const batch shape(count);

@@ -1,17 +1,23 @@
 // CUB's segmented reductions as jobs of our kernels. own_kernels.cuh says what each struct has.
 #pragma once
 
-#include <archpolicy/cub/own_reduce.cuh>
+#include <archpolicy/cub/own_arg_functor.cuh>
 #include <archpolicy/reduce/segments_path.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 namespace {
 
+template <class In>
+constexpr bool is_indexing = false;
+template <class... Types>
+constexpr bool is_indexing<cub::ArgIndexInputIterator<Types...>> = true;
+
 template <class Accum, class In, class Out, class Begins, class Ends, class Op, class Init>
 struct segment_reduce_arguments : own_call<In, Accum> {
   using whole = own_reduce<Accum, In, Out, Op, identity, Init>;
-  static constexpr const char* refusal = whole::refusal;
+  static constexpr const char* refusal =
+      is_indexing<In> ? "CUB counts the keys of an ArgIndexInputIterator from each segment's start" : whole::refusal;
 
   In in;
   Out out;
@@ -49,8 +55,8 @@ struct segment_extreme_arguments : own_call<In, Value> {
 
   auto job() const {
     auto shape = detail::unwrap_segments(segments(count, begins, ends));
-    return detail::reduce::segment_extreme<detail::input_of<In>, Sink, decltype(shape), int, Largest>{
-        in, sink, shape, {}};
+    return detail::reduce::segment_extreme<detail::input_of<In>, Sink, decltype(shape), int,
+                                           functor_order<Largest, Value>>{in, sink, shape, {}};
   }
 };
 
@@ -94,9 +100,9 @@ struct own_row_reduce : own_reduce<Accum, In, Out, Op, identity, Init> {
     return on<Arch>::scratch_up_to(items);
   }
 
-  template <class Arch, class... Scratch>
-  status run(Arch, Scratch&&... memory) const {
-    return on<Arch>::run({memory...}, whole::template job<typename on<Arch>::chooser::reducer>(whole::out),
+  template <class Arch>
+  status run(Arch, void* temp, std::size_t& bytes) const {
+    return on<Arch>::run({temp, bytes}, whole::template job<typename on<Arch>::chooser::reducer>(whole::out),
                          {rows, whole::count}, whole::stream);
   }
 };
@@ -117,9 +123,9 @@ struct own_row_extreme : own_extreme<Largest, Value, In, Sink> {
     return on<Arch>::scratch_up_to(items);
   }
 
-  template <class Arch, class... Scratch>
-  status run(Arch, Scratch&&... memory) const {
-    return on<Arch>::run({memory...}, {whole::in, whole::sink, nullptr, {}}, {rows, whole::count}, whole::stream);
+  template <class Arch>
+  status run(Arch, void* temp, std::size_t& bytes) const {
+    return on<Arch>::run({temp, bytes}, {whole::in, whole::sink, nullptr, {}}, {rows, whole::count}, whole::stream);
   }
 };
 

@@ -39,8 +39,8 @@ struct own_sort : own_sort_call<Key, Value> {
     return chooser<Arch>::scratch_up_to(gpu, Arch::target, this->widest_problem(length)) + detail::scratch_alignment;
   }
 
-  template <class Arch, class... Scratch>
-  status run(Arch, Scratch&&... arguments) const {
+  template <class Arch>
+  status run(Arch, void* temp, std::size_t& bytes) const {
     const sort_arguments<Key, Value>& call = this->call;
     if (status valid = detail::check_shape("sort", call.count); !valid.ok()) return valid;
     if (call.count == 0) return status::success("no items");
@@ -48,10 +48,10 @@ struct own_sort : own_sort_call<Key, Value> {
     const bool changes_sides =
         call.may_overwrite && (this->order().digits % 2 != 0 || call.count <= chooser<Arch>::ranks::most_chunk);
     const auto job = this->job(changes_sides);
-    detail::scratch memory(arguments...);
+    detail::scratch memory(temp, bytes);
     const status outcome =
         detail::run_chosen<chooser<Arch>>(detail::sort::problem_of(call.count, job, false), job, {memory, call.stream});
-    if (outcome.ok() && changes_sides) {
+    if (outcome.ok() && changes_sides && !memory.is_query()) {
       call.keys.selector ^= 1;
       call.values.selector ^= 1;
     }

@@ -18,13 +18,15 @@ struct segmented_sort_call {
 
 namespace {
 
-// `stock(temp, bytes)` is CUB's call. It is generic, so that its kernels are compiled only if a target takes them.
+// `stock(temp, bytes, stream)` is CUB's call. It is generic, so that its kernels are compiled only if a target takes
+// them.
 template <class Policies, class Key, class Value, class Begins, class Ends, class Stock>
 cudaError_t sort_segments(given_scratch temp, const sort_arguments<Key, Value>& call, long long count, Begins begins,
                           Ends ends, Stock stock) {
-  const own_segmented_sort<Key, Value, Begins, Ends> own(call, count, begins, ends);
+  const own_segmented_sort<Key, Value, Begins, Ends> own(call, count < 0 ? 0 : count, begins, ends);
   return cub_detail::dispatch_call<stock_family<Policies, segmented_sort_call, Key, true>>(
-      temp, call.count, own, [&](auto, auto, auto data, std::size_t& bytes, long long) { return stock(data, bytes); });
+      temp, call.count, call.stream, own,
+      [&](auto, auto, auto data, std::size_t& bytes, long long, cudaStream_t on) { return stock(data, bytes, on); });
 }
 
 }  // namespace
@@ -70,14 +72,14 @@ ARCHPOLICY_DETAIL_END_NAMESPACE
   ARCHPOLICY_DETAIL_RANGE("cub::" #CLASS, temp);                                                                  \
   return cub_detail::sort_segments<Policies, Key, VALUE>(                                                         \
       {temp, bytes}, {keys, values, MAY_OVERWRITE, items, DESCENDING, BITS##_RANGE, stream}, count, begins, ends, \
-      [&](auto data, std::size_t& size) {                                                                         \
+      [&](auto data, std::size_t& size, cudaStream_t on) {                                                        \
         return cub::CLASS::NAME(data, size, __VA_ARGS__, items, count, begins, ends, BITS##_ARGUMENTS);           \
       })
 
 #define ARCHPOLICY_DETAIL_ALL_BITS_PARAMETERS cudaStream_t stream = nullptr
-#define ARCHPOLICY_DETAIL_ALL_BITS_ARGUMENTS stream
+#define ARCHPOLICY_DETAIL_ALL_BITS_ARGUMENTS on
 #define ARCHPOLICY_DETAIL_ALL_BITS_RANGE 0, sizeof(Key) * 8
 #define ARCHPOLICY_DETAIL_SOME_BITS_PARAMETERS \
   int begin_bit = 0, int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr
-#define ARCHPOLICY_DETAIL_SOME_BITS_ARGUMENTS begin_bit, end_bit, stream
+#define ARCHPOLICY_DETAIL_SOME_BITS_ARGUMENTS begin_bit, end_bit, on
 #define ARCHPOLICY_DETAIL_SOME_BITS_RANGE begin_bit, end_bit

@@ -17,13 +17,14 @@ struct own_segmented_sort : own_sort_call<Key, Value> {
           ? base::refusal
           : "archpolicy's sort takes only integers as offsets";
   static constexpr route ahead{always_own};
+  static constexpr bool fits_stock_scratch = true;
 
   segments<Begins, Ends> parts;
 
   own_segmented_sort(const sort_arguments<Key, Value>& arguments, long long count, Begins begins, Ends ends)
       : base(arguments), parts(count, begins, ends) {}
 
-  // If the query fails, so does the call.
+  // Any scratch that holds the spare array serves a shorter input too. If the query fails, so does the call.
   template <class Arch>
   std::size_t scratch_up_to(Arch, long long length) const {
     std::size_t bytes = 0;
@@ -33,12 +34,12 @@ struct own_segmented_sort : own_sort_call<Key, Value> {
   }
 
   // A `DoubleBuffer` keeps its side, so the gaps between segments keep their items.
-  template <class Arch, class... Scratch>
-  status run(Arch, Scratch&&... arguments) const {
+  template <class Arch>
+  status run(Arch, void* temp, std::size_t& bytes) const {
     if (status valid = detail::check_shape("sort", this->call.count); !valid.ok()) return valid;
     if (this->call.count == 0 || parts.count == 0) return status::success("no items");
     const auto job = this->job(false);
-    detail::scratch memory(arguments...);
+    detail::scratch memory(temp, bytes);
     return detail::sort::run_sort(detail::sort::problem_of(this->call.count, job, false), parts, job, memory,
                                   this->call.stream);
   }

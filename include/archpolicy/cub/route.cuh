@@ -60,11 +60,11 @@ struct route_family {
   static constexpr bool ignores_suffix = true;
 
   // The code of every target that Hopper can run was ahead of CUB's there. No other could be timed, so it takes our
-  // kernel only for better balance, or for what one cluster holds in one launch, where CUB needs two.
+  // kernel only for better balance, or for what one block holds in one launch, where CUB needs two.
   __host__ __device__ static constexpr policy select(target t) {
     constexpr int kib_of_a_block = 16;
-    if (gains_by_balance<Cub> || target{t.sm}.runs_on({90})) return {0, 0};
-    return {t.has(feature::cluster_mapa) ? kib_of_a_block * detail::largest_cluster_of(t.sm) : 0, policy::never};
+    if (gains_by_balance<Cub> || target{t.sm}.runs_on({90})) return always_own;
+    return {kib_of_a_block, policy::never};
   }
 };
 
@@ -85,9 +85,15 @@ struct no_own_kernel {
 
   template <class Arch>
   static std::size_t scratch_up_to(Arch, long long) = delete;
-  template <class Arch, class... Scratch>
-  static status run(Arch, Scratch&&...) = delete;
+  template <class Arch>
+  static status run(Arch, void*, std::size_t&) = delete;
 };
+
+// A kernel that has a leaner way for any scratch that CUB asks for says so, and then a file need not hold CUB's.
+template <class Own, class = void>
+inline constexpr bool fits_stock_scratch = false;
+template <class Own>
+inline constexpr bool fits_stock_scratch<Own, std::enable_if_t<Own::fits_stock_scratch>> = true;
 
 namespace {
 

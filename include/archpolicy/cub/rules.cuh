@@ -8,10 +8,9 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace tuned {
 
 /// Policies for `with<rules>`, on the SMs of 1,536 threads and 100 KiB of shared memory (86, 88, 89, 120, 121). They
-/// are derived from the table, and were measured on none of those. Every other target keeps its default.
+/// are derived from the table, and were measured on none of those. Every other target keeps its default, and a measured
+/// row outranks them.
 struct rules {
-  static constexpr bool fills_gaps = true;
-
   // Blocks of a sixth of the SM's threads leave none idle, as blocks of 640 do. Each thread has 64 bytes in flight.
   template <class T>
   __host__ __device__ static constexpr reduce_policy reduce(target t) {

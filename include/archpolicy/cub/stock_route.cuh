@@ -44,15 +44,20 @@ namespace {
 template <class Policies, class Call, class In>
 using stock_family_for = stock_family<Policies, Call, value_t<In>, std::is_pointer_v<unwrapped_t<In>>>;
 
-// `stock(temp, bytes, count)` is CUB's call. It is generic in `temp`, so that only a file that takes that route
+// `stock(temp, bytes, count, stream)` is CUB's call. It is generic in `temp`, so that only a file that takes that route
 // compiles it.
 template <class Policies, class Call, class In, class Own, class Stock>
-cudaError_t own_or_stock(void* temp, std::size_t& bytes, long long count, const Own& own, Stock stock) {
+cudaError_t own_or_stock(void* temp, std::size_t& bytes, long long count, cudaStream_t stream, const Own& own,
+                         Stock stock) {
   return cub_detail::dispatch_call<stock_family_for<Policies, Call, In>>(
-      given_scratch{temp, bytes}, count, own, [&](auto family, auto, void* data, std::size_t& size, long long items) {
-        return stock(std::enable_if_t<sizeof(family) != 0, void*>{data}, size, items);
+      given_scratch{temp, bytes}, count, stream, own,
+      [&](auto family, auto, void* data, std::size_t& size, long long items, cudaStream_t on) {
+        return stock(std::enable_if_t<sizeof(family) != 0, void*>{data}, size, items, on);
       });
 }
+
+// As in CUB, a negative count of segments is none.
+constexpr long long at_least_none(long long count) { return count < 0 ? 0 : count; }
 
 // Where CUB's signatures differ between versions, ours cannot hide them one by one. So a class hides them all by those
 // of `FORMS`, and this passes on to `STOCK` each call that those do not take.

@@ -17,11 +17,6 @@ struct grid {
   long long x = 1;
   long long y = 1;
   long long z = 1;
-  long long shared_bytes = from_policy;
-  long long cluster_size = from_policy;
-  bool may_overlap = true;
-
-  static constexpr long long from_policy = -0x7fffffffffffffffLL - 1;
 
   constexpr grid(long long blocks) : x(blocks) {}
   constexpr grid(dim3 blocks) : x(blocks.x), y(blocks.y), z(blocks.z) {}
@@ -29,21 +24,21 @@ struct grid {
   /// The same grid with this much dynamic shared memory for each block.
   constexpr grid with_shared_bytes(long long bytes) const {
     grid result = *this;
-    result.shared_bytes = bytes;
+    result.shared_bytes_ = bytes;
     return result;
   }
 
   /// The same grid in clusters of this many blocks along x, which must divide `x`.
   constexpr grid with_cluster_size(int blocks) const {
     grid result = *this;
-    result.cluster_size = blocks;
+    result.cluster_size_ = blocks;
     return result;
   }
 
   /// The same grid as an ordinary launch, even if the policy asks for `dependent_launch`.
   constexpr grid without_overlap() const {
     grid result = *this;
-    result.may_overlap = false;
+    result.may_overlap_ = false;
     return result;
   }
 
@@ -75,9 +70,14 @@ struct grid {
   friend struct detail::launcher;
   friend struct detail::grid_access;
 
+  static constexpr long long from_policy = -0x7fffffffffffffffLL - 1;
+
+  long long shared_bytes_ = from_policy;
+  long long cluster_size_ = from_policy;
   dim3 block_;
   int carveout_ = cudaSharedmemCarveoutDefault;
   bool has_block_ = false;
+  bool may_overlap_ = true;
   bool is_cooperative_ = false;
   bool shares_sms_ = false;
 };

@@ -1,6 +1,7 @@
 // The checks and the calls of one launch. Nothing here depends on the family.
 #pragma once
 
+#include <archpolicy/dispatch/cluster_marks.cuh>
 #include <archpolicy/dispatch/grid.cuh>
 #include <archpolicy/dispatch/loaded_kernel.cuh>
 
@@ -26,7 +27,7 @@ struct launcher {
   int (*largest_cluster)(const loaded_kernel&, cudaStream_t);
 
   ARCHPOLICY_DETAIL_OWN_RUNTIME static const launcher* of_this_library() {
-    static constexpr launcher own = {launch_here, configure_for_caller, blocks_per_sm_here, largest_cluster_here};
+    static constexpr launcher own = {launch_here, configure_here, blocks_per_sm_here, largest_cluster_here};
     return &own;
   }
 
@@ -39,8 +40,8 @@ struct launcher {
 
     shape(const loaded_kernel& k, const grid& g)
         : block(g.has_block_ ? g.block_ : dim3(k.needs.threads)),
-          shared_bytes(g.shared_bytes == grid::from_policy ? k.needs.shared_bytes : g.shared_bytes),
-          cluster_size(g.cluster_size == grid::from_policy ? k.needs.cluster_size : g.cluster_size) {}
+          shared_bytes(g.shared_bytes_ == grid::from_policy ? k.needs.shared_bytes : g.shared_bytes_),
+          cluster_size(g.cluster_size_ == grid::from_policy ? k.needs.cluster_size : g.cluster_size_) {}
 
     bool is_flat(const loaded_kernel& k) const {
       return block.x == static_cast<unsigned>(k.needs.threads) && block.y == 1 && block.z == 1;
@@ -141,28 +142,14 @@ struct launcher {
             cudaClusterSchedulingPolicyLoadBalancing;
       }
     }
-    if (k.needs.dependent_launch && g.may_overlap && !g.is_cooperative_) {
+    if (k.needs.dependent_launch && g.may_overlap_ && !g.is_cooperative_) {
       add(cudaLaunchAttributeProgrammaticStreamSerialization).programmaticStreamSerializationAllowed = 1;
     }
     if (g.is_cooperative_) add(cudaLaunchAttributeCooperative).cooperative = 1;
     if (g.carveout_ != cudaSharedmemCarveoutDefault) {
-#if CUDART_VERSION >= 12050
       add(cudaLaunchAttributePreferredSharedMemoryCarveout).sharedMemCarveout = static_cast<unsigned>(g.carveout_);
-#else
-      return status::error(cudaErrorNotSupported, "path %s: a carve-out for one launch needs CUDA 12.5", k.path);
-#endif
     }
     return status::success(k.explanation.c_str());
-  }
-
-  // The caller's own launch cannot try again, so this renews the opt-in that a new context lacks.
-  ARCHPOLICY_DETAIL_OWN_RUNTIME static status configure_for_caller(const limited_kernel& at, const grid& g,
-                                                                   cudaStream_t stream, cudaLaunchConfig_t& config,
-                                                                   cudaLaunchAttribute* attributes) {
-    const status outcome = configure_here(at, g, stream, config, attributes);
-    if (!outcome.ok() || (config.dynamicSmemBytes == 0 && config.numAttrs == 0)) return outcome;
-    const status renewed = status::from_cuda(at.kernel->opt_in(), at.kernel->path);
-    return renewed.ok() ? outcome : renewed;
   }
 
   // The driver's work leaves this code cold for the next launch, so the usual one runs through as little as it can. The
@@ -170,10 +157,10 @@ struct launcher {
   ARCHPOLICY_DETAIL_OWN_RUNTIME static status launch_here(const limited_kernel& at, const grid& g, cudaStream_t stream,
                                                           void** args) {
     const loaded_kernel& k = *at.kernel;
-    const bool is_usual = g.x > 0 && g.x <= 0x7fffffff && g.y == 1 && g.z == 1 && g.shared_bytes == grid::from_policy &&
-                          g.cluster_size == grid::from_policy && !g.has_block_ && !g.is_cooperative_ &&
-                          g.carveout_ == cudaSharedmemCarveoutDefault && k.needs.cluster_size == 1 &&
-                          !k.needs.dependent_launch;
+    const bool is_usual = g.x > 0 && g.x <= 0x7fffffff && g.y == 1 && g.z == 1 &&
+                          g.shared_bytes_ == grid::from_policy && g.cluster_size_ == grid::from_policy &&
+                          !g.has_block_ && !g.is_cooperative_ && g.carveout_ == cudaSharedmemCarveoutDefault &&
+                          k.needs.cluster_size == 1 && !k.needs.dependent_launch;
     if (!is_usual || !is_current(k)) return launch_in_general(at, g, stream, args);
     const cudaLaunchConfig_t config{dim3(static_cast<unsigned>(g.x)),
                                     dim3(k.needs.threads),
@@ -182,7 +169,7 @@ struct launcher {
                                     nullptr,
                                     0};
     const cudaError_t result = cudaLaunchKernelExC(&config, k.entry, args);
-    return result == cudaSuccess ? status::success(k.explanation.c_str()) : try_again(k, result, config, args);
+    return result == cudaSuccess ? status::success(k.explanation.c_str()) : failure(k, result);
   }
 
   ARCHPOLICY_DETAIL_OWN_RUNTIME ARCHPOLICY_DETAIL_NOINLINE static status launch_in_general(const limited_kernel& at,
@@ -192,25 +179,17 @@ struct launcher {
     cudaLaunchAttribute attributes[most_launch_attributes];
     cudaLaunchConfig_t config;
     status outcome = configure_here(at, g, stream, config, attributes);
-    if (outcome.ok() && g.x != 0 && g.y != 0 && g.z != 0) {
-      if (config.numAttrs == 0) config.attrs = nullptr;
-      const cudaError_t result = cudaLaunchKernelExC(&config, at.kernel->entry, args);
-      if (result != cudaSuccess) outcome = try_again(*at.kernel, result, config, args);
-    }
+    if (!outcome.ok() || g.x == 0 || g.y == 0 || g.z == 0) return outcome;
+    if (config.numAttrs == 0) config.attrs = nullptr;
+    const long long cluster_size = shape(*at.kernel, g).cluster_size;
+    cudaError_t result = cluster_size > 1 ? mark_cluster_size(config.stream, cluster_size) : cudaSuccess;
+    if (result == cudaSuccess) result = cudaLaunchKernelExC(&config, at.kernel->entry, args);
+    if (result != cudaSuccess) outcome = failure(*at.kernel, result);
     return outcome;
   }
 
-  // A new context, as after cudaDeviceReset, starts without the opt-in.
-  ARCHPOLICY_DETAIL_OWN_RUNTIME ARCHPOLICY_DETAIL_COLD static status try_again(const loaded_kernel& k,
-                                                                               cudaError_t result,
-                                                                               const cudaLaunchConfig_t& config,
-                                                                               void** args) {
-    if (result == cudaErrorInvalidValue || result == cudaErrorInvalidClusterSize) {
-      static_cast<void>(cudaGetLastError());
-      result = k.opt_in();
-      if (result == cudaSuccess) result = cudaLaunchKernelExC(&config, k.entry, args);
-    }
-    return result == cudaSuccess ? status::success(k.explanation.c_str()) : status::from_cuda(result, k.path);
+  ARCHPOLICY_DETAIL_OWN_RUNTIME ARCHPOLICY_DETAIL_COLD static status failure(const loaded_kernel& k, cudaError_t code) {
+    return status::from_cuda(code, k.path);
   }
 
   ARCHPOLICY_DETAIL_OWN_RUNTIME static int blocks_per_sm_here(const limited_kernel& at, const grid& g) {
@@ -218,13 +197,10 @@ struct launcher {
     const shape s(k, g);
     if (!is_valid(at, g, s) || !is_current(k)) return 0;
     int blocks = 0;
-    const auto ask = [&] {
-      const auto threads = static_cast<int>(s.block.x * s.block.y * s.block.z);
-      const cudaError_t result =
-          cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, k.entry, threads, k.padded(s.shared_bytes));
-      return status::from_cuda(result, k.path).ok() && blocks > 0;
-    };
-    return ask() || (status::from_cuda(k.opt_in(), k.path).ok() && ask()) ? blocks : 0;
+    const auto threads = static_cast<int>(s.block.x * s.block.y * s.block.z);
+    const cudaError_t result =
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, k.entry, threads, k.padded(s.shared_bytes));
+    return status::from_cuda(result, k.path).ok() ? blocks : 0;
   }
 
   ARCHPOLICY_DETAIL_OWN_RUNTIME static int largest_cluster_here(const loaded_kernel& k, cudaStream_t stream) {

@@ -3,6 +3,7 @@
 
 #include <archpolicy/dispatch/dynamic_shared.cuh>
 #include <archpolicy/dispatch/explain.cuh>
+#include <archpolicy/runtime/driver.hpp>
 #include <archpolicy/runtime/null_stream.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -72,12 +73,20 @@ struct loaded_kernel : kernel_facts {
   }
 
   // Opts in to all that the device has, whatever one launch needs. These attributes belong to the kernel, so setting
-  // them for each launch would race between host threads.
+  // them for each launch would race between host threads. The driver keeps them for every context of the device, also
+  // across cudaDeviceReset. cudaFuncSetAttribute would set them for one context, and erase a pending error.
   ARCHPOLICY_DETAIL_OWN_RUNTIME cudaError_t opt_in() const {
-    const cudaError_t result = cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                                    gpu.smem_per_block_optin - static_shared_bytes);
+    cudaKernel_t kernel = nullptr;
+    CUdevice owner = 0;
+    const auto set = [&](CUfunction_attribute attribute, int value) {
+      return ARCHPOLICY_DETAIL_DRIVER(cuKernelSetAttribute, attribute, value, kernel, owner);
+    };
+    cudaError_t result = cudaGetKernel(&kernel, entry);
+    if (result == cudaSuccess) result = ARCHPOLICY_DETAIL_DRIVER(cuCtxGetDevice, &owner);
+    if (result != cudaSuccess) return result;
+    result = set(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, gpu.smem_per_block_optin - static_shared_bytes);
     if (result != cudaSuccess || !code.has(feature::cluster_mapa)) return result;
-    return cudaFuncSetAttribute(entry, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
+    return set(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
   }
 
   // The stream decides, since it may belong to a green context that has only a part of the card.
@@ -89,14 +98,8 @@ struct loaded_kernel : kernel_facts {
     config.dynamicSmemBytes = shared_bytes;
     config.stream = stream;
     int size = 0;
-    const auto ask = [&] { return cudaOccupancyMaxPotentialClusterSize(&size, entry, &config) == cudaSuccess; };
-    // A new context, as after cudaDeviceReset, starts without the opt-in.
-    constexpr int portable_size = 8;
-    if (ask() && size > 0 && (size != portable_size || cluster_size_at_load == portable_size)) return size;
-    static_cast<void>(cudaGetLastError());
-    if (opt_in() == cudaSuccess && ask()) return greater(size, 1);
-    static_cast<void>(cudaGetLastError());
-    return 1;
+    const cudaError_t result = cudaOccupancyMaxPotentialClusterSize(&size, entry, &config);
+    return status::from_cuda(result, path).ok() ? greater(size, 1) : 1;
   }
 
   // Loads the kernel and fills in the rest, given the facts, `gpu` and `code`.

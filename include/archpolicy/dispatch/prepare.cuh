@@ -6,6 +6,7 @@
 #include <archpolicy/dispatch/probe.cuh>
 #include <archpolicy/policy/sized.cuh>
 #include <archpolicy/runtime/null_stream.hpp>
+#include <archpolicy/runtime/per_context.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
@@ -44,6 +45,30 @@ ARCHPOLICY_DETAIL_COLD void describe_entry(target code, kernel_facts& facts) {
   describe_family<Family>(code, facts);
 }
 
+// CUDA loads a kernel at its first use, and for that waits until the device is idle. A program that keeps a kernel
+// resident therefore makes each call once beforehand. So a call that chooses among kernels must load them all at its
+// first use, whatever its size.
+template <class Family>
+ARCHPOLICY_DETAIL_COLD void load_kernel() {
+  if constexpr (is_well_formed<Family>()) {
+    // A kernel that cannot be loaded is reported by its own `prepare`.
+    cudaFuncAttributes unused{};
+    static_cast<void>(status::from_cuda(cudaFuncGetAttributes(&unused, entry_of<Family>(arguments_of<Family>{})), ""));
+  }
+}
+
+template <class Family>
+void load_size_classes() {
+  load_kernel<family_for<Family, size_class::small_>>();
+  load_kernel<family_for<Family, size_class::medium>>();
+  load_kernel<family_for<Family, size_class::large>>();
+}
+
+template <class Family>
+constexpr bool has_one_kernel =
+    std::is_same_v<family_for<Family, size_class::small_>, family_for<Family, size_class::medium>>&&
+        std::is_same_v<family_for<Family, size_class::small_>, family_for<Family, size_class::large>>;
+
 }  // namespace
 }  // namespace detail
 
@@ -58,10 +83,19 @@ static auto prepare(shared_cap cap = {}) {
   }
 }
 
-/// `prepare`, under the rows of the size class of `count`.
+/// `prepare`, under the rows of the size class of `count`. The first call in a context loads the kernels of all
+/// classes.
 template <class Family>
 static plan<Family> prepare_for(long long count, shared_cap cap = {}) {
-  return with_size_class<Family>(count, [cap](auto family) { return prepare<decltype(family)>(cap); });
+  auto found = with_size_class<Family>(count, [cap](auto family) { return prepare<decltype(family)>(cap); });
+  if constexpr (!detail::has_one_kernel<Family>) {
+    static detail::per_context loading;
+    if (found && !loading.is_done()) {
+      detail::load_size_classes<Family>();
+      loading.set_done();
+    }
+  }
+  return found;
 }
 
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,4 +1,4 @@
-// A value for each device, computed once.
+// A value for each device or context, computed once.
 #pragma once
 
 #include <atomic>
@@ -14,22 +14,22 @@ template <class Value>
 class device_cache {
  public:
   // Returns null if the value has not been computed.
-  const Value* peek(int device_id) const {
+  const Value* peek(long long id) const {
     for (const entry* at = head_.load(std::memory_order_acquire); at != nullptr; at = at->next) {
-      if (at->device_id == device_id) return &at->value;
+      if (at->id == id) return &at->value;
     }
     return nullptr;
   }
 
   template <class Compute>
-  status find(int device_id, const Value*& found, Compute compute) {
-    if (const Value* known = peek(device_id)) {
+  status find(long long id, const Value*& found, Compute compute) {
+    if (const Value* known = peek(id)) {
       found = known;
       return {};
     }
     Value value{};
     if (status computed = compute(value); !computed.ok()) return computed;
-    entry* added = new entry{device_id, value, head_.load(std::memory_order_acquire)};
+    entry* added = new entry{id, value, head_.load(std::memory_order_acquire)};
     while (!head_.compare_exchange_weak(added->next, added, std::memory_order_acq_rel)) {
     }
     found = &added->value;
@@ -38,7 +38,7 @@ class device_cache {
 
  private:
   struct entry {
-    int device_id;
+    long long id;
     Value value;
     const entry* next;
   };

@@ -50,8 +50,9 @@ Out scan_runs(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out, Equa
   if (count <= 0) return out;
   using own = cub_detail::own_scan_by_key<Accum, unwrapped_t<Keys>, unwrapped_t<In>, Out, Equal, Op, Init>;
   const own call(cub_detail::unwrap(first), cub_detail::unwrap(in), out, count, equal, op, init, exec.stream);
-  thrust_detail::own_or_stock<cub_detail::by_key_call, Keys, own>(
-      exec, count, [&](auto arch) { exec.run([&](auto* temp) { return cub_detail::run_own(temp, call, arch); }); },
+  thrust_detail::own_or_stock<cub_detail::stock_family_for<P, cub_detail::by_key_call, Keys>>(
+      exec, count, call,
+      [&](auto arch) { exec.run([&](exact_scratch temp) { return thrust_detail::run_own(temp, call, arch); }); },
       stock);
   return out + count;
 }

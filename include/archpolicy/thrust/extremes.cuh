@@ -3,7 +3,7 @@
 
 #include <thrust/extrema.h>
 
-#include <archpolicy/thrust/policy.cuh>
+#include <archpolicy/thrust/stock_route.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace thrust_detail {
@@ -91,25 +91,22 @@ found_indices search(policy<P, M, W>& exec, In first, long long count, Less less
   using rule = contest<item, Wanted, Less>;
   using own = cub_detail::own_indexed_reduce<typename rule::result, cub_detail::unwrapped_t<In>, found_indices*, rule>;
   found_indices found{};
-  const cudaError_t code = cub_detail::take_route<cub_detail::arg_reduce_family<route_only<P>, item, false>, own>(
-      count, false,
+  const auto call = [&](found_indices* out) {
+    return own(cub_detail::unwrap(first), out, count, rule{{less}}, exec.stream);
+  };
+  thrust_detail::own_or_stock<cub_detail::arg_reduce_family<route_only<P>, item, false>>(
+      exec, count, call(nullptr),
       [&](auto arch) {
-        exec.fetch(found, [&](auto* temp, found_indices* out) {
-          return cub_detail::run_own(temp, own(cub_detail::unwrap(first), out, count, rule{{less}}, exec.stream), arch);
+        exec.fetch(found, [&](exact_scratch temp, found_indices* out) {
+          return thrust_detail::run_own(temp, call(out), arch);
         });
-        return cudaSuccess;
       },
-      [&](auto family, auto) {
-        found = stock(family);
-        return cudaSuccess;
-      });
-  if (code != cudaSuccess) thrust_detail::throw_on(code, tuned::explain().c_str());
+      [&](auto& same) { found = stock(same); });
   return found;
 }
 
-// `Unused` keeps Thrust's kernel from being instantiated along with the lambda that names it.
-template <extremes_wanted Wanted, class Unused, class Policy, class In, class Less>
-found_indices stock_search(Unused, Policy& exec, In first, In last, Less less) {
+template <extremes_wanted Wanted, class Policy, class In, class Less>
+found_indices stock_search(Policy& exec, In first, In last, Less less) {
   if constexpr (Wanted == both) {
     const auto found = thrust::cuda_cub::minmax_element(exec, first, last, less);
     return {{found.first - first, found.second - first}};
@@ -128,15 +125,15 @@ found_indices find_extremes(policy<P, M, W>& exec, In first, In last, Less less)
   if (count == 0) return found;
   if constexpr (Wanted != both && std::is_pointer_v<cub_detail::unwrapped_t<In>> && cub_detail::has_class<item> &&
                 (is_ascending<Less, item> || is_descending<Less, item>)) {
-    exec.fetch(found.indices[0], [&](auto* temp, std::int64_t* out) {
+    exec.fetch(found.indices[0], [&](exact_scratch temp, std::int64_t* out) {
       return cub_detail::run_arg_reduce<cub_detail::arg_reduce_family<P, item, true>,
                                         (Wanted == largest) == is_ascending<Less, item>>(
           temp, cub_detail::unwrap(first), unwanted_value{}, out, count, exec.stream);
     });
     return found;
   } else {
-    return thrust_detail::search<Wanted>(exec, first, count, less, [&](auto unused) {
-      return thrust_detail::stock_search<Wanted>(unused, exec, first, last, less);
+    return thrust_detail::search<Wanted>(exec, first, count, less, [&](auto& same) {
+      return thrust_detail::stock_search<Wanted>(same, first, last, less);
     });
   }
 }

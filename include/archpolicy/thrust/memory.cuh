@@ -4,6 +4,7 @@
 #include <thrust/execution_policy.h>
 #include <thrust/memory.h>
 #include <thrust/system/cuda/error.h>
+#include <thrust/system/detail/bad_alloc.h>
 #include <thrust/system_error.h>
 
 #include <memory>
@@ -17,16 +18,8 @@ namespace thrust_detail {
 
 namespace thrust = THRUST_NS_QUALIFIER;
 
-class out_of_memory : public std::bad_alloc {
- public:
-  ARCHPOLICY_DETAIL_OWN_RUNTIME explicit out_of_memory(const char* what) {
-    message_.append("%s: %s", what, cudaGetErrorString(cudaErrorMemoryAllocation));
-  }
-  const char* what() const noexcept override { return message_.c_str(); }
-
- private:
-  text message_;
-};
+// That of cudaMalloc, which suits any type.
+inline constexpr std::size_t array_alignment = 256;
 
 // Local to the translation unit: each shared library may have a CUDA runtime of its own.
 namespace {
@@ -35,93 +28,73 @@ namespace {
 inline void throw_on(cudaError_t code, const char* what) {
   if (code == cudaSuccess) return;
   static_cast<void>(cudaGetLastError());
-  if (code == cudaErrorMemoryAllocation) throw out_of_memory(what);
   throw thrust::system_error(code, thrust::cuda_category(), what);
 }
 
-// A policy that `Waits` takes what is too large to keep from cudaMalloc, as Thrust does.
-template <bool Waits>
+// What our pool cannot serve comes from cudaMalloc, as in Thrust.
 struct pool_memory {
+  static constexpr bool is_ours = true;
+
   static void* allocate(std::size_t bytes, cudaStream_t stream) {
     void* data = nullptr;
-    thrust_detail::throw_on(
-        Waits && detail::is_too_large_to_keep(bytes)
-            ? cudaMalloc(&data, bytes)
-            : detail::allocate_scratch(data, bytes, detail::named_stream(stream, detail::per_thread_streams)),
-        "archpolicy::par: cannot allocate scratch");
-    return data;
+    const cudaError_t code = detail::allocate_scratch(
+        data, bytes, detail::named_stream(stream, detail::per_thread_streams), detail::other_source::cuda_malloc);
+    if (code == cudaSuccess) return data;
+    static_cast<void>(cudaGetLastError());
+    throw thrust::system::detail::bad_alloc(thrust::cuda_category().message(code));
   }
-  static void release(void* data, std::size_t bytes, cudaStream_t stream) {
+
+  // Until the host has waited for the free, the program's own cudaMalloc cannot have the memory. Thrust's cudaFree
+  // always waits. This does so if it `waits`, or if the memory is more than the pool's smallest piece.
+  static void release(void* data, std::size_t bytes, cudaStream_t stream, bool waits) {
     stream = detail::named_stream(stream, detail::per_thread_streams);
-    if (!Waits || bytes <= detail::kept_scratch_bytes) return detail::free_scratch(data, stream);
-    // This frees either kind.
-    static_cast<void>(cudaStreamSynchronize(stream));
-    static_cast<void>(cudaFree(data));
+    detail::free_scratch(data, stream);
+    if ((waits || bytes > detail::pool_piece_bytes) && !detail::is_capturing(stream)) {
+      static_cast<void>(cudaStreamSynchronize(stream));
+    }
   }
-  static bool would_keep(std::size_t bytes) { return detail::would_keep(bytes); }
 };
 
 // `Stock` is what `thrust::cuda::par(allocator)` returns, so we take whatever that does.
 template <class Stock>
 struct allocator_memory {
+  static constexpr bool is_ours = false;
+
   Stock stock;
 
   void* allocate(std::size_t bytes, cudaStream_t) {
     return thrust::raw_pointer_cast(
         thrust::get_temporary_buffer<char>(stock, static_cast<std::ptrdiff_t>(bytes)).first);
   }
-  void release(void* data, std::size_t bytes, cudaStream_t) {
+  void release(void* data, std::size_t bytes, cudaStream_t, bool) {
     thrust::return_temporary_buffer(stock, thrust::pointer<char, Stock>(static_cast<char*>(data)),
                                     static_cast<std::ptrdiff_t>(bytes));
   }
-  static bool would_keep(std::size_t) { return false; }
 };
 
-// One allocation that lasts for at most one algorithm. `will_wait` says that this ends with a wait for the stream.
+// The one request of an algorithm. As in Thrust, an allocator owes it no alignment.
 template <class Memory>
-class scratch {
+class allocation {
  public:
-  scratch(Memory& memory, cudaStream_t stream, bool will_wait)
-      : memory_(memory), stream_(stream), will_wait_(will_wait) {}
-  scratch(const scratch&) = delete;
-  scratch& operator=(const scratch&) = delete;
-  ~scratch() { release(); }
+  allocation(Memory& memory, cudaStream_t stream) : memory_(memory), stream_(stream) {}
+  allocation(const allocation&) = delete;
+  allocation& operator=(const allocation&) = delete;
+  ~allocation() { release(); }
 
-  template <class T = char>
-  T* allocate(std::size_t count) {
-    release();
-    bytes_ = count * sizeof(T);
-    if (count == 0) return nullptr;
-    is_block_ = will_wait_ && bytes_ <= detail::idle_block_bytes && Memory::would_keep(bytes_);
-    if (is_block_) {
-      bytes_ = detail::idle_block_bytes;
-      data_ = detail::take_idle_block();
-    }
-    if (data_ == nullptr) data_ = memory_.allocate(bytes_, stream_);
-    return static_cast<T*>(data_);
+  void* take(std::size_t bytes) {
+    bytes_ = bytes + (Memory::is_ours ? 0 : array_alignment - 1);
+    data_ = memory_.allocate(bytes_, stream_);
+    return static_cast<char*>(data_) + (-reinterpret_cast<std::uintptr_t>(data_) % array_alignment);
   }
 
-  // Freeing takes the host a microsecond, which the GPU's work can hide. But any other pool would unmap the memory in
-  // the wait that follows, and an allocator may hand it to another stream.
-  void release_before_wait() {
-    if (data_ != nullptr && !is_block_ && Memory::would_keep(bytes_)) release();
-  }
-
-  void release_after_wait() {
-    if (data_ != nullptr && is_block_ && detail::leave_idle_block(data_)) data_ = nullptr;
-    release();
-  }
-
- private:
   void release() {
-    if (data_ != nullptr) memory_.release(data_, bytes_, stream_);
+    if (data_ != nullptr) memory_.release(data_, bytes_, stream_, false);
     data_ = nullptr;
   }
 
+ private:
   Memory& memory_;
   cudaStream_t stream_;
-  bool will_wait_;
-  bool is_block_ = false;
   std::size_t bytes_ = 0;
   void* data_ = nullptr;
 };

@@ -5,24 +5,27 @@
 #include <thrust/execution_policy.h>
 #include <thrust/pair.h>
 
-#include <archpolicy/cub.cuh>
+#include <archpolicy/cub/device_radix_sort.cuh>
+#include <archpolicy/cub/device_reduce.cuh>
+#include <archpolicy/cub/device_scan.cuh>
+#include <archpolicy/cub/device_select.cuh>
+#include <archpolicy/thrust/call_slot.cuh>
 #include <archpolicy/thrust/memory.cuh>
-#include <archpolicy/thrust/result_slot.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace thrust_detail {
 namespace {
 
+using cub_detail::exact_scratch;
 using cub_detail::value_t;
 namespace thrust_functors = cub_detail::thrust_functors;
 
 // Without `Waits`, an algorithm that returns nothing from the device does not wait for its stream.
 template <class Policies, class Memory, bool Waits>
 struct policy : thrust::cuda::execution_policy<policy<Policies, Memory, Waits>> {
-  using call_scratch = scratch<Memory>;
-
   Memory memory{};
   cudaStream_t stream = nullptr;
+  bool is_rehearsal = false;  // See stock_route.cuh.
 
   constexpr policy() {}
   constexpr policy(Memory from, cudaStream_t on_stream) : memory(std::move(from)), stream(on_stream) {}
@@ -43,34 +46,50 @@ struct policy : thrust::cuda::execution_policy<policy<Policies, Memory, Waits>> 
     return policy<Policies, from, Waits>(from{thrust::cuda::par(std::forward<Source>(source))}, stream);
   }
 
-  // `enqueue(scratch)` makes a call of the CUB layer.
+  // `enqueue(scratch)` makes a call of the CUB layer. It is called twice, and first for the size.
   template <class Enqueue>
-  void run(Enqueue enqueue, bool must_wait = Waits) {
-    call_scratch temp(memory, stream, must_wait);
-    if (const cudaError_t code = enqueue(&temp); code != cudaSuccess)
-      thrust_detail::throw_on(code, tuned::explain().c_str());
-    if (!must_wait) return;
-    temp.release_before_wait();
-    thrust_detail::throw_on(cudaStreamSynchronize(stream), "archpolicy::par: failed to synchronize");
-    temp.release_after_wait();
+  void run(Enqueue enqueue) {
+    run_in(call_slot(Waits && Memory::is_ours), Waits, enqueue);
   }
 
   // `enqueue(scratch, out)` also writes a `T`, which replaces `result`.
   template <class T, class Enqueue>
   void fetch(T& result, Enqueue enqueue) {
     void* const to = static_cast<void*>(std::addressof(result));
-    const result_slot slot(sizeof(T));
-    call_scratch spare(memory, stream, false);
-    T* const out = slot.for_device() != nullptr ? static_cast<T*>(slot.for_device()) : spare.template allocate<T>(1);
-    run(
-        [&](call_scratch* temp) {
-          const cudaError_t code = enqueue(temp, out);
-          return code != cudaSuccess || slot.for_host() != nullptr
-                     ? code
-                     : cudaMemcpyAsync(to, out, sizeof(T), cudaMemcpyDefault, stream);
-        },
-        true);
-    if (slot.for_host() != nullptr) std::memcpy(to, slot.for_host(), sizeof(T));
+    const call_slot slot(true);
+    void* const mapped = slot.result(sizeof(T));
+    // Without a slot, the result lies at the start of the scratch and is copied.
+    const std::size_t front = mapped != nullptr ? 0 : detail::round_up(sizeof(T), array_alignment);
+    run_in(slot, true, [&](exact_scratch temp) {
+      const bool is_query = temp.data == nullptr;
+      T* const out = static_cast<T*>(mapped != nullptr ? mapped : temp.data);
+      std::size_t rest = is_query ? 0 : temp.bytes - front;
+      const cudaError_t code = enqueue({is_query ? nullptr : static_cast<char*>(temp.data) + front, rest}, out);
+      if (is_query) temp.bytes = front + std::max<std::size_t>(rest, 1);
+      if (code != cudaSuccess || is_query || mapped != nullptr) return code;
+      return cudaMemcpyAsync(to, out, sizeof(T), cudaMemcpyDefault, stream);
+    });
+    if (mapped != nullptr) std::memcpy(to, mapped, sizeof(T));
+  }
+
+ private:
+  template <class Enqueue>
+  void run_in(const call_slot& slot, bool waits, Enqueue enqueue) {
+    const auto check = [](cudaError_t code) {
+      if (code != cudaSuccess) thrust_detail::throw_on(code, tuned::explain().c_str());
+    };
+    std::size_t bytes = 1;
+    check(enqueue(exact_scratch{nullptr, bytes}));
+
+    // An allocator gets one request, as from Thrust. Without one, a single byte stands for no scratch.
+    allocation<Memory> allocated(memory, stream);
+    void* data = !Memory::is_ours ? nullptr : bytes <= 1 ? &bytes : slot.scratch(bytes);
+    if (data == nullptr) data = allocated.take(bytes);
+    check(enqueue(exact_scratch{data, bytes}));
+
+    // Our free is ordered by the stream, so the wait covers it. An allocator may hand the memory to another stream.
+    if (Memory::is_ours) allocated.release();
+    if (waits) thrust_detail::throw_on(cudaStreamSynchronize(stream), "archpolicy::par: failed to synchronize");
   }
 };
 
@@ -80,19 +99,30 @@ __host__ __device__ cudaStream_t get_stream(policy<P, M, W>& exec) {
 }
 
 template <class P, class M, bool W>
-__host__ __device__ bool must_perform_optional_stream_synchronization(policy<P, M, W>&) {
-  return W;
+__host__ __device__ bool must_perform_optional_stream_synchronization(policy<P, M, W>& exec) {
+  return W && !exec.is_rehearsal;
+}
+
+struct end_of_rehearsal {};
+
+// Thrust calls this before it reads a result. Its callers are for the device too, where this policy never is.
+template <class P, class M, bool W>
+__host__ __device__ cudaError_t synchronize_stream([[maybe_unused]] policy<P, M, W>& exec) {
+  NV_IF_ELSE_TARGET(NV_IS_HOST,
+                    (if (exec.is_rehearsal) throw end_of_rehearsal{}; return cudaStreamSynchronize(exec.stream);),
+                    (return cudaErrorNotSupported;))
 }
 
 template <class T, class P, class M, bool W>
 thrust::pair<T*, std::ptrdiff_t> get_temporary_buffer(policy<P, M, W>& exec, std::ptrdiff_t count) {
+  if (exec.is_rehearsal) return {static_cast<T*>(cub_detail::imagined_scratch()), count};
   return {static_cast<T*>(exec.memory.allocate(count * sizeof(T), exec.stream)), count};
 }
 
 template <class Pointer, class P, class M, bool W>
 void return_temporary_buffer(policy<P, M, W>& exec, Pointer data, std::ptrdiff_t count) {
   auto* const raw = thrust::raw_pointer_cast(data);
-  exec.memory.release(raw, count * sizeof(*raw), exec.stream);
+  if (!exec.is_rehearsal) exec.memory.release(raw, count * sizeof(*raw), exec.stream, W);
 }
 
 template <class Compare, class Key, template <class> class... Orders>

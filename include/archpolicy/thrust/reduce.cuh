@@ -29,8 +29,8 @@ namespace {
 template <class P, class M, bool W, class In, class Transform, class T, class Op>
 T transform_reduce(policy<P, M, W>& exec, In first, In last, Transform transform, T init, Op op) {
   const long long count = thrust_detail::length_of(first, last);
-  exec.fetch(init, [&](auto* temp, T* out) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceReduce::TransformReduce", true);
+  exec.fetch(init, [&](exact_scratch temp, T* out) {
+    ARCHPOLICY_DETAIL_RANGE("cub::DeviceReduce::TransformReduce", temp.data);
     return cub_detail::reduce_as<P>(temp, first, out, count, op, transform, init, exec.stream);
   });
   return init;

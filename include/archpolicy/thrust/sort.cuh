@@ -19,22 +19,27 @@ void radix_sort(policy<P, M, W>& exec, Key* keys, Value* values, long long count
   namespace cub = cub_detail::cub;
   constexpr bool has_values = !std::is_same_v<Value, cub::NullType>;
   if (count <= 0) return;
-  scratch<M> other_keys(exec.memory, exec.stream, W);
-  scratch<M> other_values(exec.memory, exec.stream, W);
-  cub::DoubleBuffer<Key> key_buffers(keys, other_keys.template allocate<Key>(count));
-  cub::DoubleBuffer<Value> value_buffers(values, other_values.template allocate<Value>(has_values ? count : 0));
-
+  const std::size_t key_bytes = detail::round_up<std::size_t>(count * sizeof(Key), array_alignment);
+  const std::size_t spare_bytes =
+      key_bytes + (has_values ? detail::round_up<std::size_t>(count * sizeof(Value), array_alignment) : 0);
   const auto copy_back = [&](auto* to, const auto* from) {
     return from == to ? cudaSuccess : cudaMemcpyAsync(to, from, count * sizeof(*to), cudaMemcpyDefault, exec.stream);
   };
-  exec.run([&](auto* temp) {
-    cudaError_t code = cub_detail::sort_buffers<P, Descending>(temp, key_buffers, value_buffers, count, 0,
-                                                               sizeof(Key) * 8, true, exec.stream);
+  // The scratch starts with the other side of the keys and of the values. In the query the arrays stand for those too.
+  exec.run([&](exact_scratch temp) {
+    char* const spare = static_cast<char*>(temp.data);
+    const bool is_query = spare == nullptr;
+    cub::DoubleBuffer<Key> key_buffers(keys, is_query ? keys : reinterpret_cast<Key*>(spare));
+    cub::DoubleBuffer<Value> value_buffers(
+        values, is_query || !has_values ? values : reinterpret_cast<Value*>(spare + key_bytes));
+    std::size_t rest = is_query ? 1 : temp.bytes - spare_bytes;
+    cudaError_t code = cub_detail::sort_buffers<P, Descending>(
+        exact_scratch{is_query ? nullptr : spare + spare_bytes, rest}, key_buffers, value_buffers, count, 0,
+        sizeof(Key) * 8, true, exec.stream);
+    if (is_query) temp.bytes = spare_bytes + rest;
     if (code == cudaSuccess) code = copy_back(keys, key_buffers.Current());
-    return code == cudaSuccess && has_values ? copy_back(values, value_buffers.Current()) : code;
+    return code == cudaSuccess ? copy_back(values, value_buffers.Current()) : code;
   });
-  other_keys.release_after_wait();
-  other_values.release_after_wait();
 }
 
 // A radix sort is stable, so it serves both names.

@@ -11,8 +11,8 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::by_key {
 
 template <class Job>
-struct by_key_cluster : tile_cluster<Job> {
-  static constexpr const char* name = "by_key_cluster";
+struct by_key_block : tile_block<Job> {
+  static constexpr const char* name = "by_key_block";
 };
 
 template <class Job>
@@ -21,7 +21,7 @@ struct by_key_grid : tile_grid<Job> {
 };
 
 template <class Job>
-struct chooser : tile_chooser<Job, by_key_cluster<Job>, by_key_grid<Job>> {
+struct chooser : tile_chooser<Job, by_key_block<Job>, by_key_grid<Job>> {
   static constexpr const char* name = "by_key_paths";
 };
 

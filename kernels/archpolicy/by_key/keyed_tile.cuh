@@ -271,6 +271,15 @@ struct keyed {
     detail::prefetch(arch, values, at.first, at.count);
   }
 
+  // A scan's tile replaces only its own values, but the tile before it reads its first key.
+  bool is_in_place() const {
+    if constexpr (To::is_scan) {
+      return detail::may_begin_within(keys, to.values, length);
+    } else {
+      return detail::may_begin_within(keys, to.keys, length) || detail::may_begin_within(values, to.values, length);
+    }
+  }
+
   __device__ append_runs<Op> append() const { return {{scan.combine}}; }
 
   __host__ __device__ static constexpr int shared_bytes(int tile_items, int stages) {

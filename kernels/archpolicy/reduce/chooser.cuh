@@ -3,7 +3,6 @@
 //   enqueue.cuh                      checks the arguments
 //   chooser.cuh                      this file
 //   rows_path.cuh                    a warp, or part of one, for each row
-//   cluster_path.cuh                 a cluster for each row
 //   grid_path.cuh, join.cuh          any number of blocks for each row, and the joining of their totals
 //   family.cuh                       the base of those paths
 //   segments_path.cuh                the one path for segments, and its checks
@@ -14,7 +13,6 @@
 #pragma once
 
 #include <archpolicy/common/host/chooser.cuh>
-#include <archpolicy/reduce/cluster_path.cuh>
 #include <archpolicy/reduce/grid_path.cuh>
 #include <archpolicy/reduce/rows_path.cuh>
 
@@ -24,31 +22,23 @@ namespace detail::reduce {
 template <class In, class Out, class Op = plus, class Transform = unchanged, class Result = result_of<In, Out>>
 struct chooser : reduce_family<In, Out, Op, Transform, Result> {
   using reducer = typename chooser::reduce_family::reducer;
-  using paths = path_list<reduce_rows<In, Out, Op, Transform, Result>, reduce_cluster<In, Out, Op, Transform, Result>,
-                          reduce_grid<In, Out, Op, Transform, Result>>;
+  using paths = path_list<reduce_rows<In, Out, Op, Transform, Result>, reduce_grid<In, Out, Op, Transform, Result>>;
   static constexpr const char* name = "reduce_paths";
 
   // Bytes are those of one row.
   struct policy {
-    int warp_bytes;            // A warp takes rows of this size, however few they are.
-    int warp_bytes_per_row;    // It also takes rows of this size times rows / SMs,
-    int warp_max_bytes;        // but none above this size.
-    int cluster_min_bytes;     // One block is quicker than a cluster up to this size.
-    int cluster_max_bytes;     // The whole grid is quicker above this size.
-    int cluster_rows_percent;  // Clusters take at most this many rows for each 100 SMs.
-    ARCHPOLICY_FIELDS(warp_bytes, warp_bytes_per_row, warp_max_bytes, cluster_min_bytes, cluster_max_bytes,
-                      cluster_rows_percent);
+    int warp_bytes;          // A warp takes rows of this size, however few they are.
+    int warp_bytes_per_row;  // It also takes rows of this size times rows / SMs,
+    int warp_max_bytes;      // but none above this size.
+    ARCHPOLICY_FIELDS(warp_bytes, warp_bytes_per_row, warp_max_bytes);
+    static constexpr const char* retired_fields = "cluster_min_bytes cluster_max_bytes cluster_rows_percent";
   };
 
-  // Each path is the quickest while it needs about one trip to memory, so the sizes are multiples of what a warp and a
-  // block load at once. A warp's trips follow one another, and further rows on the SM hide them.
+  // A warp is the quickest while it needs about one trip to memory, so the sizes are multiples of what it loads at
+  // once. Its trips follow one another, and further rows on the SM hide them.
   __host__ __device__ static constexpr policy select(target t) {
-    constexpr int lane = reducer::lane_items(streaming_vectors) * sizeof(item_of<In>);
-    constexpr int warp = warp_size * lane;
-    const int block = threads_to_fill(t, 4) * lane;
-    // An iterator may compute much for each item, and a cluster has few SMs.
-    const int cluster = largest_cluster_of(t.sm) * (std::is_pointer_v<In> ? 2 * block : block / 2);
-    return {warp, warp / 2, warps_per_sm(t) / 2 * warp, block + block / 8, cluster + block / 8, 200};
+    constexpr int warp = warp_size * reducer::lane_items(streaming_vectors) * sizeof(item_of<In>);
+    return {warp, warp / 2, warps_per_sm(t) / 2 * warp};
   }
 
   // The scratch that serves one row of up to `length` items under any policy. A block has at least a warp's items.
@@ -78,9 +68,7 @@ struct chooser : reduce_family<In, Out, Op, Transform, Result> {
 
   static constexpr path_set suits(const policy& p, const device& gpu, target, const batch& shape) {
     const std::int64_t bytes = shape.length * std::int64_t{sizeof(item_of<In>)};
-    return suiting(bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu),
-                   bytes > p.cluster_min_bytes && bytes <= p.cluster_max_bytes &&
-                       100 * shape.rows <= std::int64_t{p.cluster_rows_percent} * gpu.sm_count);
+    return suiting(bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu));
   }
 };
 

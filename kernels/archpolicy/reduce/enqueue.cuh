@@ -34,7 +34,7 @@ static status fold(const char* algorithm, scratch&& memory, In in, Out given_out
 
 template <class Kind, class In, class Out>
 static status add_up(const char* algorithm, scratch&& memory, In in, Out out, const batch& shape, cudaStream_t stream) {
-  return reduce::fold<Kind>(algorithm, std::move(memory), in, out, shape, plus{}, unchanged{}, result_of<In, Out>{},
+  return reduce::fold<Kind>(algorithm, std::move(memory), in, out, shape, plus{}, unchanged{}, sum_of<In, Out>{},
                             stream);
 }
 

@@ -21,7 +21,8 @@ __host__ __device__ constexpr Bits worst_bits() {
   }
 }
 
-// With `void` for `Index`, `values` is a function that takes the row, the winner and its index.
+// With `void` for `Index`, `values` is a function that takes the row, the winner and its index. That form
+// serves CUB's and Thrust's calls, in which any number beats a NaN.
 template <class In, class Out, class Index, bool Largest>
 struct extreme_reducer {
   using item = item_of<In>;
@@ -50,7 +51,7 @@ struct extreme_reducer {
     sweep<In>::template visit<Vectors>(
         row, length, own,
         [&](const pack<item, size>& items, std::int64_t first) {
-          const word key = key_of(reduce::best_of<Largest>(items));
+          const word key = key_of(best_in(items));
           if (key > best || best_at < 0) {
             best = key;
             best_at = first;
@@ -84,8 +85,25 @@ struct extreme_reducer {
   using word = unsigned_of<4 * key_words>;
   static constexpr int size = sweep<In>::pack_size;
 
+  // A NaN is never the smallest, so the largest number is found as the smallest of the negated items.
+  static constexpr bool negates = Largest && std::is_void_v<Index> && is_float<item>;
+  static constexpr bits flip = negates ? bits{1} << (8 * sizeof(item) - 1) : 0;
+
   __device__ static word key_of(bits value) {
-    return static_cast<bits>(Largest ? order_key<item>(value) : ~order_key<item>(value));
+    const bits key = order_key<item>(value ^ flip);
+    return static_cast<bits>(Largest && !negates ? key : ~key);
+  }
+
+  __device__ static bits best_in(const pack<item, size>& items) {
+    if constexpr (negates && size > 1) {
+      constexpr std::uint64_t flips = ~std::uint64_t{0} / static_cast<bits>(~bits{0}) * flip;
+      auto words = detail::bits_as<pack<std::uint64_t, 2>>(items);
+      words[0] ^= flips;
+      words[1] ^= flips;
+      return reduce::best_of<false>(detail::bits_as<pack<item, size>>(words)) ^ flip;
+    } else {
+      return reduce::best_of<Largest>(items);
+    }
   }
 
   __device__ static partial partial_of(word key, std::int64_t index) {

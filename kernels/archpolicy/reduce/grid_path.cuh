@@ -83,6 +83,11 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
     return s;
   }
 
+  template <class Call>
+  static void load_helpers() {
+    detail::load_kernel<join_totals<reducer>>();
+  }
+
   template <class Plan, class Call>
   static status launch(const Plan& plan, const schedule& s, const batch& shape, const reducer& job, const Call& how) {
     unsigned char* const memory = how.memory.data();

@@ -39,9 +39,20 @@ struct segment_reducer {
   }
 };
 
+// The order of common/device/order.cuh, in which the first of equal items wins.
+template <class Item, bool Largest>
+struct ranked_order {
+  using key = unsigned_of<sizeof(Item) <= 4 ? 4 : 8>;
+
+  __device__ static key key_of(const Item& value) {
+    return order_key<Item>(detail::bits_as<unsigned_of<sizeof(Item)>>(value));
+  }
+  __device__ static bool prefers_later(key earlier, key later) { return Largest ? later > earlier : later < earlier; }
+};
+
 // `sink(segment, value, index)` takes the first of a segment's best items, and its index there. Without items, the
 // index is -1 and the value `worst`. `Index` is signed, and holds any index within a segment.
-template <class In, class Sink, class Segments, class Index, bool Largest>
+template <class In, class Sink, class Segments, class Index, class Order>
 struct segment_extreme {
   using item = item_of<In>;
   static_assert(has_order_key<item>,
@@ -49,13 +60,14 @@ struct segment_extreme {
   using wrapping = std::make_unsigned_t<Index>;
 
   struct partial {
-    unsigned_of<sizeof(item) <= 4 ? 4 : 8> key;
+    typename Order::key key;
     wrapping index;  // Only differences matter.
   };
   struct better {
     __device__ partial operator()(const partial& a, const partial& b) const {
       const bool is_earlier = static_cast<Index>(b.index - a.index) < 0;
-      return detail::either(b.key == a.key ? is_earlier : (b.key > a.key) == Largest, b, a);
+      const bool later_wins = is_earlier ? Order::prefers_later(b.key, a.key) : Order::prefers_later(a.key, b.key);
+      return detail::either(later_wins != is_earlier, b, a);
     }
   };
   static constexpr bool is_scan = false;
@@ -70,7 +82,7 @@ struct segment_extreme {
   restarting<partial, better, false> scan{};
 
   __device__ partial term(const item& value, std::int64_t index) const {
-    return {order_key<item>(detail::bits_as<unsigned_of<sizeof(item)>>(value)), static_cast<wrapping>(index)};
+    return {Order::key_of(value), static_cast<wrapping>(index)};
   }
 
   __device__ void finish(std::int64_t segment, const running<partial>& best) const {
@@ -113,7 +125,7 @@ static status fold(const char* algorithm, scratch&& memory, In in, Out given_out
 template <class Kind, class In, class Out, class Begins, class Ends>
 static status add_up(const char* algorithm, scratch&& memory, In in, Out out, const segments<Begins, Ends>& shape,
                      cudaStream_t stream) {
-  return reduce::fold<Kind>(algorithm, std::move(memory), in, out, shape, plus{}, unchanged{}, result_of<In, Out>{},
+  return reduce::fold<Kind>(algorithm, std::move(memory), in, out, shape, plus{}, unchanged{}, sum_of<In, Out>{},
                             stream);
 }
 
@@ -147,7 +159,7 @@ static status find_extreme(const char* algorithm, scratch&& memory, In in, Out v
     constexpr bool is_largest = std::is_same_v<Kind<Index>, largest<Index>>;
     constexpr bool is_narrow = sizeof(Index) + std::is_unsigned_v<Index> <= 4;
     using job = segment_extreme<input_of<In>, to_values_and_indices<Out, Index>, std::decay_t<decltype(shape)>,
-                                std::conditional_t<is_narrow, int, std::int64_t>, is_largest>;
+                                std::conditional_t<is_narrow, int, std::int64_t>, ranked_order<item, is_largest>>;
     item worst{};
     constexpr auto bits = worst_bits<item, is_largest>();
     std::memcpy(static_cast<void*>(&worst), &bits, sizeof(worst));

@@ -4,17 +4,15 @@
 //   chooser.cuh         this file
 //   lanes_path.cuh      a lane for each row
 //   rows_path.cuh       a warp, or part of one, for each row
-//   cluster_path.cuh    a cluster for each row
 //   tiles_path.cuh      a block for each tile, in one launch or two
 //   grid_path.cuh       one pass through a ring of tiles, with a look-back
 //   segments_path.cuh   the one path for segments, and its checks
-//   register_tile.cuh   a tile in registers, for the cluster and tiles paths
+//   register_tile.cuh   a tile in registers, for the tiles path
 //   staged_tile.cuh     a tile in shared memory, for the grid path
 //   scanner.cuh         the arguments, and the work on one pack of items
 #pragma once
 
 #include <archpolicy/common/host/chooser.cuh>
-#include <archpolicy/scan/cluster_path.cuh>
 #include <archpolicy/scan/grid_path.cuh>
 #include <archpolicy/scan/lanes_path.cuh>
 #include <archpolicy/scan/rows_path.cuh>
@@ -28,8 +26,7 @@ struct chooser : scan_family<In, Out, Op, Result> {
   using scanner = typename chooser::scan_family::scanner;
   using tiles = scan_tiles<In, Out, Op, Result>;
   using ring = scan_grid<In, Out, Op, Result>;
-  using paths = path_list<scan_lanes<In, Out, Op, Result>, scan_rows<In, Out, Op, Result>,
-                          scan_cluster<In, Out, Op, Result>, tiles, ring>;
+  using paths = path_list<scan_lanes<In, Out, Op, Result>, scan_rows<In, Out, Op, Result>, tiles, ring>;
   static constexpr const char* name = "scan_paths";
 
   // Bytes are those of one row, in the wider of the input's and the output's type.
@@ -72,7 +69,7 @@ struct chooser : scan_family<In, Out, Op, Result> {
     return greater(in_ring.bytes(), in_tiles.bytes());
   }
 
-  // One block beats the other paths on any row that it can hold, and a cluster on any that it can hold.
+  // One block beats the other paths on any row that it can hold.
   template <class Tiles = tiles>
   static path_set suits(const policy& p, const device& gpu, target code, const batch& shape) {
     const std::int64_t bytes = shape.length * scanner::widest;
@@ -83,7 +80,7 @@ struct chooser : scan_family<In, Out, Op, Result> {
     return suiting(bytes <= p.lane_bytes && bytes % vector_bytes != 0 &&
                        shape.rows >= std::int64_t{p.lane_rows_per_sm} * gpu.sm_count,
                    bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu),
-                   !is_one_tile, is_one_tile || stays_in_l2);
+                   is_one_tile || stays_in_l2);
   }
 };
 

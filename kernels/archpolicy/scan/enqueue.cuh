@@ -50,7 +50,7 @@ static status from_init(const char* algorithm, scratch&& memory, In in, Out out,
 template <class In, class Out, class Op>
 static status inclusive(const char* algorithm, scratch&& memory, In in, Out out, const batch& shape, Op op,
                         cudaStream_t stream) {
-  using job = scanner<input_of<In>, unwrapped<Out>, Op, result_of<In, Out>>;
+  using job = scanner<input_of<In>, unwrapped<Out>, Op, result_under<In, Out, Op>>;
   return scan::enqueue(algorithm, memory, job{detail::unwrap(in), detail::unwrap(out), {op}, job::nothing(), false},
                        shape, stream);
 }

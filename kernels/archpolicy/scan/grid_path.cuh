@@ -101,6 +101,11 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
     return s;
   }
 
+  template <class Call>
+  static void load_helpers() {
+    detail::load_clearing<Call>();
+  }
+
   template <class Plan, class Call>
   static status launch(const Plan& plan, const schedule& s, const batch& shape, const scanner& job, const Call& how) {
     const policy& p = plan.policy();

@@ -58,7 +58,7 @@ static status from_init(const char* algorithm, scratch&& memory, In in, Out out,
 template <class In, class Out, class Begins, class Ends, class Op>
 static status inclusive(const char* algorithm, scratch&& memory, In in, Out out, const segments<Begins, Ends>& shape,
                         Op op, cudaStream_t stream) {
-  using result = result_of<In, Out>;
+  using result = result_under<In, Out, Op>;
   return scan::enqueue_segments<result>(algorithm, memory, in, out, shape, detail::restart<result>(op), false, stream);
 }
 

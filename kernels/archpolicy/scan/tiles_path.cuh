@@ -43,7 +43,6 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
     const int index = static_cast<int>(blockIdx.y);
 
     // The second launch may read the input early: the first is an ordinary one, so all before it has ended.
-    if (gridDim.y == 1) archpolicy::wait_for_previous_kernel(arch);
     if (only_totals) archpolicy::release_next_kernel(arch);
     own_tile tile(job, shape, blockIdx.x, index, packs);
     const partial total = tile.reduce_tile(storage);
@@ -102,7 +101,7 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
       const status first = plan.launch(all.without_overlap(), how.stream, job, shape, s.packs, totals, true);
       if (!first.ok()) return first;
     }
-    return plan.launch(all, how.stream, job, shape, s.packs, totals, false);
+    return plan.launch(all.y > 1 ? all : all.without_overlap(), how.stream, job, shape, s.packs, totals, false);
   }
 };
 

@@ -11,8 +11,8 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::select {
 
 template <class Job>
-struct select_cluster : tile_cluster<Job> {
-  static constexpr const char* name = "select_cluster";
+struct select_block : tile_block<Job> {
+  static constexpr const char* name = "select_block";
 };
 
 template <class Job>
@@ -21,7 +21,7 @@ struct select_grid : tile_grid<Job> {
 };
 
 template <class Job>
-struct chooser : tile_chooser<Job, select_cluster<Job>, select_grid<Job>> {
+struct chooser : tile_chooser<Job, select_block<Job>, select_grid<Job>> {
   static constexpr const char* name = "select_paths";
 };
 

@@ -159,6 +159,10 @@ struct selector {
     detail::prefetch(arch, flags, at.first, at.count);
   }
 
+  bool is_in_place() const {
+    return detail::may_begin_within(in, out, length) || detail::may_begin_within(flags, out, length);
+  }
+
   __device__ add_counts append() const { return {}; }
 
   __host__ __device__ static constexpr int shared_bytes(int tile_items, int stages) {

@@ -7,6 +7,7 @@
 //   ranks_path.cuh      all SMs for a few short rows, in the ways of ranking.cuh
 //   radix_path.cuh      radix passes by resident blocks, which radix_passes.cuh makes
 //   segments_path.cuh   sends each segment to one of those kernels, through work_lists.cuh
+//   lone_block.cuh      a long segment for which the radix kernel has no scratch
 //   network.cuh         a warp's bitonic sort, for the teams path
 //   gather.cuh          values that are no machine word
 //   job.cuh, keys.cuh   the arguments, and the order of keys

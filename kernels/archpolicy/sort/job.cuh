@@ -14,6 +14,7 @@ struct problem : batch {
   bool in_place;  // The output may overlap the input. A query of the scratch assumes so.
   bool has_spare;
   std::int64_t segment_count = 0;
+  std::int64_t room = -1;  // The caller's scratch, to which the lists of segments are fitted, or -1.
 
   // The items from the first to the last, with the gaps between rows.
   std::int64_t extent() const { return rows == 0 ? 0 : (rows - 1) * stride + length; }

@@ -136,7 +136,8 @@ struct sort_lanes : lanes_kernel<Keys, Value, row_spans> {
   template <class Plan, class Call>
   static status launch(const Plan& plan, const schedule& s, const problem& p, const job<Keys, Value>& call,
                        const Call& how) {
-    return plan.launch(s.blocks, how.stream, call, row_spans{p.rows, p.length, p.stride}, s.spans_per_warp, {});
+    return plan.launch(grid(s.blocks).without_overlap(), how.stream, call, row_spans{p.rows, p.length, p.stride},
+                       s.spans_per_warp, {});
   }
 };
 

@@ -135,6 +135,11 @@ struct sort_radix : sort_family<Keys, Value> {
                        call, work);
   }
 
+  template <class Call>
+  static void load_helpers() {
+    detail::load_clearing<Call>();
+  }
+
   template <class Plan, class Call>
   static status launch(const Plan& plan, const schedule& s, const problem& p, const job<Keys, Value>& call,
                        const Call& how) {

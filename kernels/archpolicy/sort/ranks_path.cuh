@@ -163,8 +163,8 @@ struct sort_ranks : sort_family<Keys, Value> {
                            level == 0 ? threads / s.chunk : 1);
       grid blocks(ceil_div<std::int64_t>(p.length, threads / now.slices));
       blocks.y = p.rows;
-      const status launched =
-          plan.launch(blocks.with_shared_bytes(level == 0 ? s.chunk * sizeof(word) : 0), how.stream, call, now);
+      if (level == 0) blocks = blocks.with_shared_bytes(s.chunk * sizeof(word)).without_overlap();
+      const status launched = plan.launch(blocks, how.stream, call, now);
       if (!launched.ok() || level == s.merges) return launched;
       now.from = now.to;
       now.run = now.group;

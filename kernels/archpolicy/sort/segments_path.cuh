@@ -1,6 +1,9 @@
 // Segments, whose lengths only the device knows. The first kernel sorts the shortest and lists the rest by length. The
-// kernels of the teams' path and of the radix path then each take their lists, and end at once if those are empty.
-// If each segment can have a warp, the teams need no lists, and the first kernel is left out.
+// kernel of the teams' path sorts those that a block holds, and lists the tiles of longer ones for the radix kernel. If
+// each segment can have a warp, the teams need no lists, and the first kernel is left out.
+//
+// Only the spare array is needed. The lists get what scratch is left, and make it faster. The count of items only sizes
+// them, since CUB's users often give another.
 #pragma once
 
 #include <archpolicy/common/host/segments.cuh>
@@ -46,39 +49,71 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     scratch_array<tile_span> tiles;
   };
 
-  // The scratch does not shrink as the items or the segments grow. The lists must agree with this file's policies for
-  // the other two kernels, so the template's argument keeps the function local to it.
+  // What the lists may take unless the caller gives more. With a spare array of the caller's, CUB takes nothing.
+  static std::int64_t usual_room(const problem& p) {
+    return greater<std::int64_t>(8 << 20, p.length * sort_segments::item_bytes / (p.has_spare ? 52 : 16));
+  }
+
+  // The lists must agree with this file's policies for the other two kernels, so the template's argument keeps the
+  // function local to it.
   template <class Local = call>
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     const auto team = archpolicy::policy_of<teams>(at.code);
     const auto tile = archpolicy::policy_of<radix>(at.code);
-    const auto longer_than = [&](int length) { return lesser(p.segment_count, p.length / (length + 1)); };
     const int warp_items = warp_size * team.items;
     const int block_items = team.threads * team.items;
-    const std::int64_t long_segments = longer_than(block_items);
-    const std::int64_t tiles = long_segments > 0 ? radix::tiles_up_to(tile, at.sm_count, p.length) + long_segments : 0;
     if (at.policy.longest > warp_items) return refuse<schedule>("the lanes take longer segments than a warp holds");
-    if (tiles > radix::most_tiles || longer_than(at.policy.longest) > 0x7fffffff) {
-      return refuse<schedule>("the lists of segments exceed their 32-bit counts");
-    }
-
     schedule s{};
     s.spread(at, p.length > 0 ? p.segment_count : 0);
     if (s.blocks == 0) return s;
-    s.sizes.warps_room = static_cast<unsigned>(longer_than(at.policy.longest));
-    s.sizes.blocks_room = static_cast<unsigned>(longer_than(warp_items));
-    s.sizes.tiles_room = static_cast<unsigned>(tiles);
-    s.sizes.histograms_room = static_cast<unsigned>(long_segments);
-    s.sizes.warp_items = warp_items;
-    s.sizes.block_items = block_items;
-    s.sizes.tile_items = radix::tile_items_for(tile, at.sm_count, p.length);
-    s.sizes.histogram_size = p.digits * digit_values;
-    s.counts = s.scratch.template add<list_counts>(1);
-    if (long_segments > 0) s.arrays = radix::layout::add_to(s.scratch, p, long_segments, tiles);
-    s.for_warps = s.scratch.template add<span>(s.sizes.warps_room);
-    s.for_blocks = s.scratch.template add<span>(s.sizes.blocks_room);
-    s.tiles = s.scratch.template add<tile_span>(tiles);
+
+    const std::int64_t spare_items = p.has_spare || p.length <= block_items ? 0 : p.length;
+    scratch_layout spare;
+    scratch_arrays<Keys, Value>::add_to(spare, spare_items);
+    // The counters, and the padding of each array.
+    constexpr std::int64_t fixed_bytes = 4096;
+    const std::int64_t room =
+        (p.room < 0 ? usual_room(p) : p.room - static_cast<std::int64_t>(spare.bytes())) - fixed_bytes;
+    work_lists& sizes = s.sizes;
+    sizes.warp_items = warp_items;
+    if (room > 0) {
+      // Each list of spans gets up to an eighth of the room.
+      const auto longer_than = [&](int length) { return lesser(p.segment_count, p.length / (length + 1)); };
+      const std::int64_t most_spans = lesser<std::int64_t>(room / 8 / sizeof(span), 0x7fffffff);
+      sizes.warps_room = static_cast<unsigned>(lesser(longer_than(at.policy.longest), most_spans));
+      sizes.blocks_room = static_cast<unsigned>(lesser(longer_than(warp_items), most_spans));
+      const std::int64_t rest = room - (std::int64_t{sizes.warps_room} + sizes.blocks_room) * sizeof(span);
+
+      // The tiles of the whole array come first. A long segment also takes a histogram, and part of one more tile.
+      constexpr std::int64_t tile_bytes = digit_values * sizeof(std::uint64_t) + sizeof(tile_span);
+      const std::int64_t histogram_bytes = p.digits * digit_values * sizeof(big_count);
+      const std::int64_t whole_tiles = radix::tiles_up_to(tile, at.sm_count, p.length);
+      const std::int64_t fitting = greater(rest - whole_tiles * tile_bytes, rest / 8) / (histogram_bytes + tile_bytes);
+      const std::int64_t tiled = lesser(longer_than(block_items), fitting);
+      const std::int64_t tiles = lesser(whole_tiles + tiled, (rest - tiled * histogram_bytes) / tile_bytes);
+      sizes.histograms_room = static_cast<unsigned>(lesser(tiled, radix::most_tiles));
+      sizes.tiles_room = static_cast<unsigned>(tiled > 0 ? lesser(tiles, radix::most_tiles) : 0);
+      sizes.least_tiled = tiled < longer_than(block_items) ? p.length / (tiled + 1) + 1 : 0;
+      sizes.tile_items = radix::tile_items_for(tile, at.sm_count, p.length);
+      sizes.histogram_size = p.digits * digit_values;
+      s.counts = s.scratch.template add<list_counts>(1);
+    }
+    if (sizes.tiles_room > 0) {
+      s.arrays = radix::layout::add_to(s.scratch, p, sizes.histograms_room, sizes.tiles_room);
+    } else {
+      s.arrays.spare = scratch_arrays<Keys, Value>::add_to(s.scratch, spare_items);
+    }
+    s.for_warps = s.scratch.template add<span>(sizes.warps_room);
+    s.for_blocks = s.scratch.template add<span>(sizes.blocks_room);
+    s.tiles = s.scratch.template add<tile_span>(sizes.tiles_room);
     return s;
+  }
+
+  template <class Call>
+  static void load_helpers() {
+    detail::load_kernel<teams>();
+    detail::load_kernel<radix>();
+    detail::load_clearing<Call>();
   }
 
   template <class Plan, class Call>
@@ -88,6 +123,7 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     if (!team_plan) return team_plan.status();
     const auto radix_plan = archpolicy::prepare<radix>(how.overrides.cap);
     if (!radix_plan) return radix_plan.status();
+    if (s.blocks == 0) return status::success(plan.explain());
 
     unsigned char* const data = how.memory.data();
     work_lists lists = s.sizes;
@@ -96,24 +132,30 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     lists.for_blocks = s.for_blocks.in(data);
     lists.tiles = s.tiles.in(data);
     lists.histograms = s.arrays.histograms.in(data);
-    const bool is_listed =
-        p.segment_count > teams::grid_for(team_plan, p.segment_count).x * team_plan.policy().threads / warp_size;
-    const bool has_lists = is_listed ? lists.warps_room > 0 : lists.tiles_room > 0;
-    if (has_lists) {
+    radix_work<Keys, Value> work = s.arrays.in(data, p, call);
+    const spare_arrays<Keys, Value> spare{work.spare, p.has_spare                  ? max_items
+                                                      : work.spare.keys != nullptr ? p.length
+                                                                                   : 0};
+
+    const grid team_blocks = teams::grid_for(team_plan, p.segment_count);
+    const bool has_lanes = p.segment_count > team_blocks.x * team_plan.policy().threads / warp_size;
+    const bool clears = lists.counts != nullptr && (has_lanes || lists.tiles_room > 0);
+    if (clears) {
       const std::size_t bytes = greater(s.counts.end(), s.arrays.counters.end());
       const status cleared = detail::clear_quickly(data, bytes, plan.policy().dependent_launch, how);
       if (!cleared.ok()) return cleared;
     }
     // Even where it launches nothing, this status is the one that names the path.
-    const status first = plan.launch(is_listed ? s.blocks : 0, how.stream, call, call.spans, s.spans_per_warp, lists);
-    if (!first.ok() || s.blocks == 0 || (is_listed && !has_lists)) return first;
-
-    const grid blocks = teams::grid_for(team_plan, is_listed ? lists.warps_room : p.segment_count);
-    const status second = team_plan.launch(blocks, how.stream, call, call.spans, lists, is_listed);
+    const grid lane_blocks(has_lanes ? s.blocks : 0);
+    const status first = plan.launch(clears ? lane_blocks : lane_blocks.without_overlap(), how.stream, call, call.spans,
+                                     s.spans_per_warp, lists);
+    if (!first.ok()) return first;
+    const status second =
+        team_plan.launch(clears || has_lanes ? team_blocks : team_blocks.without_overlap(), how.stream, call,
+                         call.spans, lists, spare, has_lanes ? plan.policy().longest : 0);
     if (!second.ok()) return second;
     if (lists.tiles_room == 0) return first;
 
-    radix_work<Keys, Value> work = s.arrays.in(data, p, call);
     work.list = lists.tiles;
     work.listed = &lists.counts->tiles;
     const status third = radix::launch_on(radix_plan, call, work, lists.tiles_room, how);
@@ -128,6 +170,7 @@ static status run_sort(problem p, const segments<Begins, Ends>& parts, const job
   const auto plain = detail::unwrap_segments(parts);
   using spans = segment_spans<input_of<Begins>, input_of<Ends>>;
   p.segment_count = parts.count;
+  p.room = memory.room();
   const segments_job<Keys, Value, spans> whole{call, {plain.count, plain.begins, plain.ends}};
   return detail::run_path<sort_segments<Keys, Value, spans>>(p, whole, {memory, stream});
 }

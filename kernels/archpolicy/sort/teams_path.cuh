@@ -2,8 +2,8 @@
 // writes them once. It makes a radix pass for each digit in which the keys differ, unless network.cuh takes them.
 #pragma once
 
+#include <archpolicy/sort/lone_block.cuh>
 #include <archpolicy/sort/network.cuh>
-#include <archpolicy/sort/work_lists.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::sort {
@@ -27,18 +27,15 @@ struct teams_kernel : sort_family<Keys, Value> {
     return p.threads / warp_size * tile_storage_bytes(warp_size, p.items, base::item_bytes);
   }
 
-  // The spans that the warps hold take less than a byte for each thread.
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
     return p.threads >= digit_values && p.threads % warp_size == 0 && p.items >= most_network_items &&
-           p.min_blocks >= 1 && shared_bytes(p) + p.threads <= target{t.sm}.portable_limits().smem_per_block_optin;
+           p.min_blocks >= 1 && shared_bytes(p) <= target{t.sm}.portable_limits().smem_per_block_optin;
   }
 
   // The items take at most half of a thread's 64 registers. A thread gives up one if two blocks then fit an SM, so that
   // one works while the other waits, and more if even one block does not fit.
   __host__ __device__ static constexpr policy select(target t) {
-    const auto fitting = [t](const policy& p) {
-      return blocks_per_sm(t.limits(), p.threads, shared_bytes(p) + p.threads, 64);
-    };
+    const auto fitting = [t](const policy& p) { return blocks_per_sm(t.limits(), p.threads, shared_bytes(p), 64); };
     // The order of a double takes registers too.
     const int items = lesser(32 / base::item_registers, std::is_same_v<typename Keys::named, double> ? 12 : 16);
     policy p{2 * digit_values, items, 1, t.has(feature::griddepcontrol)};
@@ -76,54 +73,59 @@ struct teams_kernel : sort_family<Keys, Value> {
     if (!is_done) sort_by_digits<warp_size>(arch, shared, call, own);
   }
 
-  // With `is_listed` it takes the lists that an earlier kernel has filled. Otherwise it takes `spans` themselves.
-  // Unless those are rows, there is at most one for each warp, and it lists those that are too long.
+  // Calls `visit(span)` for the spans `first`, `first + step`, ... below `count` that are `wanted`. All lanes make the
+  // call, and read 32 of the spans at once.
+  template <class At, class Wanted, class Visit>
+  __device__ static void for_each_span(std::int64_t first, unsigned step, std::int64_t count, At at, Wanted wanted,
+                                       Visit visit) {
+    if constexpr (is_batch) {
+      for (; warp_uniform(first < count && wanted(at(first).length)); first += step) visit(at(first));
+    } else {
+      for (; warp_uniform(first < count); first += std::int64_t{step} * warp_size) {
+        const std::int64_t own = first + std::int64_t{step} * lane_index();
+        unsigned lanes = __ballot_sync(all_lanes, own < count && wanted(at(own).length));
+        for (; lanes != 0; lanes &= lanes - 1) visit(at(first + std::int64_t{step} * (__ffs(lanes) - 1)));
+      }
+    }
+  }
+
+  // An earlier kernel has sorted the spans of up to `done` items and, unless that is 0, has tried to list the others.
   template <class Arch>
   __device__ static void run(Arch arch, const job<Keys, Value>& call, const Spans& spans, const work_lists& lists,
-                             bool is_listed) {
+                             [[maybe_unused]] const spare_arrays<Keys, Value>& spare, int done) {
     constexpr policy p = Arch::policy;
     constexpr int warps = p.threads / warp_size;
     constexpr int warp_items = warp_size * p.items;
     using block_storage = tile_storage<typename Keys::bits, Value, p.threads, p.items>;
     using warp_storage = tile_storage<typename Keys::bits, Value, warp_size, p.items>;
     static_assert(sizeof(block_storage) <= shared_bytes(p) && warps * sizeof(warp_storage) <= shared_bytes(p));
-    [[maybe_unused]] __shared__ span held[warps];
     archpolicy::release_next_kernel(arch);
+    const bool has_lists = !is_batch && done > 0 && lists.counts != nullptr;
 
-    std::int64_t for_blocks = spans.count;
-    std::int64_t for_warps = spans.count;
-    const unsigned warps_first = warp_index() * gridDim.x + blockIdx.x;
-    if constexpr (is_batch) {
-      (spans.length <= warp_items ? for_blocks : for_warps) = 0;
-    } else if (is_listed) {
-      for_blocks = lesser(lists.counts->for_blocks, lists.blocks_room);
-      for_warps = lesser(lists.counts->for_warps, lists.warps_room);
-    } else {
-      const span own = lane_index() == 0 && warps_first < spans.count ? spans[warps_first] : span{0, 0};
-      lists.add_tiles(own);
-      if (lane_index() == 0) held[warp_index()] = own;
-      __syncthreads();
-    }
-    const auto span_at = [&](std::int64_t i, [[maybe_unused]] const span* list, [[maybe_unused]] unsigned warp) {
-      if constexpr (is_batch) {
-        return spans[i];
-      } else {
-        return is_listed ? list[i] : held[warp];
-      }
-    };
-
-    unsigned turn = 0;
-    for (std::int64_t i = blockIdx.x; i < for_blocks; i += gridDim.x) {
-      const span own = span_at(i, lists.for_blocks, turn++);
-      if (own.length <= warp_items || own.length > p.threads * p.items) continue;
-      sort_by_digits<p.threads>(arch, *archpolicy::dynamic_shared_of<teams_kernel, block_storage>(), call, own);
-    }
+    const bool lists_blocks = has_lists && lists.counts->for_blocks <= lists.blocks_room;
+    for_each_span(
+        blockIdx.x, gridDim.x, lists_blocks ? lists.counts->for_blocks : spans.count,
+        [&](std::int64_t i) { return lists_blocks ? lists.for_blocks[i] : spans[i]; },
+        [](std::int64_t length) { return length > warp_items; },
+        [&](span own) {
+          if constexpr (!is_batch) {
+            using lone = lone_block<Arch, Keys, Value>;
+            static_assert(sizeof(typename lone::storage) <= shared_bytes(p));
+            if (own.length > p.threads * p.items) {
+              return lone::sort(*archpolicy::dynamic_shared_of<teams_kernel, typename lone::storage>(), call, spare,
+                                lists, own);
+            }
+          }
+          sort_by_digits<p.threads>(arch, *archpolicy::dynamic_shared_of<teams_kernel, block_storage>(), call, own);
+        });
 
     warp_storage& shared = archpolicy::dynamic_shared_of<teams_kernel, warp_storage>()[warp_index()];
-    for (std::int64_t i = warps_first; warp_uniform(i < for_warps); i += gridDim.x * warps) {
-      const span own = span_at(i, lists.for_warps, warp_index());
-      if (warp_uniform(own.length > 0 && own.length <= warp_items)) sort_in_warp(arch, shared, call, own);
-    }
+    const bool lists_warps = has_lists && lists.counts->for_warps <= lists.warps_room;
+    for_each_span(
+        warp_index() * gridDim.x + blockIdx.x, gridDim.x * warps, lists_warps ? lists.counts->for_warps : spans.count,
+        [&](std::int64_t i) { return lists_warps ? lists.for_warps[i] : spans[i]; },
+        [done](std::int64_t length) { return length > done && length <= warp_items; },
+        [&](span own) { sort_in_warp(arch, shared, call, own); });
   }
 
   // There is work for at most `teams` of them.
@@ -152,8 +154,8 @@ struct sort_teams : teams_kernel<Keys, Value, row_spans> {
   template <class Plan, class Call>
   static status launch(const Plan& plan, const schedule&, const problem& p, const job<Keys, Value>& call,
                        const Call& how) {
-    return plan.launch(kernel::grid_for(plan, p.length > 0 ? p.rows : 0), how.stream, call,
-                       row_spans{p.rows, p.length, p.stride}, {}, false);
+    return plan.launch(kernel::grid_for(plan, p.length > 0 ? p.rows : 0).without_overlap(), how.stream, call,
+                       row_spans{p.rows, p.length, p.stride}, {}, {}, 0);
   }
 };
 

@@ -14,57 +14,51 @@ struct list_counts {
   unsigned tiles;                   // Those that were stored.
 };
 
-// Each list has room for all that disjoint segments within the array can put there. No others are stored.
+// A list may be too short for the segments, or be missing. Its count then says so, and its reader looks through all the
+// segments instead.
 struct work_lists {
-  list_counts* counts;  // It is null for a batch, which needs no lists.
+  list_counts* counts;  // It is null for a batch, and where the scratch has no room for lists.
   span* for_warps;
   span* for_blocks;
   tile_span* tiles;
   big_count* histograms;
+  std::int64_t least_tiled;  // Shorter segments leave the room for tiles to the longer ones.
   unsigned warps_room;
   unsigned blocks_room;
   unsigned tiles_room;
   unsigned histograms_room;
   int warp_items;
-  int block_items;
   int tile_items;
   int histogram_size;
 
   // All lanes make the call, and those that are to `list` their segment say so.
   __device__ void add(span own, bool list) const {
-    if (!warp_uniform(list)) return;
+    if (counts == nullptr || !warp_uniform(list)) return;
     append(for_warps, counts->for_warps, warps_room, own, list && own.length <= warp_items);
-    append(for_blocks, counts->for_blocks, blocks_room, own, own.length > warp_items && own.length <= block_items);
-    add_tiles(own);
+    append(for_blocks, counts->for_blocks, blocks_room, own, own.length > warp_items);
   }
 
-  // The same for only those segments that no block can hold. One addition reserves a histogram and consecutive tiles.
-  // So the segments that fit are the first to have asked, and their tiles have no gap.
-  __device__ void add_tiles(span own) const {
-    bool wanted = own.length > block_items;
-    big_count reserved = 0;
-    if (wanted) {
-      const std::int64_t count = ceil_div<std::int64_t>(own.length, tile_items);
-      wanted = count <= tiles_room;
-      if (wanted) reserved = atomicAdd(&counts->reserved, (big_count{1} << 32) + count);
-      const std::int64_t end = static_cast<unsigned>(reserved) + count;
-      wanted = wanted && end <= tiles_room && reserved >> 32 < histograms_room;
-      if (wanted) atomicMax(&counts->tiles, static_cast<unsigned>(end));
+  // One warp offers a long segment to the radix kernel, and learns whether there was room. One addition reserves a
+  // histogram and consecutive tiles. So the segments that fit are the first to have asked, and their tiles have no gap.
+  __device__ bool add_tiles(span own) const {
+    if (tiles_room == 0 || own.length < least_tiled) return false;
+    const std::int64_t count = ceil_div<std::int64_t>(own.length, tile_items);
+    if (count > tiles_room) return false;
+    big_count reserved = lane_index() == 0 ? atomicAdd(&counts->reserved, (big_count{1} << 32) + count) : 0;
+    reserved = archpolicy::shuffle(reserved, 0);
+    const auto first_tile = static_cast<unsigned>(reserved);
+    const auto segment = static_cast<unsigned>(reserved >> 32);
+    if (first_tile + count > tiles_room || segment >= histograms_room) return false;
+
+    if (lane_index() == 0) atomicMax(&counts->tiles, static_cast<unsigned>(first_tile + count));
+    for (int i = static_cast<int>(lane_index()); i < histogram_size; i += warp_size) {
+      histograms[std::int64_t{segment} * histogram_size + i] = 0;
     }
-    for (unsigned lanes = __ballot_sync(all_lanes, wanted); lanes != 0; lanes &= lanes - 1) {
-      const int lane = __ffs(static_cast<int>(lanes)) - 1;
-      const span each = archpolicy::shuffle(own, lane);
-      const big_count at = archpolicy::shuffle(reserved, lane);
-      const auto segment = static_cast<unsigned>(at >> 32);
-      for (int i = static_cast<int>(lane_index()); i < histogram_size; i += warp_size) {
-        histograms[std::int64_t{segment} * histogram_size + i] = 0;
-      }
-      for (std::int64_t i = lane_index(); i * tile_items < each.length; i += warp_size) {
-        const std::int64_t first = i * tile_items;
-        tiles[static_cast<unsigned>(at) + i] = {each.begin, first, clamp_count(each.length - first, tile_items),
-                                                segment};
-      }
+    for (std::int64_t i = lane_index(); i < count; i += warp_size) {
+      const std::int64_t first = i * tile_items;
+      tiles[first_tile + i] = {own.begin, first, clamp_count(own.length - first, tile_items), segment};
     }
+    return true;
   }
 
  private:

@@ -131,7 +131,7 @@ struct chooser {
     const std::int64_t k = call.largest_k();
     const std::int64_t bytes = call.length * std::int64_t{sizeof(T)};
     const bool is_one_wave = call.rows <= gpu.sm_count;
-    const int cluster = cluster_size_to_fill(gpu.sm_count, call.rows, largest_cluster_of(gpu.sm));
+    const int cluster = cluster_size(gpu, code, call);
     const bool is_held =
         call.length <= (is_one_wave ? std::int64_t{p.held_few_items} * (call.sorted && k <= 128 ? 2 : 1)
                                     : p.held_items + p.held_items_per_k * k);
@@ -145,7 +145,9 @@ struct chooser {
     // one reading, a block on three quarters of the SMs can keep memory busy.
     const bool all_read_again = k * (items_per_kept_candidate + 5) > call.length;
     const auto suits_team = [&](int blocks, int idle_bytes, bool holds) {
-      const std::int64_t places = !holds ? 2 * gpu.sm_count : is_one_wave ? gpu.sm_count * 3 / 4 : gpu.sm_count;
+      const std::int64_t places = !holds        ? 2 * gpu.sm_count
+                                  : is_one_wave ? greater(gpu.sm_count * 3 / 4, 1)
+                                                : gpu.sm_count;
       const std::int64_t all = call.rows * blocks;
       // The last wave leaves some places without a block. The mean one could have read this many bytes meanwhile.
       const std::int64_t idle = bytes / blocks * ((is_one_wave ? places : round_up(all, places)) - all) / places;
@@ -181,6 +183,15 @@ struct chooser {
     const auto sampling = sample_plan<narrow_position>::make(length, static_cast<narrow_position>(call.largest_k()),
                                                              policy.threads, policy.samples);
     return sampling.survivors(length, policy.threads) <= static_cast<double>(room);
+  }
+
+  static int cluster_size(const device& gpu, target code, const problem& call) {
+    using path = topk_cluster<Source>;
+    const int size = cluster_size_to_fill(gpu.sm_count, call.rows, largest_cluster_of(gpu.sm));
+    const bool may_stay = size <= small_cluster ||
+                          (path::ties_fit_small_buffers(call.length, size) &&
+                           holds_candidates<path>(code, call, path::bound_for_small_buffers(size) * candidate_bytes));
+    return may_stay ? size : small_cluster;
   }
 
   static constexpr bool suits_warp(const policy& p, const device& gpu, const problem& call) {

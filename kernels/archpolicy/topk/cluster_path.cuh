@@ -16,6 +16,10 @@ constexpr int cluster_size_to_fill(std::int64_t sm_count, std::int64_t rows, std
       floor_power_of_two(lesser(most, greater(lesser<std::int64_t>(2 * sm_count / rows, 4), sm_count / rows))));
 }
 
+// A cluster waits until one GPC has room for all its blocks. Beside a kernel that stays resident on most SMs, only one
+// of this size finds enough free SMs.
+inline constexpr int small_cluster = 4;
+
 // Top-k with a thread block cluster for each row.
 template <class Source>
 struct topk_cluster : team_family<Source> {
@@ -40,10 +44,32 @@ struct topk_cluster : team_family<Source> {
     topk::search_as_team(Arch{}, cluster_team<Arch>{}, call, this_cluster<Arch>::index(), sampling, capacity);
   }
 
+  // A larger cluster must therefore fit on the SMs of that kernel too. An SM keeps the division of L1 and shared memory
+  // that it has while any block runs, which for small blocks is 32 KiB on Hopper, and the driver sends a kernel there
+  // only if two of its blocks would fit. Each also has a KiB of the driver's, and a few words outside the storage.
+  static constexpr int small_buffer_bytes = 15 * 1024 - 256 - sizeof(search_storage<T, narrow_position>);
+
+  // The most candidates with which a cluster may be larger. Their bound is about twice their mean, and a block whose
+  // buffer overflows only reads its part again.
+  static constexpr std::int64_t bound_for_small_buffers(int parts) {
+    return 3 * parts * (small_buffer_bytes / topk_cluster::candidate_bytes) / 2;
+  }
+
+  // Of random bytes, one in 256 ties with the best.
+  static constexpr bool ties_fit_small_buffers(std::int64_t length, int parts) {
+    return sizeof(T) > 1 || length / 128 <= bound_for_small_buffers(parts);
+  }
+
   static team_schedule schedule_for(const resources<long_row_policy>& at, const problem& p) {
     const int parts = at.blocks_per_row != 0 ? at.blocks_per_row : cluster_size(at, p);
     if ((parts & (parts - 1)) != 0) return refuse<team_schedule>("a cluster's size must be a power of two");
-    return topk_cluster::schedule_teams(at, p, parts);
+    team_schedule s = topk_cluster::schedule_teams(at, p, parts);
+    if (parts <= small_cluster || s.refusal != nullptr) return s;
+    const double bound = s.sampling.survivors(static_cast<narrow_position>(p.length), at.policy.threads);
+    const bool fits = bound <= bound_for_small_buffers(parts) && ties_fit_small_buffers(p.length, parts);
+    if (!fits && at.blocks_per_row == 0) return topk_cluster::schedule_teams(at, p, small_cluster);
+    s.buffer_bytes = small_buffer_bytes;
+    return s;
   }
 
  private:

@@ -7,17 +7,14 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// An output that may also be a plain `nullptr`.
-template <class T>
-using or_null = std::common_type_t<T>*;
-
 // The type of the indices, or 64 bits if there are none.
 template <class Indices>
 using index_of = std::conditional_t<std::is_null_pointer_v<Indices>, std::int64_t, std::remove_pointer_t<Indices>>;
 
-// The values for an input. A number is no input, but a call that gives the item type as its template argument asks.
+// The values for an input. The form without scratch must not take the other form's scratch for its input.
 template <class In>
-using values_for = item_in<source_for<std::enable_if_t<!has_order_key<In>, In>>>*;
+using values_for =
+    item_in<source_for<std::enable_if_t<!std::is_same_v<In, void*> && !std::is_null_pointer_v<In>, In>>>*;
 
 // The tests and the tuner give a `Path`, which then runs in place of the chosen one.
 template <class Path = void, class In, class Indices, class Segments = no_segments>
@@ -34,7 +31,13 @@ static status enqueue(const call& how, const In& in, values_for<In> values, Indi
   }
   // Signed and unsigned indices share their kernels.
   using route = std::conditional_t<std::is_void_v<Path>, chooser<Source, std::make_signed_t<Index>>, Path>;
-  return detail::run_on<route>(topk::problem_of(whole, options), whole, how);
+  status outcome = detail::run_on<route>(topk::problem_of(whole, options), whole, how);
+  // Whether a sort follows depends on the path, and so on the shape.
+  if (static per_context loading; options.sorted && outcome.ok() && !loading.is_done()) {
+    topk::load_sort_steps<Source, position_for<Index>>();
+    loading.set_done();
+  }
+  return outcome;
 }
 
 }  // namespace detail::topk

@@ -99,6 +99,11 @@ struct topk_grid : long_row_family<Source> {
     return s;
   }
 
+  template <class Call>
+  static void load_helpers() {
+    detail::load_clearing<Call>();
+  }
+
   template <class Plan, class Job, class Call>
   static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
     unsigned char* const data = how.memory.data();

@@ -47,7 +47,11 @@ struct search_storage {
   // The limits of the filters: past the range's worst item, at its best, and at `done`.
   enum limit { range_end, range_begin, done, limits };
 
-  sample_storage<T, Position> sampling;
+  // The first serves only before the first pass, and the second only after it.
+  union {
+    sample_storage<T, Position> sampling;
+    boundary_bin<T, Position> boundary;
+  };
   histogram<unsigned> counts;  // It must be clear before a counting pass.
   search_state<T, Position> state;
   threshold_filter<T, Position> filters[limits];

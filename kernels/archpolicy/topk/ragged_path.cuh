@@ -54,6 +54,14 @@ struct topk_ragged : classify_rows<Source> {
     return s;
   }
 
+  template <class Call>
+  static void load_helpers() {
+    detail::load_size_classes<by_grid>();
+    detail::load_kernel<topk_held<Source>>();
+    detail::load_kernel<topk_lanes<Source>>();
+    detail::load_kernel<topk_block<Source, true>>();
+  }
+
   template <class Plan, class Job, class Call>
   static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
     return topk::select_then_sort(s, job, how, [&](const params<Source>& call) {

@@ -45,6 +45,12 @@ struct sorting_schedule : basic_schedule {
   }
 };
 
+template <class Source, class Position>
+static void load_sort_steps() {
+  detail::load_kernel<sort_selection<Source, Position>>();
+  detail::load_kernel<merge_selection<Source, Position>>();
+}
+
 // Launches the steps that sort the selection in scratch into the call's output.
 template <class Source, class Position, class Call>
 static status sort_steps(const sorting_schedule& s, const job<Source, Position>& whole, const Call& how) {

@@ -41,7 +41,7 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
   using position = narrow_position;
   constexpr int threads = Arch::policy.threads;
   __shared__ search_storage<T, position> shared;
-  __shared__ boundary_bin<T, position> boundary;
+  boundary_bin<T, position>& boundary = shared.boundary;
   __shared__ position next_slot;
   __shared__ unsigned in_boundary;
   __shared__ unsigned in_other_blocks;

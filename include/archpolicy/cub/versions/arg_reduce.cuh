@@ -77,7 +77,8 @@ static cudaError_t launch_arg_reduce(void* temp, std::size_t& bytes, In in, Valu
   };
   if (temp == nullptr) {
     const cudaError_t error = run_part(nullptr, bytes, 0, nullptr);
-    if (error == cudaSuccess) bytes += reserved;
+    // The answer must also serve CUB's own call, whose kernel may fit twice the blocks, and which adds two arrays.
+    if (error == cudaSuccess) bytes = 2 * bytes + reserved + 1024;
     return error;
   }
   if (bytes <= reserved) return cudaErrorInvalidValue;

@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <archpolicy/core/compiler.hpp>
+#include <archpolicy/primitives/operators.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
@@ -58,6 +58,13 @@ using item_of = item_or<In, std::decay_t<decltype(detail::first_of(static_cast<I
 
 template <class In, class Out>
 using result_of = item_or<Out, item_of<In>>;
+
+// Where the output names no type, narrow integers are summed as `int`s, as `a + b` would be.
+template <class In, class Out, class Item = item_of<In>>
+using sum_of = item_or<Out, std::conditional_t<std::is_integral_v<Item> && sizeof(Item) < sizeof(int), int, Item>>;
+
+template <class In, class Out, class Op>
+using result_under = std::conditional_t<std::is_same_v<Op, plus>, sum_of<In, Out>, result_of<In, Out>>;
 
 // A pointer for a contiguous iterator of Thrust's, and any other iterator as it is. The kernels include nothing of
 // CCCL. Whoever has a vector's iterator has Thrust's own function, which the first form finds by ADL.

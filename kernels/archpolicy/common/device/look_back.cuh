@@ -38,13 +38,15 @@ class look_back {
     read();
   }
 
-  // Returns the total of all before that tile.
-  __device__ running<Prefix> finish() {
+  // Returns the total of all before that tile. If it `acquires`, what the block does next comes after all that those
+  // tiles' blocks did before they released their totals.
+  __device__ running<Prefix> finish(bool acquires = false) {
     for (;;) {
       const int tiles = static_cast<int>(index_ - joined_);
       const int own_tiles = tiles - static_cast<int>(threadIdx.x / warp_size * group_tiles);
       const T group = archpolicy::warp_reduce(Arch{}, reader_.total(append_.combine), append_.combine,
                                               (own_tiles + lane_tiles - 1) / lane_tiles);
+      if (acquires && own_tiles > 0) fence_acquire_release();
       if (threadIdx.x % warp_size == 0) shared_[threadIdx.x / warp_size] = group;
       __syncthreads();
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <archpolicy/common/device/iterators.cuh>
+#include <archpolicy/common/device/numbers.cuh>
 #include <archpolicy/common/device/registers.cuh>
 #include <archpolicy/dispatch/dynamic_shared.cuh>
 #include <archpolicy/primitives/block_load.cuh>
@@ -174,7 +175,12 @@ class staged_input<Arch, ones, Items, neighbour::none> {
 struct is_equal {
   template <class T>
   __device__ bool operator()(const T& a, const T& b) const {
-    return a == b;
+    // A build may have turned off the operators of the 16-bit floats, as PyTorch's does.
+    if constexpr (is_short_float<T>) {
+      return detail::convert<float>(a) == detail::convert<float>(b);
+    } else {
+      return a == b;
+    }
   }
 };
 

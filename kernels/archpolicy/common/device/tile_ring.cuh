@@ -32,9 +32,12 @@ struct ring_scratch {
 //                               a `__syncthreads`.
 //   finish(tile, prefix, exclusive, stage)
 //                               Writes the output. `exclusive` is what `scan_threads` gave this thread.
+//
+// `in_place` says that a tile may write where earlier ones have read, which then takes a fence on either side.
 template <int Threads, int Stages, class Arch, class Tiles, class T, class Append, class Prefix>
 __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& append, const running<Prefix>& init,
-                                              unsigned rows, unsigned row_tiles, const ring_scratch<T>& memory) {
+                                              unsigned rows, unsigned row_tiles, const ring_scratch<T>& memory,
+                                              bool in_place = false) {
   constexpr int lag = Stages - 2;
   static_assert(lag >= 1, "archpolicy: a ring of tiles needs 'stages' to be at least 3");
   struct slot {
@@ -88,13 +91,14 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
       tiles.wait_for_load(stage);
       if (Tiles::loads_ahead) start_load(next);
       const auto threads = tiles.scan_threads(arriving.at, stage);
+      if (in_place && threadIdx.x == 0) fence_acquire_release();
       if (threadIdx.x == 0) memory.statuses[arriving.ticket].publish(threads.total);
       exclusive[0] = threads.exclusive;
       if (!Tiles::loads_ahead) start_load(next);
     } else {
       __syncthreads();
     }
-    if (round >= lag) tiles.finish(ready.at, earlier.finish(), exclusive[lag], after(next));
+    if (round >= lag) tiles.finish(ready.at, earlier.finish(in_place), exclusive[lag], after(next));
   }
 }
 

@@ -80,6 +80,17 @@ status check_in_place([[maybe_unused]] const char* algorithm, [[maybe_unused]] c
   return {};
 }
 
+// Whether `out` begins within the `length` items of `in`. Two other iterators may do so if they have one type.
+template <class In, class Out>
+bool may_begin_within([[maybe_unused]] const In& in, [[maybe_unused]] const Out& out,
+                      [[maybe_unused]] std::int64_t length) {
+  if constexpr (std::is_pointer_v<In> && std::is_pointer_v<Out>) {
+    return reinterpret_cast<std::uintptr_t>(out) - reinterpret_cast<std::uintptr_t>(in) < length * sizeof(*in);
+  } else {
+    return std::is_same_v<In, Out>;
+  }
+}
+
 inline status first_failure(std::initializer_list<status> checks) {
   for (const status& each : checks) {
     if (!each.ok()) return each;

@@ -44,6 +44,11 @@ constexpr std::int64_t grows_with_rows(std::int64_t least, int per_row, std::int
   return greater(least, lesser(most, per_row * lesser<std::int64_t>(rows, 1 << 30) / gpu.sm_count));
 }
 
+template <class... Paths>
+static void load_all(path_list<Paths...>) {
+  detail::load_paths<Paths...>();
+}
+
 template <class Path, class Attempt>
 static status try_path(const Attempt& attempt) {
   return attempt(Path{});
@@ -61,11 +66,6 @@ static status try_in_order(path_list<Paths...>, path_set set, const Attempt& att
   }
   return attempts[last](attempt);
 }
-
-template <class Path, class = void>
-inline constexpr bool may_need_larger_cluster = false;
-template <class Path>
-inline constexpr bool may_need_larger_cluster<Path, std::enable_if_t<Path::refuses_by_cluster_size>> = true;
 
 template <class Chooser>
 static constexpr bool has_usable_target() {
@@ -101,10 +101,11 @@ static status run_chosen(const Problem& problem, const Job& job, const call& how
     return status();
   });
   if (!found.ok()) return found;
+  detail::load_all(typename Chooser::paths{});
   return detail::try_in_order(typename Chooser::paths{}, Chooser::suits(at->thresholds, at->gpu, at->code, problem),
                               [&](auto path) {
                                 using Path = decltype(path);
-                                if constexpr (may_need_larger_cluster<Path> || Path::yields_to_scratch) {
+                                if constexpr (Path::yields_to_scratch) {
                                   // The scratch must also do for the path to which this one may pass the problem on.
                                   const status outcome = detail::run_path<Path>(problem, job, how);
                                   return outcome.ok() && how.memory.is_query() ? status::decline("") : outcome;

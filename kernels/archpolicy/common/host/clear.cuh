@@ -28,6 +28,11 @@ struct clear_scratch {
   }
 };
 
+template <class Call, class Clear = clear_scratch>
+static void load_clearing() {
+  detail::load_kernel<Clear>();
+}
+
 // Clears the start of a call's scratch by the quicker method. `next_overlaps` says that a dependent launch follows.
 // It is a template so that only a file that calls it holds the kernel.
 template <class Call, class Clear = clear_scratch>

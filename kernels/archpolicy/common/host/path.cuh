@@ -3,10 +3,14 @@
 //   struct schedule : basic_schedule { ... };   Its grid, and the arrays that it keeps in scratch.
 //   schedule_for(resources, problem)            Works that out, or refuses the problem. It is a pure function.
 //   launch(plan, schedule, problem, job, call)  Enqueues the work.
+//   load_helpers<Call>()                        Calls `load_kernel` for each other kernel that `launch` may use.
+//
+// A call's first launch is never a dependent one. It would start beside the program's kernel ahead of it, and could
+// keep the SMs from another stream's kernel, for which that one waits.
 //
 // A path that launches clusters says so by `uses_clusters`. It is then told the largest that the call's stream fits.
-// If it may refuse a problem for that, it also sets `refuses_by_cluster_size`. A path that `yields_to_scratch`
-// declines a call whose scratch is too small for it. A query for the size goes on past either kind.
+// A path that `yields_to_scratch` declines a call whose scratch is too small for it, so a query for the size goes on
+// past it.
 //
 // A `problem` is a `batch`, or derives from one, and holds all that the choice of path and the size of scratch depend
 // on. A `job` holds the rest: pointers, operators and initial values.
@@ -27,6 +31,9 @@ struct path_family {
   static constexpr bool yields_to_scratch = false;
 
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::match_sync); }
+
+  template <class Call>
+  static void load_helpers() {}
 };
 
 // What one path can use of the GPU. All but the cluster size are the whole card's, also in a green context, so that the
@@ -75,12 +82,22 @@ struct call {
 
 }  // namespace
 
+// Loads every kernel that these paths may launch, once in each context. See `load_kernel`.
+template <class... Paths>
+static void load_paths() {
+  static per_context loading;
+  if (loading.is_done()) return;
+  ((detail::load_size_classes<Paths>(), Paths::template load_helpers<call>()), ...);
+  loading.set_done();
+}
+
 // Runs a problem on one path, which declines it only if it cannot take it. This is how the tests and the tuner force a
 // path. `Path` may be `forced` to a policy.
 template <class Path, class Problem, class Job>
 static status run_path(const Problem& problem, const Job& job, const call& how) {
   auto plan = archpolicy::prepare_for<Path>(problem.items(), how.overrides.cap);
   if (!plan) return plan.status();
+  detail::load_paths<Path>();
   const device& gpu = plan.device();
   resources<typename Path::policy> at{plan.policy(),
                                       plan.target(),

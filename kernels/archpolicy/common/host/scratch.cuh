@@ -54,24 +54,24 @@ class scratch {
   template <bool PerThread = per_thread_streams>
   explicit scratch(cudaStream_t stream) : pooled_(named_stream(stream, PerThread)) {}
 
-  // This one calls `allocate(source, bytes)` if the path needs any. The memory stays the source's.
-  scratch(void* (*allocate)(void*, std::size_t), void* source) : allocate_(allocate), source_(source) {}
-
   scratch(const scratch&) = delete;
   scratch& operator=(const scratch&) = delete;
   ARCHPOLICY_DETAIL_OWN_RUNTIME ~scratch() {}  // NOLINT(modernize-use-equals-default)
 
   bool is_query() const { return given_bytes_ != nullptr && given_ == nullptr; }
   bool has_room(std::size_t bytes) const { return given_ == nullptr || *given_bytes_ >= bytes + scratch_alignment - 1; }
+  // The caller's bytes that are left after alignment, for a path that fits itself to them. It is -1 if none are given.
+  std::int64_t room() const {
+    if (given_ == nullptr) return -1;
+    return greater<std::int64_t>(lesser<std::size_t>(*given_bytes_, max_items) - (scratch_alignment - 1), 0);
+  }
   unsigned char* data() const { return data_; }
 
   ARCHPOLICY_DETAIL_OWN_RUNTIME status acquire(std::size_t bytes) {
     if (bytes == 0) return {};
     const std::size_t needed = bytes + scratch_alignment - 1;
     void* start = given_;
-    if (allocate_ != nullptr) {
-      start = allocate_(source_, needed);
-    } else if (given_bytes_ == nullptr) {
+    if (given_bytes_ == nullptr) {
       if (status taken = pooled_.take(bytes); !taken.ok()) return taken;
       start = pooled_.data();
     } else if (is_query()) {
@@ -87,8 +87,6 @@ class scratch {
   void* given_ = nullptr;
   std::size_t* given_bytes_ = nullptr;
   pooled_memory pooled_{nullptr};
-  void* (*allocate_)(void*, std::size_t) = nullptr;
-  void* source_ = nullptr;
   unsigned char* data_ = nullptr;
 };
 

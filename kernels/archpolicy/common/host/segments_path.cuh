@@ -139,6 +139,11 @@ struct segments_path : segments_family<Job> {
     return s;
   }
 
+  template <class Call>
+  static void load_helpers() {
+    detail::load_kernel<segment_pieces<Job>>();
+  }
+
   template <class Plan, class Call, class Pieces = segment_pieces<Job>>
   static status launch(const Plan& plan, const schedule& s, const batch&, const Job& job, const Call& how) {
     if (s.blocks == 0) return status::success(plan.explain());

@@ -4,6 +4,7 @@
 //   total, prefix                      The types of a tile's total, and of the total of all before a tile.
 //   append()                           Returns an `appender` of the one to the other.
 //   prefetch(arch, range)              Asks L2 for those items.
+//   is_in_place()                      Whether an output may lie within an input.
 //   length                             Its items.
 //   tiles<Arch, Items, Stages>         The `Tiles` of `run_tile_ring`, whose `tile` is an `item_range`.
 //   shared_bytes(tile_items, stages)   The dynamic shared memory of those.
@@ -12,7 +13,6 @@
 //   type_class
 #pragma once
 
-#include <archpolicy/common/device/cluster_totals.cuh>
 #include <archpolicy/common/device/l2_hints.cuh>
 #include <archpolicy/common/device/staged_input.cuh>
 #include <archpolicy/common/device/tile_ring.cuh>
@@ -30,7 +30,7 @@ struct tile_family : path_family {
 
   // The most shared memory that a block has beside its stages.
   __host__ __device__ static constexpr int static_bytes(int threads) {
-    return 512 + (max_cluster_size + 2 * threads / warp_size) * sizeof(typename Job::total);
+    return 512 + (4 + 2 * threads / warp_size) * sizeof(typename Job::total);
   }
 
   __host__ __device__ static constexpr bool fits(int threads, int items, int stages, int room) {
@@ -51,9 +51,9 @@ struct tile_family : path_family {
   }
 };
 
-// One launch and no scratch, for what one cluster holds. Without clusters, that is one block.
+// One launch and no scratch, for what one block holds.
 template <class Job>
-struct tile_cluster : tile_family<Job> {
+struct tile_block : tile_family<Job> {
   using sizes = tile_family<Job>;
 
   struct policy {
@@ -61,8 +61,6 @@ struct tile_cluster : tile_family<Job> {
     int items;  // For each thread.
     ARCHPOLICY_FIELDS(threads, items);
   };
-  static constexpr bool uses_clusters = true;
-  static constexpr bool refuses_by_cluster_size = true;
 
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
     return sizes::fits(p.threads, p.items, 1, sizes::portable_room(t));
@@ -77,56 +75,29 @@ struct tile_cluster : tile_family<Job> {
   }
 
   template <class Arch>
-  __device__ static void run(Arch arch, const Job& job, int tile_items) {
+  __device__ static void run(Arch, const Job& job) {
     using own_tiles = typename Job::template tiles<Arch, Arch::policy.items, 1>;
     __shared__ typename own_tiles::storage storage;
     own_tiles tiles(storage, job);
-    const int rank = static_cast<int>(blockIdx.x);
-    const int first = rank * tile_items;
-    const item_range at{lesser<std::int64_t>(first, job.length), clamp_count(job.length - first, tile_items)};
-    [[maybe_unused]] __shared__ cluster_totals<typename Job::total> totals;
-    constexpr bool has_clusters = Arch::target.has(feature::cluster_mapa);
-    tiles.start_load(at, 0);
-    if constexpr (has_clusters) {
-      if (gridDim.x > 1) totals.open(arch);
-    }
+    const item_range all{0, static_cast<int>(job.length)};
+    tiles.start_load(all, 0);
     tiles.wait_for_load(0);
-    const auto threads = tiles.scan_threads(at, 0);
-
-    running<typename Job::prefix> prefix{};
-    if constexpr (has_clusters) {
-      if (gridDim.x > 1) {
-        const auto each = totals.exchange(arch, threads.total, rank, static_cast<int>(gridDim.x));
-        if (at.count == 0) return;
-        const auto append = job.append();
-        const auto earlier = archpolicy::warp_reduce(arch, each, append.combine, rank, max_cluster_size);
-        if (rank > 0) append(prefix, archpolicy::shuffle(earlier, 0));
-      }
-    }
-    tiles.finish(at, prefix, threads.exclusive, 0);
+    tiles.finish(all, running<typename Job::prefix>{}, tiles.scan_threads(all, 0).exclusive, 0);
   }
 
-  struct schedule : basic_schedule {
-    int blocks;
-  };
+  using schedule = basic_schedule;
 
   static schedule schedule_for(const resources<policy>& at, const batch& shape) {
-    const std::int64_t tile = at.policy.threads * at.policy.items;
-    // One block is quicker than a cluster, but a cluster's blocks are quicker with less to do.
-    const int blocks = cluster_size_for(at, shape.length <= tile / 2 ? 1 : ceil_div(4 * shape.length, tile), 1);
-    if (shape.length > blocks * tile) return refuse<schedule>("the input does not fit a cluster");
-    if (Job::shared_bytes(static_cast<int>(tile), 1) > at.max_shared_bytes) {
-      return refuse<schedule>("a tile does not fit shared memory");
-    }
-    return {{}, blocks};
+    const int tile = at.policy.threads * at.policy.items;
+    if (shape.length > tile) return refuse<schedule>("the input does not fit a block");
+    if (Job::shared_bytes(tile, 1) > at.max_shared_bytes) return refuse<schedule>("a tile does not fit shared memory");
+    return {};
   }
 
   template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule& s, const batch& shape, const Job& job, const Call& how) {
+  static status launch(const Plan& plan, const schedule&, const batch&, const Job& job, const Call& how) {
     const policy& p = plan.policy();
-    const int tile = round_up(ceil_div(static_cast<int>(shape.length), s.blocks), warp_size * p.items);
-    const grid blocks = grid(s.blocks).with_shared_bytes(Job::shared_bytes(p.threads * p.items, 1));
-    return plan.launch(s.blocks > 1 ? blocks.with_cluster_size(s.blocks) : blocks, how.stream, job, tile);
+    return plan.launch(grid(1).with_shared_bytes(Job::shared_bytes(p.threads * p.items, 1)), how.stream, job);
   }
 };
 
@@ -156,13 +127,15 @@ struct tile_grid : tile_family<Job> {
     const limits sm = t.limits();
     const int room = lesser(sm.smem_per_sm / 2 - sm.reserved_smem_per_block, sizes::portable_room(t));
     int threads = Job::ring_threads;
-    while (threads > warp_size && sizes::items_in(room, threads, stages) < 3) threads /= 2;
+    while (threads > warp_size && sizes::items_in(room, threads, stages) < 3) {
+      threads = round_up(threads / 2, warp_size);
+    }
     return {threads, greater(sizes::items_in(room, threads, stages), 1), stages, t.has(feature::griddepcontrol),
             sizeof(total) <= 16 ? 2 : 0};
   }
 
   template <class Arch>
-  __device__ static void run(Arch arch, const Job& job, unsigned count, ring_scratch<total> memory) {
+  __device__ static void run(Arch arch, const Job& job, unsigned count, ring_scratch<total> memory, bool in_place) {
     constexpr policy p = Arch::policy;
     using own_tiles = typename Job::template tiles<Arch, p.items, p.stages>;
     struct ring_tiles : own_tiles {
@@ -182,7 +155,7 @@ struct tile_grid : tile_family<Job> {
     archpolicy::wait_for_previous_kernel(arch);
     const auto append = job.append();
     const running<typename Job::prefix> nothing{};
-    detail::run_tile_ring<p.threads, p.stages>(arch, tiles, append, nothing, 1, count, memory);
+    detail::run_tile_ring<p.threads, p.stages>(arch, tiles, append, nothing, 1, count, memory, in_place);
   }
 
   struct schedule : basic_schedule {
@@ -211,34 +184,41 @@ struct tile_grid : tile_family<Job> {
     return s;
   }
 
+  template <class Call>
+  static void load_helpers() {
+    detail::load_clearing<Call>();
+  }
+
   template <class Plan, class Call>
   static status launch(const Plan& plan, const schedule& s, const batch&, const Job& job, const Call& how) {
     unsigned char* const memory = how.memory.data();
     const bool overlaps = plan.policy().dependent_launch && plan.target().has(feature::griddepcontrol);
     if (status cleared = detail::clear_quickly(memory, s.scratch.bytes(), overlaps, how); !cleared.ok()) return cleared;
     return plan.launch(grid(s.blocks).with_shared_bytes(s.shared_bytes), how.stream, job,
-                       static_cast<unsigned>(s.tiles), {s.tickets_taken.in(memory), s.statuses.in(memory)});
+                       static_cast<unsigned>(s.tiles), {s.tickets_taken.in(memory), s.statuses.in(memory)},
+                       job.is_in_place());
   }
 };
 
 // The base of a chooser between those two.
-template <class Job, class Cluster, class Grid>
+template <class Job, class Block, class Grid>
 struct tile_chooser : path_family {
-  using paths = path_list<Cluster, Grid>;
+  using paths = path_list<Block, Grid>;
   static constexpr const char* type_class = Job::type_class;
 
   struct policy {
-    int cluster_max_items;  // A longer input takes the grid, as does one that no cluster holds.
-    ARCHPOLICY_FIELDS(cluster_max_items);
+    int block_max_items;  // A longer input takes the grid, as does one that no block holds.
+    ARCHPOLICY_FIELDS(block_max_items);
+    static constexpr const char* retired_fields = "cluster_max_items";
   };
 
   __host__ __device__ static constexpr policy select(target t) {
-    const auto tile = Cluster::select(t);
-    return {(t.has(feature::cluster_mapa) ? largest_cluster_of(t.sm) : 1) * tile.threads * tile.items};
+    const auto tile = Block::select(t);
+    return {tile.threads * tile.items};
   }
 
   static path_set suits(const policy& p, const device&, target, const batch& shape) {
-    return suiting(shape.length <= p.cluster_max_items);
+    return suiting(shape.length <= p.block_max_items);
   }
 
   // The scratch that serves up to `length` items.
