@@ -130,7 +130,10 @@ class Operator(unittest.TestCase):
         one = items.new_ones(())
 
         def derivative(values):
-            return torch.func.grad(lambda items: torch.func.grad(lambda scale: (scale * values(items)).sum())(one))(items)
+            def inner(items):
+                return torch.func.grad(lambda scale: (scale * values(items)).sum())(one)
+
+            return torch.func.grad(inner)(items)
 
         for values in self.differentiable_forms():
             torch.testing.assert_close(derivative(values), derivative(lambda items: items.topk(5)[0]))
