@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 USUAL = [ROOT / "examples/hello.cu", *(ROOT / "tests/docs/project").iterdir()]
 BLOCK = re.compile(r"(?:\]\((\.\./[^)]+)\)\)?:\n\n)?^```(?:cpp|cmake|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
