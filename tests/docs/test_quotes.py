@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 USUAL = [ROOT / "examples/hello.cu", *(ROOT / "tests/docs/project").iterdir()]
-BLOCK = re.compile(r"(?:\]\((\.\./[^)]+)\)\)?:\n\n)?^```(?:cpp|cmake|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r"(?:\]\((\.\./[^)#]+)\)\)?:\n\n)?^```(?:cpp|cmake|python)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
 def bare(code):
