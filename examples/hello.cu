@@ -1,7 +1,6 @@
 // One family: each image of the fatbin gets its own policy, and the host launches with the one that runs.
 #include <archpolicy/dispatch.cuh>
 
-#include <cinttypes>
 #include <cstdio>
 
 struct scale {
@@ -27,15 +26,12 @@ struct scale {
 int main() {
   auto plan = archpolicy::prepare<scale>();
   std::puts(plan.explain());  // The device, image and policy, or why there is no plan.
-  if (!plan) return 1;
-
   const std::int64_t n = 10000;
   float* x = nullptr;
-  if (cudaMallocHost(&x, n * sizeof(float)) != cudaSuccess) return 1;
-  for (std::int64_t i = 0; i < n; ++i) x[i] = static_cast<float>(i);
-
+  if (!plan || cudaMallocHost(&x, n * sizeof(float)) != cudaSuccess) return 1;
+  for (int i = 0; i < n; ++i) x[i] = static_cast<float>(i);
   auto status = plan.launch(archpolicy::blocks_for(n, plan.policy()), nullptr, x, n, 2.0f);
   if (status.ok()) status = archpolicy::status::from_cuda(cudaDeviceSynchronize(), "scale");
-  std::printf("%s: 2 x %" PRId64 " = %.0f\n", status.message(), n - 1, x[n - 1]);
+  std::printf("%s: 2 x 9999 = %.0f\n", status.message(), x[9999]);
   return cudaFreeHost(x) == cudaSuccess && status.ok() ? 0 : 1;
 }

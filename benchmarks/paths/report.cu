@@ -1,4 +1,4 @@
-// Prints the table of docs/benchmarks.md on the choice of path, from the CSV of `bench_paths`. It needs no GPU.
+// Prints the table of docs/dev/figures.md on the choice of path, from the CSV of `bench_paths`. It needs no GPU.
 //
 //   bench_paths_report CSV
 #include "recording.cuh"

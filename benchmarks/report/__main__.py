@@ -24,7 +24,7 @@ FILES = (
     "select",
     "sort",
 )
-PAGES = [ROOT / f"docs/{name}.md" for name in ("benchmarks", "segments", "select", "sort")]
+PAGES = [ROOT / f"docs/{name}.md" for name in ("benchmarks", "dev/figures")]
 TABLES = {make.__name__: make for make in (*tables.TABLES, *topk_tables.TABLES, *page_tables.TABLES)}
 
 

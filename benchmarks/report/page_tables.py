@@ -1,4 +1,4 @@
-"""The tables on the pages of segments, select and sort."""
+"""The tables of segments, select and sort."""
 
 from statistics import geometric_mean
 

@@ -1,4 +1,4 @@
-"""The tables of docs/benchmarks.md but for top-k's, and what all tables share."""
+"""The tables of reduce, scan and the drop-ins, and what all tables share."""
 
 import math
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The tables of top-k in docs/benchmarks.md."""
+"""The tables of top-k."""
 
 from statistics import geometric_mean
 

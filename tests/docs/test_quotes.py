@@ -37,6 +37,10 @@ class Docs(unittest.TestCase):
                 with self.subTest(page=page.name, part=part):
                     self.assertTrue(any(bare(part) in source for source in sources))
 
+    def test_the_readme_opens_with_a_whole_program(self):
+        _, code = BLOCK.findall(read(ROOT / "README.md"))[0]
+        self.assertEqual(bare(code), bare(read(ROOT / "examples/hello.cu")))
+
     def test_links(self):
         for page in PAGES:
             prose = re.sub(r"^```.*?^```", "", read(page), flags=re.DOTALL | re.MULTILINE)

@@ -5,7 +5,7 @@ add_subdirectory(${ARCHPOLICY_DIR} archpolicy)
 find_package(CUDAToolkit REQUIRED)
 
 add_library(pages OBJECT kernels.cu algorithms.cu launch.cu cub.cu host.cpp)
-target_link_libraries(pages PRIVATE archpolicy::kernels CUDA::toolkit)
+target_link_libraries(pages PRIVATE archpolicy::archpolicy CUDA::toolkit)
 archpolicy_target_architectures(pages ARCHITECTURES 90-virtual)
 
 add_library(my_lib STATIC)

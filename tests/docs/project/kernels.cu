@@ -49,6 +49,8 @@ archpolicy::status paths(float* x, std::int64_t n, std::int64_t limit, int block
 }
 
 struct doubles : one_policy {
+  static constexpr int shared_alignment = 16;
+
   template <class Arch>
   __device__ static void run(Arch arch, const float* in, float* out, int count) {
     constexpr int threads = Arch::policy.threads;
@@ -56,7 +58,7 @@ struct doubles : one_policy {
     __shared__ typename loader::storage storage;
 
     loader load(storage);
-    float* items = load.start(archpolicy::dynamic_shared(), in, count);
+    float* items = load.start(archpolicy::dynamic_shared_of<doubles>(), in, count);
     load.wait();
     for (int i = threadIdx.x; i < count; i += threads) items[i] *= 2;
     archpolicy::block_store<threads>(arch, out, items, count);
