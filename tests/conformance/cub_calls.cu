@@ -62,9 +62,10 @@ void add_cub_calls(std::vector<call>& calls) {
   CALL(DeviceSegmentedReduce::ArgMin, p.in, reinterpret_cast<pair*>(p.out), SEGMENTS);
   CALL(DeviceSegmentedReduce::ArgMax, p.in, reinterpret_cast<pair*>(p.out), SEGMENTS);
 #if CCCL_VERSION >= 3001000
+  using row_pair = cuda::std::pair<int, item>;
   CALL(DeviceSegmentedReduce::Sum, p.in, p.out, p.count / 100, 100);
   CALL(DeviceSegmentedReduce::Sum, p.in, p.out, 3, p.count / 3);
-  CALL(DeviceSegmentedReduce::ArgMax, p.in, reinterpret_cast<pair*>(p.out), p.count / 100, 100);
+  CALL(DeviceSegmentedReduce::ArgMax, p.in, reinterpret_cast<row_pair*>(p.out), p.count / 100, 100);
 #endif
 #if CCCL_VERSION >= 3003000
   CALL(DeviceSegmentedScan::InclusiveSegmentedSum, p.in, p.out, p.offsets, p.offsets + 1, p.segments);

@@ -42,7 +42,7 @@ TEST_CASE("reductions") {
     RUN(tuned::DeviceReduce::Sum, first, out.get(), n);
     CHECK(out.read()[0] == std::accumulate(items.begin(), items.end(), 0));
     CHECK(explains("image " ARCHPOLICY_TEST_TARGET ", path reduce_"));
-    CHECK(explains("; route archpolicy: {own_below_kib=0, own_from_kib=0}, derived"));
+    CHECK(explains("; route archpolicy: reduce (pointer), "));
     RUN(witnessed::DeviceReduce::Min, first, out.get(), n, 0);
     CHECK(out.read()[0] == (n > 0 ? *std::min_element(items.begin(), items.end()) : INT_MAX));
     CHECK(explains("items=6, vector=2}, derived; route CUB: with<> gives a policy"));

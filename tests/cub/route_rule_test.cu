@@ -42,10 +42,8 @@ struct witness_and_own : test::witness, tuned::own_kernels {};
 template <class T, class Policies = no_policies, class Out = T*>
 bool takes_own(int sm, long long count) {
   using family = scan_family<Policies, T, T, true>;
-  using own = own_scan<false, T, T*, Out, cuda::std::plus<>, ::cub::NullType>;
-  const auto under = [&](auto sized) {
-    return route_of<decltype(sized), family, own>({{sm}}).takes_own(count, sizeof(T));
-  };
+  using call = scan_call<false, T, T*, Out, cuda::std::plus<>, ::cub::NullType>;
+  const auto under = [&](auto sized) { return !route_of<decltype(sized), family, call>({{sm}}).cub.has(count); };
   const size_class size = archpolicy::size_class_of(count);
   if (size == size_class::large) return under(archpolicy::detail::sized<family, size_class::large>{});
   return under(archpolicy::detail::sized<family, size_class::small>{});
@@ -75,27 +73,38 @@ TEST_CASE("a scan into another type is CUB's at middle lengths") {
 
 TEST_CASE("a reduction of computed items is ours only at middle lengths") {
   using family = reduce_family<no_policies, int, int, false>;
-  using own = own_reduce<int, int*, int*, cuda::std::plus<>, cuda::std::negate<>, int>;
-  const auto is_own = [](long long count) {
-    return route_of<family, family, own>({{90}}).takes_own(count, sizeof(int));
-  };
+  using call = reduce_call<int, int*, int*, cuda::std::plus<>, cuda::std::negate<>, int>;
+  const auto is_own = [](long long count) { return !route_of<family, family, call>({{90}}).cub.has(count); };
   CHECK((!is_own(4096) && is_own(4097) && is_own((4 << 20) - 1) && !is_own(4 << 20)));
 }
 
-template <class Own>
-bool is_ahead(long long count) {
-  return ahead_of<Own>({{90}}, 0).takes_own(count, Own::item_bytes);
+template <class Call>
+bool is_ahead(long long count, int sm = 90) {
+  return !line_for(native<Call>::name, native<Call>::call_class, sizeof(typename Call::item), {{sm}}).cub.has(count);
+}
+
+TEST_CASE("a call without a line is CUB's, and no two lines have the same key") {
+  CHECK(line_for("scan", "no such class", 4, {{90}}).cub.is_all());
+  for (const route_line& line : route_table)
+    CHECK(&route_table[find_line(line.call, line.call_class, line.sm)] == &line);
+}
+
+TEST_CASE("a long sort is CUB's where an SM is small, and segments are ours everywhere") {
+  using keys = sort_call<unsigned, cub::NullType>;
+  for (const int sm : {75, 86, 89}) CHECK((is_ahead<keys>(2 << 20, sm) && !is_ahead<keys>(3 << 20, sm)));
+  for (const int sm : {80, 90}) CHECK(is_ahead<keys>(large, sm));
+  for (const int sm : {75, 90, 120}) CHECK(is_ahead<segment_sort_call<int, int, int*, int*>>(large, sm));
 }
 
 TEST_CASE("the sorts and selects on which CUB's kernel is the faster take it") {
   constexpr long long mi = 1 << 20;
-  using pairs = own_sort<unsigned, int>;
-  CHECK((is_ahead<pairs>(2 * mi) && !is_ahead<pairs>(4 * mi) && is_ahead<own_sort<long long, int>>(large)));
-  using doubles = own_sort<double, cub::NullType>;
+  using pairs = sort_call<unsigned, int>;
+  CHECK((is_ahead<pairs>(2 * mi) && !is_ahead<pairs>(4 * mi) && is_ahead<sort_call<long long, int>>(large)));
+  using doubles = sort_call<double, cub::NullType>;
   CHECK((is_ahead<doubles>(2 * mi) && !is_ahead<doubles>(7 * mi) && is_ahead<doubles>(16 * mi)));
-  using indices = own_select<keeping, thrust::counting_iterator<int>, int*, int*, int*, absent>;
+  using indices = select_call<select_tag, thrust::counting_iterator<int>, int*, int*, int*, absent>;
   CHECK((is_ahead<indices>(mi) && !is_ahead<indices>(4 * mi)));
-  CHECK(is_ahead<own_select<keeping, int*, int*, int*, int*, absent>>(large));
+  CHECK(is_ahead<select_call<select_tag, int*, int*, int*, int*, absent>>(large));
 }
 
 TEST_CASE("a policy of the user's pins CUB's kernel, but {} does not") {

@@ -7,7 +7,7 @@ set(roots ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/kernels)
 foreach(root IN LISTS roots)
   file(GLOB_RECURSE headers RELATIVE ${root} CONFIGURE_DEPENDS ${root}/*.hpp ${root}/*.cuh)
   # Each of these is for some versions of CCCL only.
-  list(FILTER headers EXCLUDE REGEX "^archpolicy/cub/versions/")
+  list(FILTER headers EXCLUDE REGEX "^archpolicy/routes/retile/(hub|selector)")
   foreach(header IN LISTS headers)
     string(MAKE_C_IDENTIFIER ${header} name)
     string(REPLACE archpolicy_ header_ name ${name})

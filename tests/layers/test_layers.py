@@ -24,8 +24,8 @@ LAYERS = [
     ["primitives"],
     ["common"],
     ["reduce", "scan", "select", "by_key", "sort", "topk"],
-    ["cub"],
-    ["thrust"],
+    ["routes"],
+    ["cub", "thrust"],
 ]
 HEIGHT = {part: height for height, layer in enumerate(LAYERS) for part in layer}
 ALGORITHMS = LAYERS[HEIGHT["reduce"]]

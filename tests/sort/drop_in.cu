@@ -107,10 +107,7 @@ TEST_CASE("DeviceRadixSort") {
 }
 
 TEST_CASE("long arrays of pairs stay with CUB") {
-  using family = archpolicy::cub_detail::sort_family<archpolicy::cub_detail::no_policies, float, int, true>;
-  constexpr auto route =
-      archpolicy::cub_detail::route_of<family, family, archpolicy::cub_detail::own_sort<float, int>>(code);
-  constexpr int limit = route.sizes.own_below_kib * 1024 / sizeof(float);
+  constexpr int limit = archpolicy::cub_detail::line_for("sort", "pairs", sizeof(float), code).cub.from;
   static_assert(limit < 1 << 23);
   for (const int count : {std::max(limit - 1, 1), std::max(limit, 1)}) {
     compare(

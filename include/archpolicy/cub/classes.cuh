@@ -1,9 +1,7 @@
 // The names of CUB's classes in `tuned::`. Each is defined by the header here that has the name of CUB's own.
 #pragma once
 
-#include <archpolicy/cub/dispatch.cuh>
-#include <archpolicy/cub/own_kernels.cuh>
-#include <archpolicy/cub/rules.cuh>
+#include <archpolicy/routes/run.cuh>
 #include <archpolicy/runtime/scratch_pool.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE

@@ -3,9 +3,9 @@
 
 #include <archpolicy/core/push_macros.hpp>
 
-#include <archpolicy/cub/stock_route.cuh>
+#include <archpolicy/cub/forms.cuh>
 #if ARCHPOLICY_DETAIL_HAS_KERNELS
-#include <archpolicy/cub/own_select.cuh>
+#include <archpolicy/routes/native/select.cuh>
 #endif
 
 #include <cub/device/device_partition.cuh>
@@ -22,29 +22,18 @@ struct partition_forms {
             std::enable_if_t<std::is_integral_v<Count>, int> = 0>
   static cudaError_t If(void* temp, std::size_t& bytes, In in, Out out, CountOut count_out, Count count, Test test,
                         cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DevicePartition::If", temp);
-    return cub_detail::own_or_stock<Policies, select_call, In>(
-        temp, bytes, count, stream,
-        own_select<partitioning, unwrapped_t<In>, absent, Out, CountOut, Test>(
-            cub_detail::unwrap(in), absent{}, out, count_out, static_cast<long long>(count), test, stream),
-        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
-          return cub::DevicePartition::If(data, size, in, out, count_out, static_cast<Count>(items), test, on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(DevicePartition::If,
+                            cub_detail::make_select<partition_tag>(in, absent{}, out, count_out, count, test, stream),
+                            in, out, count_out, static_cast<Count>(items), test);
   }
 
   template <class In, class Flags, class Out, class CountOut, class Count,
             std::enable_if_t<std::is_integral_v<Count>, int> = 0>
   static cudaError_t Flagged(void* temp, std::size_t& bytes, In in, Flags flags, Out out, CountOut count_out,
                              Count count, cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DevicePartition::Flagged", temp);
-    return cub_detail::own_or_stock<Policies, select_call, In>(
-        temp, bytes, count, stream,
-        own_select<partitioning, unwrapped_t<In>, unwrapped_t<Flags>, Out, CountOut, absent>(
-            cub_detail::unwrap(in), cub_detail::unwrap(flags), out, count_out, static_cast<long long>(count), absent{},
-            stream),
-        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
-          return cub::DevicePartition::Flagged(data, size, in, flags, out, count_out, static_cast<Count>(items), on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(DevicePartition::Flagged,
+                            cub_detail::make_select<partition_tag>(in, flags, out, count_out, count, absent{}, stream),
+                            in, flags, out, count_out, static_cast<Count>(items));
   }
 
   // The three-way form is CUB's own.

@@ -3,9 +3,9 @@
 
 #include <archpolicy/core/push_macros.hpp>
 
-#include <archpolicy/cub/stock_route.cuh>
+#include <archpolicy/cub/forms.cuh>
 #if ARCHPOLICY_DETAIL_HAS_KERNELS
-#include <archpolicy/cub/own_by_key.cuh>
+#include <archpolicy/routes/native/by_key.cuh>
 #endif
 
 #include <cub/device/device_run_length_encode.cuh>
@@ -22,19 +22,12 @@ struct run_length_encode_forms {
             std::enable_if_t<std::is_integral_v<Count>, int> = 0>
   static cudaError_t Encode(void* temp, std::size_t& bytes, Keys keys, KeysOut keys_out, Out out, CountOut count_out,
                             Count count, cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceRunLengthEncode::Encode", temp);
-    using sum = ::cuda::std::plus<>;
     using length = stored_t<Out, std::conditional_t<sizeof(Count) <= 4, int, long long>>;
-    using own = own_reduce_by_key<stored_t<KeysOut, value_t<Keys>>, accumulator_t<sum, length, length>,
-                                  unwrapped_t<Keys>, absent, KeysOut, Out, CountOut, absent, sum>;
-    return cub_detail::own_or_stock<Policies, by_key_call, Keys>(
-        temp, bytes, count, stream,
-        own(cub_detail::unwrap(keys), absent{}, keys_out, out, count_out, static_cast<long long>(count), absent{},
-            sum{}, stream),
-        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
-          return cub::DeviceRunLengthEncode::Encode(data, size, keys, keys_out, out, count_out,
-                                                    static_cast<Count>(items), on);
-        });
+    const auto call =
+        cub_detail::make_reduce_by_key<stored_t<KeysOut, value_t<Keys>>, accumulator_t<sum_op, length, length>>(
+            keys, absent{}, keys_out, out, count_out, count, absent{}, sum_op{}, stream);
+    ARCHPOLICY_DETAIL_ROUTE(DeviceRunLengthEncode::Encode, call, keys, keys_out, out, count_out,
+                            static_cast<Count>(items));
   }
 };
 

@@ -3,12 +3,14 @@
 
 #include <archpolicy/core/push_macros.hpp>
 
-#include <archpolicy/cub/stock_route.cuh>
+#include <archpolicy/cub/forms.cuh>
 #if ARCHPOLICY_DETAIL_HAS_KERNELS
-#include <archpolicy/cub/own_segment_reduce.cuh>
+#include <archpolicy/routes/native/segment_reduce.cuh>
 #endif
 
 #include <cub/device/device_segmented_reduce.cuh>
+
+#include <climits>
 
 #include <archpolicy/core/pop_macros.hpp>
 
@@ -28,11 +30,6 @@ struct to_pairs {
 
 using segment_count = std::conditional_t<(CCCL_VERSION >= 3000000), std::int64_t, int>;
 
-// It saturates, and leaves a bad shape to the route's own checks.
-constexpr long long items_of(std::int64_t rows, int length) {
-  return rows <= 0 || length <= 0 ? 0 : detail::lesser<long long>(rows, LLONG_MAX / length) * length;
-}
-
 namespace {
 
 template <class Policies>
@@ -41,106 +38,54 @@ struct segmented_reduce_forms {
             std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
   static cudaError_t Reduce(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins,
                             Ends ends, Op op, T init, cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Reduce", temp);
-    count = cub_detail::at_least_none(count);
-    using own =
-        own_segment_reduce<accumulator_t<Op, value_t<In>, T>, unwrapped_t<In>, unwrapped_t<Out>, Begins, Ends, Op, T>;
-    return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count, stream,
-        own(cub_detail::unwrap(in), cub_detail::unwrap(out), static_cast<long long>(count), begins, ends, op, init,
-            stream),
-        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::Reduce(data, size, in, out, static_cast<segment_count>(items), begins,
-                                                    ends, op, init, on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::Reduce,
+                            cub_detail::over_offsets(reduce_of(in, out, op, init), count, begins, ends, stream), in,
+                            out, static_cast<segment_count>(items), begins, ends, op, init);
   }
 
   template <class In, class Out, class Begins, class Ends, std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
   static cudaError_t Sum(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins, Ends ends,
                          cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Sum", temp);
-    count = cub_detail::at_least_none(count);
-    using own =
-        own_segment_reduce<accumulator_t<::cuda::std::plus<>, value_t<In>, stored_t<Out, value_t<In>>>, unwrapped_t<In>,
-                           unwrapped_t<Out>, Begins, Ends, ::cuda::std::plus<>, stored_t<Out, value_t<In>>>;
-    return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count, stream,
-        own(cub_detail::unwrap(in), cub_detail::unwrap(out), static_cast<long long>(count), begins, ends,
-            ::cuda::std::plus<>{}, stored_t<Out, value_t<In>>{}, stream),
-        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::Sum(data, size, in, out, static_cast<segment_count>(items), begins, ends,
-                                                 on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::Sum,
+                            cub_detail::over_offsets(reduce_of(in, out, sum_op{}, stored_t<Out, value_t<In>>{}), count,
+                                                     begins, ends, stream),
+                            in, out, static_cast<segment_count>(items), begins, ends);
   }
 
   template <class In, class Out, class Begins, class Ends, std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
   static cudaError_t Min(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins, Ends ends,
                          cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Min", temp);
-    count = cub_detail::at_least_none(count);
-    using own = own_segment_reduce<accumulator_t<::cuda::minimum<>, value_t<In>, value_t<In>>, unwrapped_t<In>,
-                                   unwrapped_t<Out>, Begins, Ends, ::cuda::minimum<>, value_t<In>>;
-    return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count, stream,
-        own(cub_detail::unwrap(in), cub_detail::unwrap(out), static_cast<long long>(count), begins, ends,
-            ::cuda::minimum<>{}, extremes<value_t<In>>::highest(), stream),
-        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::Min(data, size, in, out, static_cast<segment_count>(items), begins, ends,
-                                                 on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(
+        DeviceSegmentedReduce::Min,
+        cub_detail::over_offsets(reduce_of(in, out, ::cuda::minimum<>{}, extremes<value_t<In>>::highest()), count,
+                                 begins, ends, stream),
+        in, out, static_cast<segment_count>(items), begins, ends);
   }
 
   template <class In, class Out, class Begins, class Ends, std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
   static cudaError_t Max(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins, Ends ends,
                          cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Max", temp);
-    count = cub_detail::at_least_none(count);
-    using own = own_segment_reduce<accumulator_t<::cuda::maximum<>, value_t<In>, value_t<In>>, unwrapped_t<In>,
-                                   unwrapped_t<Out>, Begins, Ends, ::cuda::maximum<>, value_t<In>>;
-    return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count, stream,
-        own(cub_detail::unwrap(in), cub_detail::unwrap(out), static_cast<long long>(count), begins, ends,
-            ::cuda::maximum<>{}, extremes<value_t<In>>::lowest(), stream),
-        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::Max(data, size, in, out, static_cast<segment_count>(items), begins, ends,
-                                                 on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(
+        DeviceSegmentedReduce::Max,
+        cub_detail::over_offsets(reduce_of(in, out, ::cuda::maximum<>{}, extremes<value_t<In>>::lowest()), count,
+                                 begins, ends, stream),
+        in, out, static_cast<segment_count>(items), begins, ends);
   }
 
   template <class In, class Out, class Begins, class Ends, std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
   static cudaError_t ArgMin(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins,
                             Ends ends, cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::ArgMin", temp);
-    count = cub_detail::at_least_none(count);
-    using pair = stored_t<Out, cub::KeyValuePair<int, value_t<In>>>;
-    using sink = to_pairs<Out, pair, value_t<In>>;
-    using own = own_segment_extreme<false, typename pair::Value, unwrapped_t<In>, sink, Begins, Ends>;
-    return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count, stream,
-        own(cub_detail::unwrap(in), sink{out, extremes<value_t<In>>::highest()}, static_cast<long long>(count), begins,
-            ends, stream),
-        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::ArgMin(data, size, in, out, static_cast<segment_count>(items), begins,
-                                                    ends, on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::ArgMin,
+                            cub_detail::over_offsets(extreme_of<false>(in, out), count, begins, ends, stream), in, out,
+                            static_cast<segment_count>(items), begins, ends);
   }
 
   template <class In, class Out, class Begins, class Ends, std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
   static cudaError_t ArgMax(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins,
                             Ends ends, cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::ArgMax", temp);
-    count = cub_detail::at_least_none(count);
-    using pair = stored_t<Out, cub::KeyValuePair<int, value_t<In>>>;
-    using sink = to_pairs<Out, pair, value_t<In>>;
-    using own = own_segment_extreme<true, typename pair::Value, unwrapped_t<In>, sink, Begins, Ends>;
-    return cub_detail::own_or_stock<Policies, segments_call, In>(
-        temp, bytes, count, stream,
-        own(cub_detail::unwrap(in), sink{out, extremes<value_t<In>>::lowest()}, static_cast<long long>(count), begins,
-            ends, stream),
-        [&](auto data, std::size_t& size, long long items, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::ArgMax(data, size, in, out, static_cast<segment_count>(items), begins,
-                                                    ends, on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::ArgMax,
+                            cub_detail::over_offsets(extreme_of<true>(in, out), count, begins, ends, stream), in, out,
+                            static_cast<segment_count>(items), begins, ends);
   }
 
 #if CCCL_VERSION >= 3001000
@@ -149,97 +94,87 @@ struct segmented_reduce_forms {
   template <class In, class Out, class Op, class T>
   static cudaError_t Reduce(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length, Op op,
                             T init, cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Reduce", temp);
-    count = cub_detail::at_least_none(count);
-    using own = own_row_reduce<accumulator_t<Op, value_t<In>, T>, unwrapped_t<In>, unwrapped_t<Out>, Op, T>;
-    return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length), stream,
-        own(cub_detail::unwrap(in), cub_detail::unwrap(out), count, length, op, init, stream),
-        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::Reduce(data, size, in, out, count, length, op, init, on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::Reduce,
+                            over_rows(reduce_of(in, out, op, init), count, length, stream), in, out,
+                            at_least_none(count), length, op, init);
   }
 
   template <class In, class Out>
   static cudaError_t Sum(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
                          cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Sum", temp);
-    count = cub_detail::at_least_none(count);
-    using own = own_row_reduce<accumulator_t<::cuda::std::plus<>, value_t<In>, stored_t<Out, value_t<In>>>,
-                               unwrapped_t<In>, unwrapped_t<Out>, ::cuda::std::plus<>, stored_t<Out, value_t<In>>>;
-    return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length), stream,
-        own(cub_detail::unwrap(in), cub_detail::unwrap(out), count, length, ::cuda::std::plus<>{},
-            stored_t<Out, value_t<In>>{}, stream),
-        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::Sum(data, size, in, out, count, length, on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(
+        DeviceSegmentedReduce::Sum,
+        over_rows(reduce_of(in, out, sum_op{}, stored_t<Out, value_t<In>>{}), count, length, stream), in, out,
+        at_least_none(count), length);
   }
 
   template <class In, class Out>
   static cudaError_t Min(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
                          cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Min", temp);
-    count = cub_detail::at_least_none(count);
-    using own = own_row_reduce<accumulator_t<::cuda::minimum<>, value_t<In>, value_t<In>>, unwrapped_t<In>,
-                               unwrapped_t<Out>, ::cuda::minimum<>, value_t<In>>;
-    return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length), stream,
-        own(cub_detail::unwrap(in), cub_detail::unwrap(out), count, length, ::cuda::minimum<>{},
-            extremes<value_t<In>>::highest(), stream),
-        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::Min(data, size, in, out, count, length, on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(
+        DeviceSegmentedReduce::Min,
+        over_rows(reduce_of(in, out, ::cuda::minimum<>{}, extremes<value_t<In>>::highest()), count, length, stream), in,
+        out, at_least_none(count), length);
   }
 
   template <class In, class Out>
   static cudaError_t Max(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
                          cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::Max", temp);
-    count = cub_detail::at_least_none(count);
-    using own = own_row_reduce<accumulator_t<::cuda::maximum<>, value_t<In>, value_t<In>>, unwrapped_t<In>,
-                               unwrapped_t<Out>, ::cuda::maximum<>, value_t<In>>;
-    return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length), stream,
-        own(cub_detail::unwrap(in), cub_detail::unwrap(out), count, length, ::cuda::maximum<>{},
-            extremes<value_t<In>>::lowest(), stream),
-        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::Max(data, size, in, out, count, length, on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(
+        DeviceSegmentedReduce::Max,
+        over_rows(reduce_of(in, out, ::cuda::maximum<>{}, extremes<value_t<In>>::lowest()), count, length, stream), in,
+        out, at_least_none(count), length);
   }
 
   template <class In, class Out>
   static cudaError_t ArgMin(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
                             cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::ArgMin", temp);
-    count = cub_detail::at_least_none(count);
-    using pair = stored_t<Out, ::cuda::std::pair<int, value_t<In>>>;
-    using sink = to_pairs<Out, pair, value_t<In>>;
-    using own = own_row_extreme<false, typename pair::second_type, unwrapped_t<In>, sink>;
-    return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length), stream,
-        own(cub_detail::unwrap(in), sink{out, extremes<value_t<In>>::highest()}, count, length, stream),
-        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::ArgMin(data, size, in, out, count, length, on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::ArgMin,
+                            over_rows(row_extreme_of<false>(in, out), count, length, stream), in, out,
+                            at_least_none(count), length);
   }
 
   template <class In, class Out>
   static cudaError_t ArgMax(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
                             cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceSegmentedReduce::ArgMax", temp);
-    count = cub_detail::at_least_none(count);
-    using pair = stored_t<Out, ::cuda::std::pair<int, value_t<In>>>;
-    using sink = to_pairs<Out, pair, value_t<In>>;
-    using own = own_row_extreme<true, typename pair::second_type, unwrapped_t<In>, sink>;
-    return cub_detail::own_or_stock<Policies, fixed_segments_call, In>(
-        temp, bytes, cub_detail::items_of(count, length), stream,
-        own(cub_detail::unwrap(in), sink{out, extremes<value_t<In>>::lowest()}, count, length, stream),
-        [&](auto data, std::size_t& size, long long, cudaStream_t on) {
-          return cub::DeviceSegmentedReduce::ArgMax(data, size, in, out, count, length, on);
-        });
+    ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::ArgMax,
+                            over_rows(row_extreme_of<true>(in, out), count, length, stream), in, out,
+                            at_least_none(count), length);
   }
 #endif
+
+ private:
+  template <class In, class Out, class Op, class T>
+  static auto reduce_of(In in, Out out, Op op, T init) {
+    using call = reduce_call<accumulator_t<Op, value_t<In>, T>, unwrapped_t<In>, unwrapped_t<Out>, Op, identity, T>;
+    return call{{}, cub_detail::unwrap(in), cub_detail::unwrap(out), 0, op, {}, init, nullptr};
+  }
+
+  template <bool Largest, bool ByFunctor, class Pair, class Value, class In, class Out>
+  static auto pairs_of(In in, Out out) {
+    using limits = extremes<value_t<In>>;
+    using call = arg_reduce_call<Largest, ByFunctor, Value, unwrapped_t<In>, to_pairs<Out, Pair, value_t<In>>>;
+    return call{{}, cub_detail::unwrap(in), {out, Largest ? limits::lowest() : limits::highest()}, 0, nullptr};
+  }
+
+  template <bool Largest, class In, class Out, class Pair = stored_t<Out, cub::KeyValuePair<int, value_t<In>>>>
+  static auto extreme_of(In in, Out out) {
+    return pairs_of<Largest, true, Pair, typename Pair::Value>(in, out);
+  }
+
+  template <bool Largest, class In, class Out, class Pair = stored_t<Out, ::cuda::std::pair<int, value_t<In>>>>
+  static auto row_extreme_of(In in, Out out) {
+    return pairs_of<Largest, false, Pair, typename Pair::second_type>(in, out);
+  }
+
+  template <class Call>
+  static rows_call<Call> over_rows(Call each, std::int64_t count, int length, cudaStream_t stream) {
+    each.count = length;
+    // The count of items saturates, and leaves a bad shape to the route's own checks.
+    const long long items =
+        count <= 0 || length <= 0 ? 0 : detail::lesser<long long>(count, LLONG_MAX / length) * length;
+    return {{}, each, at_least_none(count), items, stream};
+  }
 };
 
 template <class Policies>

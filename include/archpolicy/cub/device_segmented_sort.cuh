@@ -5,7 +5,7 @@
 
 #include <cub/device/device_segmented_sort.cuh>
 
-#include <archpolicy/cub/own_sort_segmented_forms.cuh>
+#include <archpolicy/cub/segmented_sort_forms.cuh>
 
 #include <archpolicy/core/pop_macros.hpp>
 

@@ -52,10 +52,10 @@ static status tune_on(tuner& to, const std::vector<long long>& sizes, Make make,
   };
 
   const status tiled = archpolicy::tune<routed<Family, tuned::cub_kernels>, Space>(to, sizes, reset, run, check);
-  if constexpr (has_own_kernels) {
+  if constexpr (ARCHPOLICY_DETAIL_HAS_KERNELS != 0) {
     if (!tiled.ok()) return tiled;
     return archpolicy::tune_paths<route_family<Family>>(
-        to, sizes, 2, [](const route_policy& p, long long count) { return p.takes_own(count, ItemBytes) ? 1U : 2U; },
+        to, sizes, 2, [](const route_policy& p, long long count) { return p.lengths(ItemBytes).has(count) ? 2U : 1U; },
         reset,
         [&](int path, long long count) -> status {
           return path == 0 ? run(routed<Family, tuned::own_kernels>{}, count)
@@ -132,8 +132,8 @@ template <class Key, class Value, const auto& Space>
         cub_detail::cub::DoubleBuffer<Key> keys(data.in, data.out);
         cub_detail::cub::DoubleBuffer<Value> values(data.values_in, data.values_out);
         constexpr int bits = sizeof(Key) * 8;
-        const own_sort<Key, Value> own(sort_arguments<Key, Value>{keys, values, false, count, false, 0, bits, nullptr});
-        return cub_detail::run_sort<decltype(family), false>(temp, keys, values, count, 0, bits, false, nullptr, own);
+        const sort_call<Key, Value> call{{}, keys, values, false, count, false, 0, bits, nullptr};
+        return cub_detail::run_sort<decltype(family), false, int>(temp, call);
       });
 }
 

@@ -4,7 +4,10 @@
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
 
-#include <archpolicy/thrust/stock_route.cuh>
+#include <archpolicy/thrust/run.cuh>
+#if ARCHPOLICY_DETAIL_HAS_KERNELS
+#include <archpolicy/routes/native/by_key.cuh>
+#endif
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace thrust_detail {
@@ -13,15 +16,10 @@ namespace {
 template <class P, class M, bool W, class Keys, class In, class KeysOut, class Out, class Equal, class Op>
 thrust::pair<KeysOut, Out> reduce_by_key(policy<P, M, W>& exec, Keys first, Keys last, In in, KeysOut keys_out, Out out,
                                          Equal equal, Op op) {
-  const long long count = last - first;
-  using own = cub_detail::own_reduce_by_key<value_t<Keys>, value_t<In>, unwrapped_t<Keys>, unwrapped_t<In>, KeysOut,
-                                            Out, long long*, Equal, Op>;
-  const long long runs = thrust_detail::length_of_output<cub_detail::by_key_call, Keys>(
-      exec, count,
-      [&](long long* count_out) {
-        return own(cub_detail::unwrap(first), cub_detail::unwrap(in), keys_out, out, count_out, count, equal, op,
-                   exec.stream);
-      },
+  const long long runs = thrust_detail::length_of_output(
+      exec,
+      cub_detail::make_reduce_by_key<value_t<Keys>, value_t<In>>(first, in, keys_out, out, no_count, last - first,
+                                                                 equal, op, exec.stream),
       [&](auto& same) {
         return thrust::cuda_cub::reduce_by_key(same, first, last, in, keys_out, out, equal, op).first - keys_out;
       });
@@ -48,11 +46,12 @@ Out scan_runs(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out, Equa
               Stock stock) {
   const long long count = last - first;
   if (count <= 0) return out;
-  using own = cub_detail::own_scan_by_key<Accum, unwrapped_t<Keys>, unwrapped_t<In>, Out, Equal, Op, Init>;
-  const own call(cub_detail::unwrap(first), cub_detail::unwrap(in), out, count, equal, op, init, exec.stream);
-  thrust_detail::own_or_stock<cub_detail::stock_family_for<P, cub_detail::by_key_call, Keys>>(
-      exec, count, call,
-      [&](auto arch) { exec.run([&](exact_scratch temp) { return thrust_detail::run_own(temp, call, arch); }); },
+  auto call = cub_detail::make_scan_by_key<Accum>(first, in, out, count, equal, op, init, exec.stream);
+  thrust_detail::run_or_thrust<cub_detail::stock_family_for<P, decltype(call)>>(
+      exec, call,
+      [&](auto arch) {
+        exec.run([&](exact_scratch temp) { return cub_detail::run_native(call, arch, temp.data, temp.bytes); });
+      },
       stock);
   return out + count;
 }

@@ -3,7 +3,8 @@
 
 #include <thrust/extrema.h>
 
-#include <archpolicy/thrust/stock_route.cuh>
+#include <archpolicy/routes/arg_reduce.cuh>
+#include <archpolicy/thrust/run.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace thrust_detail {
@@ -89,20 +90,10 @@ template <extremes_wanted Wanted, class P, class M, bool W, class In, class Less
 found_indices search(policy<P, M, W>& exec, In first, long long count, Less less, Stock stock) {
   using item = value_t<In>;
   using rule = contest<item, Wanted, Less>;
-  using own = cub_detail::own_indexed_reduce<typename rule::result, cub_detail::unwrapped_t<In>, found_indices*, rule>;
-  found_indices found{};
-  const auto call = [&](found_indices* out) {
-    return own(cub_detail::unwrap(first), out, count, rule{{less}}, exec.stream);
-  };
-  thrust_detail::own_or_stock<cub_detail::arg_reduce_family<route_only<P>, item, false>>(
-      exec, count, call(nullptr),
-      [&](auto arch) {
-        exec.fetch(found, [&](exact_scratch temp, found_indices* out) {
-          return thrust_detail::run_own(temp, call(out), arch);
-        });
-      },
-      [&](auto& same) { found = stock(same); });
-  return found;
+  cub_detail::indexed_reduce_call<typename rule::result, cub_detail::unwrapped_t<In>, found_indices*, rule> call{
+      {}, cub_detail::unwrap(first), nullptr, count, {{less}}, exec.stream};
+  return thrust_detail::fetch_or_thrust<cub_detail::arg_reduce_family<route_only<P>, item, false>>(exec, call, call.out,
+                                                                                                   stock);
 }
 
 template <extremes_wanted Wanted, class Policy, class In, class Less>

@@ -5,10 +5,7 @@
 #include <thrust/execution_policy.h>
 #include <thrust/pair.h>
 
-#include <archpolicy/cub/device_radix_sort.cuh>
-#include <archpolicy/cub/device_reduce.cuh>
-#include <archpolicy/cub/device_scan.cuh>
-#include <archpolicy/cub/device_select.cuh>
+#include <archpolicy/routes/run.cuh>
 #include <archpolicy/thrust/call_slot.cuh>
 #include <archpolicy/thrust/memory.cuh>
 
@@ -25,7 +22,7 @@ template <class Policies, class Memory, bool Waits>
 struct policy : thrust::cuda::execution_policy<policy<Policies, Memory, Waits>> {
   Memory memory{};
   cudaStream_t stream = nullptr;
-  bool is_rehearsal = false;  // See stock_route.cuh.
+  bool is_rehearsal = false;  // See run.cuh.
 
   constexpr policy() {}
   constexpr policy(Memory from, cudaStream_t on_stream) : memory(std::move(from)), stream(on_stream) {}

@@ -9,6 +9,7 @@
 #include <thrust/transform_reduce.h>
 #include <thrust/zip_function.h>
 
+#include <archpolicy/routes/reduce.cuh>
 #include <archpolicy/thrust/policy.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE

@@ -5,6 +5,7 @@
 #include <thrust/scan.h>
 #include <thrust/transform_scan.h>
 
+#include <archpolicy/routes/scan.cuh>
 #include <archpolicy/thrust/policy.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE

@@ -6,7 +6,10 @@
 #include <thrust/unique.h>
 
 #include <archpolicy/thrust/reduce.cuh>
-#include <archpolicy/thrust/stock_route.cuh>
+#include <archpolicy/thrust/run.cuh>
+#if ARCHPOLICY_DETAIL_HAS_KERNELS
+#include <archpolicy/routes/native/select.cuh>
+#endif
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace thrust_detail {
@@ -26,41 +29,36 @@ namespace {
 // Returns how many it kept. `stock(policy)` returns the end of the output.
 template <class Kind, class P, class M, bool W, class In, class Flags, class Out, class Test, class Stock>
 long long select_range(policy<P, M, W>& exec, In first, In last, Flags flags, Out out, Test test, Stock stock) {
-  const long long count = last - first;
-  using own = cub_detail::own_select<Kind, unwrapped_t<In>, Flags, Out, long long*, Test>;
-  return thrust_detail::length_of_output<cub_detail::select_call, In>(
-      exec, count,
-      [&](long long* count_out) {
-        return own(cub_detail::unwrap(first), flags, out, count_out, count, test, exec.stream);
-      },
+  return thrust_detail::length_of_output(
+      exec, cub_detail::make_select<Kind>(first, flags, out, no_count, last - first, test, exec.stream),
       [&](auto& same) { return stock(same) - out; });
 }
 
 template <class P, class M, bool W, class In, class Out, class Predicate>
 Out copy_if(policy<P, M, W>& exec, In first, In last, Out out, Predicate predicate) {
-  return out + thrust_detail::select_range<cub_detail::keeping>(
+  return out + thrust_detail::select_range<cub_detail::select_tag>(
                    exec, first, last, absent{}, out, predicate,
                    [&](auto& same) { return thrust::cuda_cub::copy_if(same, first, last, out, predicate); });
 }
 
 template <class P, class M, bool W, class In, class Stencil, class Out, class Predicate>
 Out copy_if(policy<P, M, W>& exec, In first, In last, Stencil stencil, Out out, Predicate predicate) {
-  return out + thrust_detail::select_range<cub_detail::keeping>(
-                   exec, first, last, cub_detail::unwrap(stencil), out, predicate,
+  return out + thrust_detail::select_range<cub_detail::select_tag>(
+                   exec, first, last, stencil, out, predicate,
                    [&](auto& same) { return thrust::cuda_cub::copy_if(same, first, last, stencil, out, predicate); });
 }
 
 template <class P, class M, bool W, class In, class Out, class Predicate>
 Out remove_copy_if(policy<P, M, W>& exec, In first, In last, Out out, Predicate predicate) {
-  return out + thrust_detail::select_range<cub_detail::keeping>(
+  return out + thrust_detail::select_range<cub_detail::select_tag>(
                    exec, first, last, absent{}, out, negated<Predicate>{predicate},
                    [&](auto& same) { return thrust::cuda_cub::remove_copy_if(same, first, last, out, predicate); });
 }
 
 template <class P, class M, bool W, class In, class Stencil, class Out, class Predicate>
 Out remove_copy_if(policy<P, M, W>& exec, In first, In last, Stencil stencil, Out out, Predicate predicate) {
-  return out + thrust_detail::select_range<cub_detail::keeping>(
-                   exec, first, last, cub_detail::unwrap(stencil), out, negated<Predicate>{predicate}, [&](auto& same) {
+  return out + thrust_detail::select_range<cub_detail::select_tag>(
+                   exec, first, last, stencil, out, negated<Predicate>{predicate}, [&](auto& same) {
                      return thrust::cuda_cub::remove_copy_if(same, first, last, stencil, out, predicate);
                    });
 }
@@ -72,15 +70,15 @@ Out remove_copy(policy<P, M, W>& exec, In first, In last, Out out, const Value& 
 
 template <class P, class M, bool W, class In, class Predicate>
 In remove_if(policy<P, M, W>& exec, In first, In last, Predicate predicate) {
-  return first + thrust_detail::select_range<cub_detail::keeping>(
+  return first + thrust_detail::select_range<cub_detail::select_tag>(
                      exec, first, last, absent{}, first, negated<Predicate>{predicate},
                      [&](auto& same) { return thrust::cuda_cub::remove_if(same, first, last, predicate); });
 }
 
 template <class P, class M, bool W, class In, class Stencil, class Predicate>
 In remove_if(policy<P, M, W>& exec, In first, In last, Stencil stencil, Predicate predicate) {
-  return first + thrust_detail::select_range<cub_detail::keeping>(
-                     exec, first, last, cub_detail::unwrap(stencil), first, negated<Predicate>{predicate},
+  return first + thrust_detail::select_range<cub_detail::select_tag>(
+                     exec, first, last, stencil, first, negated<Predicate>{predicate},
                      [&](auto& same) { return thrust::cuda_cub::remove_if(same, first, last, stencil, predicate); });
 }
 
@@ -91,7 +89,7 @@ In remove(policy<P, M, W>& exec, In first, In last, const Value& value) {
 
 template <class P, class M, bool W, class In, class Out, class Equal>
 Out unique_copy(policy<P, M, W>& exec, In first, In last, Out out, Equal equal) {
-  return out + thrust_detail::select_range<cub_detail::deduplicating>(
+  return out + thrust_detail::select_range<cub_detail::unique_tag>(
                    exec, first, last, absent{}, out, equal,
                    [&](auto& same) { return thrust::cuda_cub::unique_copy(same, first, last, out, equal); });
 }
@@ -103,7 +101,7 @@ Out unique_copy(policy<P, M, W>& exec, In first, In last, Out out) {
 
 template <class P, class M, bool W, class In, class Equal>
 In unique(policy<P, M, W>& exec, In first, In last, Equal equal) {
-  return first + thrust_detail::select_range<cub_detail::deduplicating>(
+  return first + thrust_detail::select_range<cub_detail::unique_tag>(
                      exec, first, last, absent{}, first, equal,
                      [&](auto& same) { return thrust::cuda_cub::unique(same, first, last, equal); });
 }

@@ -3,6 +3,7 @@
 
 #include <thrust/sort.h>
 
+#include <archpolicy/routes/sort.cuh>
 #include <archpolicy/thrust/policy.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE

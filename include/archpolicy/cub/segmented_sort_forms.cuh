@@ -1,0 +1,59 @@
+// The signatures that the two segmented sorts share.
+#pragma once
+
+#include <archpolicy/cub/classes.cuh>
+#if ARCHPOLICY_DETAIL_HAS_KERNELS
+#include <archpolicy/routes/native/segment_sort.cuh>
+#endif
+
+// The four forms of a segmented sort of `cub::CLASS`, whose counts are a `COUNT`. `BITS` names the macros for the
+// parameters that follow the offsets, the arguments for them, and the range that those mean. Each signature is CUB's to
+// the letter, so that it hides that one overload and leaves the others callable.
+#define ARCHPOLICY_DETAIL_SEGMENTED_SORT_FORMS(CLASS, COUNT, BITS, KEYS, PAIRS, DESCENDING)                            \
+  using cub::CLASS::KEYS;                                                                                              \
+  using cub::CLASS::PAIRS;                                                                                             \
+  template <class Key, class Begins, class Ends>                                                                       \
+  static cudaError_t KEYS(void* temp, std::size_t& bytes, const Key* in, Key* out, COUNT items, COUNT count,           \
+                          Begins begins, Ends ends, BITS##_PARAMETERS) {                                               \
+    cub::DoubleBuffer<Key> keys(const_cast<Key*>(in), out);                                                            \
+    cub::DoubleBuffer<cub::NullType> values;                                                                           \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, KEYS, DESCENDING, cub::NullType, false, in, out);                    \
+  }                                                                                                                    \
+  template <class Key, class Begins, class Ends>                                                                       \
+  static cudaError_t KEYS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, COUNT items, COUNT count,      \
+                          Begins begins, Ends ends, BITS##_PARAMETERS) {                                               \
+    cub::DoubleBuffer<cub::NullType> values;                                                                           \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, KEYS, DESCENDING, cub::NullType, true, keys);                        \
+  }                                                                                                                    \
+  template <class Key, class Value, class Begins, class Ends>                                                          \
+  static cudaError_t PAIRS(void* temp, std::size_t& bytes, const Key* keys_in, Key* keys_out, const Value* values_in,  \
+                           Value* values_out, COUNT items, COUNT count, Begins begins, Ends ends, BITS##_PARAMETERS) { \
+    cub::DoubleBuffer<Key> keys(const_cast<Key*>(keys_in), keys_out);                                                  \
+    cub::DoubleBuffer<Value> values(const_cast<Value*>(values_in), values_out);                                        \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, PAIRS, DESCENDING, Value, false, keys_in, keys_out, values_in,       \
+                                     values_out);                                                                      \
+  }                                                                                                                    \
+  template <class Key, class Value, class Begins, class Ends>                                                          \
+  static cudaError_t PAIRS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,                               \
+                           cub::DoubleBuffer<Value>& values, COUNT items, COUNT count, Begins begins, Ends ends,       \
+                           BITS##_PARAMETERS) {                                                                        \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, PAIRS, DESCENDING, Value, true, keys, values);                       \
+  }
+
+// The body of each. Its last arguments are the arrays of the stock call.
+#define ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, NAME, DESCENDING, VALUE, MAY_OVERWRITE, ...)                     \
+  ARCHPOLICY_DETAIL_RANGE("cub::" #CLASS, temp);                                                                       \
+  const segment_sort_call<Key, VALUE, Begins, Ends> call{                                                              \
+      {{}, keys, values, MAY_OVERWRITE, items, DESCENDING, BITS##_RANGE, stream}, at_least_none(count), begins, ends}; \
+  return cub_detail::run_or_stock<Policies>(                                                                           \
+      temp, bytes, call, [&](auto data, std::size_t& size, long long, cudaStream_t on) {                               \
+        return cub::CLASS::NAME(data, size, __VA_ARGS__, items, count, begins, ends, BITS##_ARGUMENTS);                \
+      })
+
+#define ARCHPOLICY_DETAIL_ALL_BITS_PARAMETERS cudaStream_t stream = nullptr
+#define ARCHPOLICY_DETAIL_ALL_BITS_ARGUMENTS on
+#define ARCHPOLICY_DETAIL_ALL_BITS_RANGE 0, sizeof(Key) * 8
+#define ARCHPOLICY_DETAIL_SOME_BITS_PARAMETERS \
+  int begin_bit = 0, int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr
+#define ARCHPOLICY_DETAIL_SOME_BITS_ARGUMENTS begin_bit, end_bit, on
+#define ARCHPOLICY_DETAIL_SOME_BITS_RANGE begin_bit, end_bit

@@ -1,0 +1,76 @@
+// What `tuned::explain` says of this thread's last call.
+#pragma once
+
+#include <archpolicy/routes/route.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+
+namespace cub_detail {
+
+// A function and not a line, so that a call pays for two stores.
+struct last_call {
+  text (*explain)(const char* native_line);
+  const char* native_line;  // What our kernel's status said, if the call took that route.
+};
+inline thread_local last_call this_threads_call{};
+inline thread_local text this_threads_failure;
+
+namespace {
+
+inline cudaError_t note_native(const status& outcome) {
+  if (!outcome.ok()) this_threads_failure = text(outcome.message());
+  this_threads_call.native_line = outcome.ok() ? outcome.explain() : this_threads_failure.c_str();
+  return outcome;
+}
+
+template <class Family, class Unsized, class Call>
+text explain_call(const char* native_line) {
+  text line = native_line != nullptr ? text(native_line) : archpolicy::explain_loaded<Family>();
+  device gpu;
+  target code{};
+  if (!current_device(gpu).ok() || !loaded_target(code).ok()) return line;
+  if (native_line == nullptr && !knows_cccl) {
+    line = {};
+    detail::append_image(line, gpu, code).append(": CUB's own call, since this CCCL is newer than archpolicy");
+  } else if (native_line == nullptr && policy_of<Family>(code).threads == 0) {
+    line.append(": CUB's own tuning");
+  }
+  line.append(native_line != nullptr ? "; route archpolicy: " : "; route CUB: ");
+  const route taken = route_of<Family, Unsized, Call>(code);
+  if constexpr (!detail::is_given(native<Call>::refusal)) {
+    if (taken.is_from_table) line.append("%s (%s), ", native<Call>::name, native<Call>::call_class);
+    if (taken.reason == nullptr) {
+      const auto stored = detail::choose<route_family<Unsized>>(code);
+      detail::policy_printer<text>::print(line, stored.policy);
+      detail::append_provenance(line, stored.from, gpu.name);
+      return line;
+    }
+  }
+  return line.append(taken.reason);
+}
+
+template <class Unused>
+text explain_lack_of_scratch(const char*) {
+  text line;
+  device gpu;
+  target code{};
+  if (current_device(gpu).ok() && loaded_target<Unused>(code).ok()) detail::append_image(line, gpu, code);
+  return line.append(": CUB's own tuning; route CUB: the scratch is too small for the usual route");
+}
+
+}  // namespace
+}  // namespace cub_detail
+
+namespace tuned {
+
+/// Explains this thread's last call through `tuned::` or a Thrust policy, on the current device: the loaded image, the
+/// path, its policy and whether that was measured, and then the route and what chose it. If the call failed before it
+/// launched, it says why.
+inline text explain() {
+  const cub_detail::last_call& last = cub_detail::this_threads_call;
+  return last.explain != nullptr ? last.explain(last.native_line) : text("no tuned call yet");
+}
+
+}  // namespace tuned
+
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,87 @@
+// The adapters of the reductions of segments, over offsets and of one size.
+#pragma once
+
+#include <archpolicy/reduce/segments_path.cuh>
+#include <archpolicy/routes/native/arg_reduce.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
+namespace {
+
+template <class In>
+constexpr bool is_indexing = false;
+template <class... Types>
+constexpr bool is_indexing<cub::ArgIndexInputIterator<Types...>> = true;
+
+template <class Accum, class In, class Out, class Op, class Init, class Begins, class Ends>
+struct native<segments_call<reduce_call<Accum, In, Out, Op, identity, Init>, Begins, Ends>>
+    : job_adapter<segments_call<reduce_call<Accum, In, Out, Op, identity, Init>, Begins, Ends>,
+                  detail::reduce::reduce_segments> {
+  using whole = native<reduce_call<Accum, In, Out, Op, identity, Init>>;
+  static constexpr const char* refusal =
+      is_indexing<In> ? "CUB counts the keys of an ArgIndexInputIterator from each segment's start" : whole::refusal;
+  static constexpr const char* name = "segments";
+
+  template <class Call>
+  static auto job(const Call& call) {
+    using result = typename whole::result;
+    using kind = operator_for<Op, Accum>;
+    auto shape = detail::unwrap_segments(segments(call.count, call.begins, call.ends));
+    using reducer = detail::reduce::segment_reducer<detail::input_of<In>, Out, decltype(shape), kind, detail::unchanged,
+                                                    result, true>;
+    return reducer{call.each.in, call.each.out,
+                   shape,        cub_detail::restart_of<result, Accum>(call.each.op, absent{}),
+                   {},           detail::to_accumulator<result, kind>(static_cast<Accum>(call.each.init))};
+  }
+};
+
+// The sink takes the segment in place of the 0.
+template <bool Largest, class Value, class In, class Sink, class Begins, class Ends>
+struct native<segments_call<arg_reduce_call<Largest, true, Value, In, Sink>, Begins, Ends>>
+    : job_adapter<segments_call<arg_reduce_call<Largest, true, Value, In, Sink>, Begins, Ends>,
+                  detail::reduce::reduce_segments> {
+  static constexpr const char* refusal = std::is_same_v<value_t<In>, Value> && detail::has_order_key<Value>
+                                             ? refusal_of_types<In, Value>
+                                             : "archpolicy's argmin and argmax take numbers";
+  static constexpr const char* name = "segments";
+
+  template <class Call>
+  static auto job(const Call& call) {
+    auto shape = detail::unwrap_segments(segments(call.count, call.begins, call.ends));
+    return detail::reduce::segment_extreme<detail::input_of<In>, Sink, decltype(shape), int,
+                                           functor_order<Largest, Value>>{call.each.in, call.each.sink, shape, {}};
+  }
+};
+
+// Segments of one size are a batch.
+template <class Call>
+struct native<rows_call<Call>> : adapter {
+  using whole = native<Call>;
+  static constexpr const char* refusal = whole::refusal;
+  static constexpr const char* name = "row_reduce";
+
+  template <class Arch>
+  using chooser = detail::reduce::chooser<std::enable_if_t<sizeof(Arch) != 0, detail::input_of<decltype(Call::in)>>,
+                                          typename whole::row_output, typename whole::kind, typename whole::transform,
+                                          typename whole::result>;
+
+  template <class Arch>
+  static std::size_t scratch_up_to(const rows_call<Call>&, Arch, long long items) {
+    device gpu;
+    return (current_device(gpu).ok() ? chooser<Arch>::scratch_for_rows(Arch::target, gpu, items) : 0) +
+           detail::scratch_alignment;
+  }
+
+  template <class Arch>
+  static status run(const rows_call<Call>& call, Arch, void* temp, std::size_t& bytes) {
+    const batch shape{call.row_count, call.each.count};
+    if (status valid = detail::check_shape("reduce", shape); !valid.ok()) return valid;
+    detail::scratch memory(temp, bytes);
+    const auto job = whole::template job<typename chooser<Arch>::reducer>(call.each);
+    return detail::run_chosen<chooser<Arch>>(shape, job, {memory, call.stream});
+  }
+};
+
+}  // namespace
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,54 @@
+// The adapter of the radix sort of an array.
+#pragma once
+
+#include <archpolicy/routes/native/sort_common.cuh>
+#include <archpolicy/sort/chooser.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
+namespace {
+
+template <class Key, class Value>
+struct native<sort_call<Key, Value>> : sort_adapter<Key, Value> {
+  using base = sort_adapter<Key, Value>;
+  static constexpr const char* name = "sort";
+  static constexpr const char* call_class = base::has_values
+                                                ? (std::is_integral_v<Key> && sizeof(Key) == 8 ? "i64 pairs" : "pairs")
+                                                : (std::is_same_v<Key, double> ? "f64 keys" : "keys");
+
+  // One row never takes the paths for many, so those kernels are left out.
+  template <class Arch>
+  using chooser = detail::without_first_path<detail::without_first_path<
+      detail::sort::chooser<std::enable_if_t<sizeof(Arch) != 0, typename base::keys>, typename base::word>>>;
+
+  template <class Arch>
+  static std::size_t scratch_up_to(const sort_call<Key, Value>& call, Arch, long long length) {
+    // Without a device, the call itself fails before it needs any.
+    device gpu;
+    if (!archpolicy::current_device(gpu).ok()) return 0;
+    return chooser<Arch>::scratch_up_to(gpu, Arch::target, base::widest_problem(call, length)) +
+           detail::scratch_alignment;
+  }
+
+  template <class Arch>
+  static status run(const sort_call<Key, Value>& call, Arch, void* temp, std::size_t& bytes) {
+    if (status valid = detail::check_shape("sort", call.count); !valid.ok()) return valid;
+    if (call.count == 0) return status::success("no items");
+    // In a `DoubleBuffer`, each pass changes sides. So does the one launch that sorts a short array.
+    const bool changes_sides =
+        call.may_overwrite && (base::order(call).digits % 2 != 0 || call.count <= chooser<Arch>::ranks::most_chunk);
+    const auto job = base::job(call, changes_sides);
+    detail::scratch memory(temp, bytes);
+    const status outcome =
+        detail::run_chosen<chooser<Arch>>(detail::sort::problem_of(call.count, job, false), job, {memory, call.stream});
+    if (outcome.ok() && changes_sides && !memory.is_query()) {
+      call.keys.selector ^= 1;
+      call.values.selector ^= 1;
+    }
+    return outcome;
+  }
+};
+
+}  // namespace
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -1,0 +1,94 @@
+// Whose kernel takes a call: ours, or CUB's under a policy. The first of these that has an answer decides:
+//
+//   a policy that `with<>` gives        CUB's
+//   `own_kernels` or `cub_kernels`      that one
+//   a user's row for the route          what the row says
+//   a user's row for CUB's kernel       CUB's, unless the row is a tie
+//   the route table
+#pragma once
+
+#include <archpolicy/routes/calls.cuh>
+#include <archpolicy/routes/retile/families.cuh>
+#include <archpolicy/routes/table.hpp>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+
+namespace tuned {
+
+/// For `with<>`, or as a base of your policies: our kernel on every target, for each call that it can take.
+struct own_kernels {};
+
+/// The same for CUB's kernel.
+struct cub_kernels {};
+
+}  // namespace tuned
+
+namespace cub_detail {
+
+// A route as a tuning header stores it. Our kernel takes the inputs below the first size, and those from the second on.
+struct route_policy {
+  int own_below_kib;
+  int own_from_kib;
+  ARCHPOLICY_FIELDS(own_below_kib, own_from_kib);
+
+  static constexpr int never = 1 << 30;
+
+  constexpr cub_lengths lengths(long long item_bytes) const {
+    const auto items_in = [item_bytes](int kib) {
+      return kib < never ? detail::greater(kib, 0) * Ki / item_bytes : no_end;
+    };
+    return {items_in(own_below_kib), items_in(own_from_kib)};
+  }
+};
+
+// The family of those rows for the calls of `Cub`, which is the family of CUB's kernel. The tuner starts from `select`.
+template <class Cub>
+struct route_family {
+  using policy = route_policy;
+  static constexpr const char* name = Cub::route_name;
+  static constexpr const char* type_class = Cub::type_class;
+  static constexpr bool ignores_suffix = true;
+
+  __host__ __device__ static constexpr policy select(target t) {
+    return has_timed_code(t) ? policy{0, 0} : policy{one_block_kib, policy::never};
+  }
+};
+
+struct route {
+  cub_lengths cub;
+  const char* reason = nullptr;  // It is null for a stored row of the route.
+  bool is_from_table = false;    // The reason is then the origin of its line.
+};
+
+namespace {
+
+// `Cub` is under the rows of one size class, and `Unsized` is the family itself.
+template <class Cub, class Unsized, class Call>
+constexpr route route_of(target t) {
+  using policies = typename Cub::policies;
+  using adapter = native<Call>;
+  constexpr bool forces_native = std::is_base_of_v<tuned::own_kernels, policies>;
+  constexpr bool forces_cub = std::is_base_of_v<tuned::cub_kernels, policies>;
+  static_assert(!forces_native || !forces_cub,
+                "archpolicy: policies can derive from own_kernels or cub_kernels, not both");
+  if constexpr (detail::is_given(adapter::refusal)) {
+    return {always_cub, adapter::refusal};
+  } else {
+    if (!adapter::supports(t)) return {always_cub, "archpolicy's kernels need sm_70"};
+    if (Cub::select(t).threads != 0)
+      return {always_cub, detail::has_is_forced<Cub> ? "forced" : "with<> gives a policy"};
+    if (forces_native || forces_cub) return {forces_native ? never_cub : always_cub, "forced"};
+    constexpr long long item_bytes = sizeof(typename Call::item);
+    const auto stored = detail::choose<route_family<Unsized>>(t);
+    if (stored.from.is_users_row) return {stored.policy.lengths(item_bytes)};
+    const auto tile = detail::choose<Cub>(t);
+    if (tile.from.is_users_row && tile.policy.threads != 0) return {always_cub, "a stored row gives a policy"};
+    const route_line line = line_for(adapter::name, adapter::call_class, item_bytes, t);
+    return {line.cub, line.origin, true};
+  }
+}
+
+}  // namespace
+}  // namespace cub_detail
+
+ARCHPOLICY_DETAIL_END_NAMESPACE

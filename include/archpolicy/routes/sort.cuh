@@ -1,0 +1,64 @@
+// The radix sort of an array, on our kernel or on CUB's under a policy.
+#pragma once
+
+#include <archpolicy/routes/retile/sort.cuh>
+#include <archpolicy/routes/run.cuh>
+#if ARCHPOLICY_DETAIL_HAS_KERNELS
+#include <archpolicy/routes/native/sort.cuh>
+#endif
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
+namespace {
+
+template <class Family, bool Descending, class Count, class Scratch, class Call>
+cudaError_t run_sort(Scratch temp, const Call& call) {
+  return cub_detail::run_call<Family>(
+      temp, call, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items, cudaStream_t on) {
+        // A rehearsal, which has a stream of its own, must not change the caller's sides.
+        auto copied_keys = call.keys;
+        auto copied_values = call.values;
+        return cub_detail::launch_sort<decltype(family), decltype(tile), Descending>(
+            data, bytes, on == call.stream ? call.keys : copied_keys, on == call.stream ? call.values : copied_values,
+            static_cast<offset_t<Count>>(items), call.begin_bit, call.end_bit, call.may_overwrite, on);
+      });
+}
+
+// In a descending sort, CUB takes both zeros for +0 up to one tile, and for -0 beyond. Only a bit range shows that.
+template <class Key, class Value>
+struct some_float_bits_call : sort_call<Key, Value> {};
+
+template <class Key, class Value>
+struct native<some_float_bits_call<Key, Value>> {
+  static constexpr const char* refusal =
+      "in a descending sort of some bits of floats, CUB's order varies with the length";
+};
+
+// 64-bit offsets take more registers, and the rows are measured with 32.
+template <class Policies, bool Descending, class Scratch, class Key, class Value, class Count>
+cudaError_t sort_buffers(Scratch temp, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values, Count count,
+                         int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream) {
+  ARCHPOLICY_DETAIL_RANGE("cub::DeviceRadixSort", temp.data);
+  const auto run = [&](const auto& as) {
+    return cub_detail::run_sort<sort_family<Policies, Key, Value, sizeof(Count) <= 4>, Descending, Count>(temp, as);
+  };
+  const sort_call<Key, Value> call{{},         keys,      values,  may_overwrite, static_cast<long long>(count),
+                                   Descending, begin_bit, end_bit, stream};
+  // Thrust's sorts, which find their own scratch, have no bit range.
+  if constexpr (Descending && has_class<Key> && !std::is_integral_v<Key> && std::is_same_v<Scratch, given_scratch>) {
+    const some_float_bits_call<Key, Value> some_bits{call};
+    if (temp.data == nullptr) {
+      if (const cudaError_t asked = run(some_bits); asked != cudaSuccess) return asked;
+      const std::size_t for_some_bits = temp.bytes;
+      const cudaError_t asked = run(call);
+      temp.bytes = (std::max)(temp.bytes, for_some_bits);
+      return asked;
+    }
+    if (begin_bit > 0 || end_bit < static_cast<int>(8 * sizeof(Key))) return run(some_bits);
+  }
+  return run(call);
+}
+
+}  // namespace
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE
