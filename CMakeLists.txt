@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(archpolicy VERSION 0.3.0 LANGUAGES CXX)
 
 option(ARCHPOLICY_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ARCHPOLICY_TEST_ALL "Add the tests that take long to compile" OFF)
 option(ARCHPOLICY_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ARCHPOLICY_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(ARCHPOLICY_BUILD_TOOLS "Build the archpolicy command" OFF)

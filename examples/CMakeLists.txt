@@ -24,6 +24,12 @@ target_link_libraries(head_norm PRIVATE archpolicy::archpolicy archpolicy_warnin
 
 add_executable(sampling sampling.cu)
 target_link_libraries(sampling PRIVATE archpolicy::archpolicy archpolicy_warnings)
+# `lines` already compiles top-k for the whole fatbin.
+if(CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^[0-9]")
+  set_target_properties(sampling PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")
+else()
+  set_target_properties(sampling PROPERTIES CUDA_ARCHITECTURES 80-virtual)
+endif()
 
 # These are projects of their own, whose find_package(archpolicy) is to take the targets of this build.
 file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/archpolicy-config.cmake CONTENT "")

@@ -1,10 +1,7 @@
 // The choosers on GPUs that are only described.
 #include <doctest/doctest.h>
 
-#include <archpolicy/reduce.cuh>
-#include <archpolicy/scan.cuh>
-#include <archpolicy/sort.cuh>
-#include <archpolicy/topk.cuh>
+#include <archpolicy/algorithms.cuh>
 
 #include <random>
 #include <set>
@@ -156,15 +153,23 @@ TEST_CASE("the explanation shows the thresholds, and a stored row moves them") {
   CHECK(longest.size() < text::capacity);
 }
 
-TEST_CASE("a device with one SM has a path for every problem") {
+TEST_CASE("every algorithm has a path for every problem, also on a device with one SM") {
+  std::set<std::string> seen;
   for (const card& each : cards) {
-    const card small{described_device(each.gpu.sm, 1, 1 << 20), each.code};
-    for (const batch shape : {batch(100), batch(1 << 20), batch(1 << 28), batch(3, 50'000), batch(10'000, 5000)}) {
-      CHECK(sum_path(small, shape).find("reduce_") == 0);
-      CHECK(scan_path(small, shape).find("scan_") == 0);
-      CHECK(sort_path(small, shape).find("sort_") == 0);
-      CHECK(topk_path(small, shape, 50).find("topk_") == 0);
+    for (const device& gpu : {each.gpu, described_device(each.gpu.sm, 1, 1 << 20)}) {
+      for (const batch shape : {batch(100), batch(1 << 20), batch(1 << 28), batch(3, 50'000), batch(10'000, 5000)}) {
+        const auto check = [&](const char* name, const path_choice& found) {
+          CHECK_MESSAGE(*found.path != '\0', std::string(name), ": ", std::string(found.line.c_str()));
+          seen.insert(found.path);
+        };
+        explain_algorithms<float>(gpu, each.code, shape, check);
+        explain_algorithms<std::int8_t>(gpu, each.code, shape, check);
+      }
     }
+  }
+  for (const char* path : {"select_block", "select_grid", "by_key_block", "by_key_grid", "reduce_segments",
+                           "scan_segments", "sort_segments"}) {
+    CHECK_MESSAGE(seen.count(path) == 1, std::string(path));
   }
 }
 

@@ -1,12 +1,7 @@
 // Every path's own policy, for every target in the table and every size of item. No kernel is compiled.
 #include <doctest/doctest.h>
 
-#include <archpolicy/by_key.cuh>
-#include <archpolicy/reduce.cuh>
-#include <archpolicy/scan.cuh>
-#include <archpolicy/select.cuh>
-#include <archpolicy/sort.cuh>
-#include <archpolicy/topk.cuh>
+#include <archpolicy/algorithms.cuh>
 
 #include <string>
 #include <utility>
@@ -53,32 +48,18 @@ struct alignas(Bytes % 16 == 0  ? 16
   char bytes[Bytes];
 };
 
-struct keep_left {
-  template <class T>
-  __device__ T operator()(T left, T) const {
-    return left;
-  }
-};
-
-template <class Key, class T>
-using keyed_job =
-    by_key::keyed<const Key*, const T*, decltype(by_key::items_to(std::declval<T*>(), false)), is_equal, keep_left, T>;
-template <class T>
-using select_job = select::selector_for<select::kind::keep, const T*, const char*, T*, int*, select::is_set>;
-template <class T>
-using segment_reducer = detail::reduce::segment_reducer<const T*, T*, segments<const int*>, keep_left, unchanged, T>;
-template <class T>
-using segment_scanner = scan::segment_scanner<const T*, T*, segments<const int*>, keep_left, T>;
-
 template <class T>
 void check_item() {
-  check(sizeof(T), typename detail::reduce::chooser<const T*, T*, keep_left>::paths{});
-  check(sizeof(T), typename scan::chooser<const T*, T*, keep_left>::paths{});
-  check(sizeof(T), typename select::chooser<select_job<T>>::paths{});
-  check(sizeof(T), typename by_key::chooser<keyed_job<long long, T>>::paths{});
-  check(sizeof(T), typename by_key::chooser<keyed_job<T, T>>::paths{});
-  check(sizeof(T), path_list<detail::reduce::reduce_segments<segment_reducer<T>>, segment_pieces<segment_reducer<T>>,
-                             scan::scan_segments<segment_scanner<T>>, segment_pieces<segment_scanner<T>>>{});
+  algorithms::all::for_each<T>(
+      [](auto entry) { check(sizeof(T), paths_of<typename decltype(entry)::template route<T>>{}); });
+  // Keys as wide as the values leave a tile the least room.
+  check(sizeof(T), paths_of<by_key::chooser<
+                       by_key::keyed<const T*, const T*, by_key::to_items<T*>, is_equal, algorithms::op_for<T>, T>>>{});
+  using offsets = algorithms::offsets;
+  check(sizeof(T),
+        path_list<
+            segment_pieces<detail::reduce::segment_reducer<const T*, T*, offsets, algorithms::op_for<T>, unchanged, T>>,
+            segment_pieces<scan::segment_scanner<const T*, T*, offsets, algorithms::op_for<T>, T>>>{});
 }
 
 template <int... Less>
@@ -86,7 +67,7 @@ void check_items(std::integer_sequence<int, Less...>) {
   (check_item<item<Less + 1>>(), ...);
 }
 
-TEST_CASE("reduce, scan, select, the calls by key and segments, for items of 1 to 128 bytes") {
+TEST_CASE("every algorithm that takes any item, for items of 1 to 128 bytes") {
   check_items(std::make_integer_sequence<int, 128>());
 }
 
@@ -99,9 +80,9 @@ void check_sort() {
   (check(sizeof(Key), path_list<sort::sort_segments<keys, Values, spans>>{}), ...);
 }
 
-TEST_CASE_TEMPLATE("sort and top-k, for every size of key", Key, std::int8_t, __half, float, std::int64_t) {
+TEST_CASE_TEMPLATE("every algorithm, for every size of number", Key, std::int8_t, __half, float, std::int64_t) {
   check_sort<Key, no_value, std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>();
-  check(sizeof(Key), typename detail::topk::chooser<Key>::paths{});
+  check_item<Key>();
   check(sizeof(Key), typename detail::topk::chooser<Key, std::int64_t>::paths{});
 }
 

@@ -31,7 +31,7 @@ const reference& reference_of(const bench& on, const call& each) {
   reference& found = known[each.name];
   if (!found.empty()) return found;
 
-  const auto route_at = [&](int count) { return on.run(each.ours, count), last_route(); };
+  const auto route_at = [&](int count) { return on.run(each.ours, count, {false}), last_route(); };
   std::mt19937 random(static_cast<unsigned>(each.name.size()));
   std::vector<int> lengths{1};
   for (int least = 8; least < longest / 2; least *= 4) lengths.push_back(least + static_cast<int>(random() % least));
@@ -79,23 +79,30 @@ static __global__ void do_nothing() {}
 // It comes first, so that it meets each kernel's first use.
 TEST_CASE("a pending error is returned or left pending") {
   const bench on;
-  const auto keeps_error = [&](const way& through, int count) {
-    on.reset(count);
+  const auto fail = [] {
     do_nothing<<<1, 5000>>>();
-    const cudaError_t failure = cudaPeekAtLastError();
-    REQUIRE(failure != cudaSuccess);
+    return cudaPeekAtLastError();
+  };
+  const cudaError_t failure = fail();
+  REQUIRE((failure != cudaSuccess && cudaGetLastError() == failure));
+  // What the call returns, and what is pending after it.
+  const auto errors_of = [&](const way& through, int count) {
+    on.reset(count);
+    fail();
     const cudaError_t returned = on.start(through, count, {false}).so_far.error;
-    const bool is_kept = cudaGetLastError() == failure || returned == failure;
+    const std::pair errors(returned, cudaGetLastError());
     REQUIRE_OK(cudaDeviceSynchronize());
-    return is_kept;
+    return errors;
   };
   for (const call& each : all_calls()) {
     for (const int count : {100, 5000, 30'000, 2'000'000, longest}) {
-      if (keeps_error(each.ours, count)) continue;
-      // Some of CUB's own calls erase it.
+      const auto ours = errors_of(each.ours, count);
+      if (ours.first == failure || ours.second == failure) continue;
+      // Some of CUB's own calls return another error in its place.
+      on.run(each.ours, count, {false});
       const std::string route = last_route();
       INFO(each.name, " of ", count, ": ", route);
-      CHECK((route.find("route CUB") != std::string::npos && !keeps_error(each.stock, count)));
+      CHECK((route.find("route CUB") != std::string::npos && errors_of(each.stock, count) == ours));
     }
   }
 }

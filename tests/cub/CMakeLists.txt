@@ -3,6 +3,11 @@ archpolicy_add_gpu_test(cub_select select_test.cu segments_test.cu)
 archpolicy_add_test(cub_route_rule route_rule_test.cu)
 set_target_properties(test_cub_route_rule PROPERTIES CUDA_ARCHITECTURES 90-virtual)
 
+archpolicy_add_test(cub_route_page route_page.cpp)
+target_compile_definitions(test_cub_route_page PRIVATE PAGE="${PROJECT_SOURCE_DIR}/docs/routes.md")
+
+archpolicy_return_unless_all(cub_builds)
+
 set(codes 80 90a 120)
 set(block_sizes 224 352 160)
 foreach(code threads IN ZIP_LISTS codes block_sizes)

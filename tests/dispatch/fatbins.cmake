@@ -1,12 +1,14 @@
 # One program with an object for each image list of fatbins.hpp that this toolkit can build.
 
+archpolicy_return_unless_gpu(dispatch_fatbins)
+
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS fatbins.hpp)
 file(STRINGS fatbins.hpp lists REGEX "^ +{\"")
 list(TRANSFORM lists REPLACE "^ +{\"([^\"]+)\".*" "\\1")
 list(REMOVE_DUPLICATES lists)
-if(NOT ARCHPOLICY_TEST_ALL_FATBINS)
+if(NOT archpolicy_tests_all_fatbins AND NOT ARCHPOLICY_TEST_ALL_FATBINS)
   list(GET lists 0 lists)
-  archpolicy_add_skipped_test(dispatch_other_fatbins "ARCHPOLICY_TEST_ALL_FATBINS is off")
+  archpolicy_add_skipped_test(dispatch_other_fatbins "they need a card and ARCHPOLICY_TEST_ALL")
 endif()
 
 add_executable(test_dispatch_fatbins fatbin_test.cpp)

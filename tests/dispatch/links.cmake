@@ -1,5 +1,6 @@
 # One family in three files (sm_80 code, the card's plain code and its `a` code), linked in every way and both orders.
 
+archpolicy_return_unless_gpu(dispatch_link)
 set(gpu ${ARCHPOLICY_TEST_GPU})
 if(NOT ${gpu}a IN_LIST archpolicy_toolkit_targets)
   archpolicy_add_skipped_test(dispatch_link "it needs a card with an `a` target")

@@ -11,10 +11,11 @@ foreach(root IN LISTS roots)
   foreach(header IN LISTS headers)
     string(MAKE_C_IDENTIFIER ${header} name)
     string(REPLACE archpolicy_ header_ name ${name})
-    if(header MATCHES "^archpolicy/(arch|core|version).*hpp$")
+    if(header MATCHES "^archpolicy/(arch|core|version|routes).*hpp$")
       add_test(NAME ${name} COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -I${root} -Wall -Wextra -Wpedantic -Werror
                                     -fsyntax-only -include ${header} -x c++ /dev/null)
-    elseif(header MATCHES "^archpolicy/([^/]+|cub/(tune|device_.*).cuh)$" OR ARCHPOLICY_TEST_ALL_HEADERS)
+    elseif(header MATCHES "^archpolicy/[^/]+$" OR ARCHPOLICY_TEST_ALL_HEADERS
+           OR (ARCHPOLICY_TEST_ALL AND header MATCHES "^archpolicy/cub/(tune|device_.*).cuh$"))
       set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cu)
       file(CONFIGURE OUTPUT ${source} CONTENT "#include <${header}>\n")
       add_test(NAME ${name} COMMAND ${archpolicy_nvcc} -arch=compute_75 -Werror=all-warnings -Xcompiler=-Wall,-Wextra
@@ -23,5 +24,6 @@ foreach(root IN LISTS roots)
   endforeach()
 endforeach()
 
+archpolicy_return_unless_all(header_half_calls)
 add_test(NAME header_half_calls COMMAND ${archpolicy_nvcc} -arch=compute_75 -Werror=all-warnings ${archpolicy_pytorch_flags}
                                         -Xcicc=-O0 -ptx ${CMAKE_CURRENT_SOURCE_DIR}/half_calls.cu)

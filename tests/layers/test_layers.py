@@ -24,6 +24,7 @@ LAYERS = [
     ["primitives"],
     ["common"],
     ["reduce", "scan", "select", "by_key", "sort", "topk"],
+    ["algorithms"],
     ["routes"],
     ["cub", "thrust"],
 ]

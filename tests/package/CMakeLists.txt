@@ -1,3 +1,4 @@
+archpolicy_return_unless_all(package)
 include(../architectures/python.cmake)
 
 foreach(way IN ITEMS installed git subdirectory nvcc retune)

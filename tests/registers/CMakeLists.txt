@@ -1,6 +1,10 @@
 option(ARCHPOLICY_TEST_ALL_SPILLS "Check the spills of all eight types, and not of one of each size" OFF)
 
-foreach(code IN LISTS archpolicy_default_cubins)
+set(codes 90a)
+if(ARCHPOLICY_TEST_ALL)
+  set(codes ${archpolicy_default_cubins})
+endif()
+foreach(code IN LISTS codes)
   if(CUDAToolkit_VERSION MATCHES "^13\\.0\\.")
     add_test(NAME spills_sm${code} COMMAND ${CMAKE_COMMAND} "-DNVCC=${archpolicy_nvcc}" -DCODE=${code}
                                            -DALL_TYPES=${ARCHPOLICY_TEST_ALL_SPILLS}

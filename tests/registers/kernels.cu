@@ -1,9 +1,10 @@
-// Every kernel that a plain call on the type ITEM compiles.
-#include <archpolicy/reduce.cuh>
-#include <archpolicy/scan.cuh>
-#include <archpolicy/topk.cuh>
+// Every kernel of every algorithm, for the type ITEM.
+#include <archpolicy/algorithms.cuh>
 
-bool calls(const ITEM* in, ITEM* out, int* indices) {
-  return archpolicy::sum(in, out, 1).ok() && archpolicy::argmax(in, out, indices, 1).ok() &&
-         archpolicy::inclusive_sum(in, out, 1).ok() && archpolicy::topk(in, out, indices, 1, 1).ok();
+void load_kernels() {
+  namespace detail = archpolicy::detail;
+  detail::algorithms::all::for_each<ITEM>([](auto entry) {
+    detail::load_all(detail::paths_of<typename decltype(entry)::template route<ITEM>>{});
+    entry.template load_more<ITEM>();
+  });
 }

@@ -1,3 +1,4 @@
+archpolicy_return_unless_all(surface)
 archpolicy_add_build_test(surface project)
 
 include(../architectures/python.cmake)

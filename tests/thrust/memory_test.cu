@@ -8,6 +8,8 @@
 #include <archpolicy/scan.cuh>
 #include <archpolicy/thrust.cuh>
 
+#include <dlfcn.h>
+
 #include <atomic>
 #include <cstdint>
 #include <deque>
@@ -167,6 +169,36 @@ TEST_CASE("the program's next cudaMalloc gets what we keep") {
     REQUIRE_OK(cudaFree(next));
   }
 }
+
+std::size_t free_bytes() {
+  std::size_t available = 0, total = 0;
+  REQUIRE_OK(cudaMemGetInfo(&available, &total));
+  return available;
+}
+
+TEST_CASE("what several libraries keep goes to the next cudaMalloc, or back when they are unloaded") {
+  constexpr std::size_t bytes = 200 << 20;
+  std::vector<void*> libraries;
+  const auto use_all = [&] {
+    for (void* library : libraries) reinterpret_cast<void (*)(std::ptrdiff_t)>(dlsym(library, "use_scratch"))(bytes);
+  };
+  for (const char* name : {"libscratch_1.so", "libscratch_2.so", "libscratch_3.so"}) {
+    REQUIRE(libraries.emplace_back(dlopen(name, RTLD_NOW | RTLD_LOCAL)) != nullptr);
+  }
+  const ballast rest(4 * bytes);
+  const std::size_t before = free_bytes();
+  use_all();
+  CHECK(free_bytes() <= before - 3 * bytes);
+  void* next = nullptr;
+  CHECK(cudaMalloc(&next, before - (16 << 20)) == cudaSuccess);
+  REQUIRE_OK(cudaFree(next));
+  use_all();
+  for (void* library : libraries) dlclose(library);
+  CHECK(free_bytes() >= before - (16 << 20));
+}
+
+// scripts/sanitize runs it under the leak check.
+TEST_CASE("leaks: nothing is left at exit") { CHECK((sums_and_scans(par) && sums_and_scans(par_nosync))); }
 
 TEST_CASE("a GPU without pools") {
   lacks_pools = true;

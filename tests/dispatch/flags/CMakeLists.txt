@@ -1,4 +1,5 @@
 # Two files that differ in their targets and in --default-stream, linked in both orders, whole and under -rdc.
+archpolicy_return_unless_gpu(dispatch_flags)
 set(gpu ${ARCHPOLICY_TEST_GPU})
 if(gpu LESS_EQUAL 75)
   archpolicy_add_skipped_test(dispatch_flags "it needs a card that runs two targets' code")

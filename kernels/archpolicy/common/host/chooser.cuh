@@ -134,6 +134,14 @@ inline constexpr bool is_chooser = false;
 template <class Route>
 inline constexpr bool is_chooser<Route, std::void_t<typename Route::paths>> = true;
 
+// The paths of a chooser, or a path alone.
+template <class Route>
+auto paths_in(int) -> typename Route::paths;
+template <class Route>
+auto paths_in(long) -> path_list<Route>;
+template <class Route>
+using paths_of = decltype(paths_in<Route>(0));
+
 template <class Route, class Problem, class Job>
 static status run_on(const Problem& problem, const Job& job, const call& how) {
   if constexpr (is_chooser<Route>) {
@@ -143,11 +151,12 @@ static status run_on(const Problem& problem, const Job& job, const call& how) {
   }
 }
 
-// Finds the path that `run_chosen` would take on a described GPU, and adds it and its policy to `found.line`.
-template <class Chooser, class Problem>
+// Finds the path that `run_on` would take on a described GPU, and adds it and its policy to `found.line`.
+template <class Route, class Problem>
 static void find_path(path_choice& found, const device& gpu, target code, const Problem& problem, const char* card) {
-  const path_set set = Chooser::suits(archpolicy::policy_of<Chooser>(code), gpu, code, problem);
-  const status outcome = detail::try_in_order(typename Chooser::paths{}, set, [&](auto path) {
+  path_set set = 1;
+  if constexpr (is_chooser<Route>) set = Route::suits(archpolicy::policy_of<Route>(code), gpu, code, problem);
+  const status outcome = detail::try_in_order(paths_of<Route>{}, set, [&](auto path) {
     return archpolicy::with_size_class<decltype(path)>(problem.items(), [&](auto sized_path) {
       using Path = decltype(sized_path);
       resources<typename Path::policy> at{};
@@ -163,17 +172,19 @@ static void find_path(path_choice& found, const device& gpu, target code, const 
 
 inline path_choice no_path(const char* why) { return {"", text(why), {}}; }
 
-template <class Chooser, class Problem>
+template <class Route, class Problem>
 static path_choice explain_choice(const char* algorithm, const device& gpu, target code, const Problem& problem) {
   if (status valid = detail::check_shape(algorithm, problem); !valid.ok()) return no_path(valid.message());
   if (gpu.sm_count < 1) return no_path(text().append("%s: the device has %d SMs", algorithm, gpu.sm_count).c_str());
   path_choice found;
   detail::append_image(found.line, gpu, code);
   if (!code.runs_on(gpu.sm)) return no_path(found.line.append(", which this GPU cannot run").c_str());
-  detail::find_path<Chooser>(found, gpu, code, problem, gpu.name);
-  const auto chosen = detail::choose<Chooser>(code);
-  policy_printer<text>::print(found.thresholds, chosen.policy);
-  detail::append_provenance(found.thresholds, chosen.from, gpu.name);
+  detail::find_path<Route>(found, gpu, code, problem, gpu.name);
+  if constexpr (is_chooser<Route>) {
+    const auto chosen = detail::choose<Route>(code);
+    policy_printer<text>::print(found.thresholds, chosen.policy);
+    detail::append_provenance(found.thresholds, chosen.from, gpu.name);
+  }
   return found;
 }
 
