@@ -17,7 +17,7 @@ template <class Keys, class In, class KeysOut, class Out, class Count, class Op>
   using result = detail::result_under<In, Out, Op>;
   return detail::by_key::enqueue<result>("reduce_by_key", {scratch, scratch_bytes}, keys, in,
                                          detail::by_key::runs_to(keys_out, out, count_out), length, detail::is_equal{},
-                                         detail::restart<result>(op), stream);
+                                         detail::make_segmented_scan<result>(op), stream);
 }
 template <class Keys, class In, class KeysOut, class Out, class Count, class Op>
 [[nodiscard]] static status reduce_by_key(Keys keys, In in, KeysOut keys_out, Out out, Count count_out,
@@ -25,7 +25,7 @@ template <class Keys, class In, class KeysOut, class Out, class Count, class Op>
   using result = detail::result_under<In, Out, Op>;
   return detail::by_key::enqueue<result>("reduce_by_key", detail::scratch(stream), keys, in,
                                          detail::by_key::runs_to(keys_out, out, count_out), length, detail::is_equal{},
-                                         detail::restart<result>(op), stream);
+                                         detail::make_segmented_scan<result>(op), stream);
 }
 
 /// The same with each run's length for its total.
@@ -36,7 +36,7 @@ template <class Keys, class KeysOut, class Out, class Count>
   using result = detail::item_or<Out, std::int64_t>;
   return detail::by_key::enqueue<result>("run_length_encode", {scratch, scratch_bytes}, keys, detail::ones{},
                                          detail::by_key::runs_to(keys_out, out, count_out), length, detail::is_equal{},
-                                         detail::restart<result>(plus{}), stream);
+                                         detail::make_segmented_scan<result>(plus{}), stream);
 }
 template <class Keys, class KeysOut, class Out, class Count>
 [[nodiscard]] static status run_length_encode(Keys keys, KeysOut keys_out, Out out, Count count_out,
@@ -44,7 +44,7 @@ template <class Keys, class KeysOut, class Out, class Count>
   using result = detail::item_or<Out, std::int64_t>;
   return detail::by_key::enqueue<result>("run_length_encode", detail::scratch(stream), keys, detail::ones{},
                                          detail::by_key::runs_to(keys_out, out, count_out), length, detail::is_equal{},
-                                         detail::restart<result>(plus{}), stream);
+                                         detail::make_segmented_scan<result>(plus{}), stream);
 }
 
 /// `inclusive_scan` of each run's values. `out` may be `in` or `keys`, and must not otherwise overlap them.
@@ -54,7 +54,7 @@ template <class Keys, class In, class Out, class Op>
   using result = detail::result_under<In, Out, Op>;
   return detail::by_key::enqueue<result>("inclusive_scan_by_key", {scratch, scratch_bytes}, keys, in,
                                          detail::by_key::items_to(out, false), length, detail::is_equal{},
-                                         detail::restart<result>(op), stream);
+                                         detail::make_segmented_scan<result>(op), stream);
 }
 template <class Keys, class In, class Out, class Op>
 [[nodiscard]] static status inclusive_scan_by_key(Keys keys, In in, Out out, std::int64_t length, Op op,
@@ -62,7 +62,7 @@ template <class Keys, class In, class Out, class Op>
   using result = detail::result_under<In, Out, Op>;
   return detail::by_key::enqueue<result>("inclusive_scan_by_key", detail::scratch(stream), keys, in,
                                          detail::by_key::items_to(out, false), length, detail::is_equal{},
-                                         detail::restart<result>(op), stream);
+                                         detail::make_segmented_scan<result>(op), stream);
 }
 
 /// The same for `exclusive_scan`. Each run starts from `init`.
@@ -73,7 +73,7 @@ template <class Keys, class In, class Out, class Op, class Init>
   using result = detail::item_or<Out, Init>;
   return detail::by_key::enqueue<result>("exclusive_scan_by_key", {scratch, scratch_bytes}, keys, in,
                                          detail::by_key::items_to(out, true), length, detail::is_equal{},
-                                         detail::restart<result>(op, init), stream);
+                                         detail::make_segmented_scan<result>(op, init), stream);
 }
 template <class Keys, class In, class Out, class Op, class Init>
 [[nodiscard]] static status exclusive_scan_by_key(Keys keys, In in, Out out, std::int64_t length, Op op, Init init,
@@ -81,7 +81,7 @@ template <class Keys, class In, class Out, class Op, class Init>
   using result = detail::item_or<Out, Init>;
   return detail::by_key::enqueue<result>("exclusive_scan_by_key", detail::scratch(stream), keys, in,
                                          detail::by_key::items_to(out, true), length, detail::is_equal{},
-                                         detail::restart<result>(op, init), stream);
+                                         detail::make_segmented_scan<result>(op, init), stream);
 }
 
 ARCHPOLICY_DETAIL_END_NAMESPACE

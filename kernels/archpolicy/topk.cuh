@@ -57,11 +57,11 @@ template <class In, class Indices, class Begins, class Ends>
 template <class T, class Index = int>
 static path_choice explain_topk(const device& gpu, target t, batch shape, std::int64_t k,
                                 const topk_options& options = {}) {
-  const auto call = detail::topk::describe<T, Index>({}, nullptr, nullptr, shape, k, options);
-  if (status valid = detail::topk::check_sizes(call, options); !valid.ok()) return detail::no_path(valid.message());
+  const auto args = detail::topk::describe<T, Index>({}, nullptr, nullptr, shape, k, options);
+  if (status valid = detail::topk::check_sizes(args, options); !valid.ok()) return detail::no_path(valid.message());
   if (shape.rows == 0 || k == 0) return detail::no_path("topk: there is nothing to select, so no path runs");
   return detail::explain_choice<detail::topk::chooser<T, Index>>("topk", gpu, t,
-                                                                 detail::topk::problem_of(call, options));
+                                                                 detail::topk::problem_of(args, options));
 }
 
 /// The path and policy that a target gets for a few rows of about 2^20 items.

@@ -42,7 +42,7 @@ struct odd_tiles {
   __device__ scanned<int> scan_threads(const tile&, int stage) {
     return block_scan(Arch{}, shared.scan, shared.items[stage][threadIdx.x] & 1, plus{});
   }
-  __device__ void finish(const tile& at, detail::running<int> prefix, int exclusive, int stage) {
+  __device__ void finish(const tile& at, detail::optional_total<int> prefix, int exclusive, int stage) {
     const int item = shared.items[stage][threadIdx.x];
     if ((item & 1) != 0) job.out[at.row_start + prefix.value + (threadIdx.x > 0 ? exclusive : 0)] = item;
     __syncthreads();
@@ -62,8 +62,9 @@ struct keep_odd : detail::path_family {
                              detail::ring_scratch<int> memory) {
     __shared__ typename odd_tiles<Arch>::storage storage;
     odd_tiles<Arch> tiles{storage, job, shape};
-    detail::run_tile_ring<Arch::policy.threads, Arch::policy.stages>(
-        arch, tiles, detail::appender<plus, true>{}, detail::running<int>{0, true}, shape.rows, row_tiles, memory);
+    detail::run_tile_ring<Arch::policy.threads, Arch::policy.stages>(arch, tiles, detail::appender<plus, true>{},
+                                                                     detail::optional_total<int>{0, true}, shape.rows,
+                                                                     row_tiles, memory);
   }
 
   struct schedule : detail::basic_schedule {

@@ -22,7 +22,7 @@ void check_families(const std::vector<layout>& all, Make make, Result init, shar
     const bool in_place = std::is_same_v<T, Result> && turn / 3 % 3 == 0;
     const layout to{at.shape, in_place || turn / 3 % 3 == 1 ? at.offset : turn % 13};
     // The front door gives every sum a start.
-    const detail::running<partial> start{convert<partial>(init), turn % 3 != 0 || std::is_same_v<Op, plus>};
+    const detail::optional_total<partial> start{convert<partial>(init), turn % 3 != 0 || std::is_same_v<Op, plus>};
     DESCRIBE(at);
     CAPTURE(turn);
 

@@ -51,7 +51,7 @@ void check_reduce(const std::vector<int>& lengths, Make make) {
           keyed::make_keyed<T>(as_iterator<Wraps>(own_keys.get() + from),
                                std::get<counts>(std::tuple(as_iterator<Wraps>(in.get()), detail::ones{})),
                                keyed::runs_to(keys_out.get() + 1, as_iterator<Wraps>(out.get() + 1), count.get()), n,
-                               detail::is_equal{}, detail::restart<T>(Op{}));
+                               detail::is_equal{}, detail::make_segmented_scan<T>(Op{}));
       if (!run_on(on_grid, job)) continue;
       CAPTURE(on_grid);
       CHECK(count.read()[0] == runs);
@@ -82,9 +82,10 @@ void check_scan(const std::vector<int>& lengths, Make make, T init) {
     for (const bool on_grid : {false, true}) {
       const buffer<T> own_keys(keys), in(values), apart(values);
       const buffer<T>& out = turn % 4 == 0 ? own_keys : turn % 4 == 1 ? in : apart;
-      const auto job = keyed::make_keyed<T>(own_keys.get() + from, in.get() + from,
-                                            keyed::items_to(out.get() + from, is_exclusive), n, detail::is_equal{},
-                                            is_exclusive ? detail::restart<T>(Op{}, init) : detail::restart<T>(Op{}));
+      const auto job = keyed::make_keyed<T>(
+          own_keys.get() + from, in.get() + from, keyed::items_to(out.get() + from, is_exclusive), n,
+          detail::is_equal{},
+          is_exclusive ? detail::make_segmented_scan<T>(Op{}, init) : detail::make_segmented_scan<T>(Op{}));
       CAPTURE(on_grid);
       if (run_on(on_grid, job)) CHECK(first_difference(out.read(), expected) == -1);
     }

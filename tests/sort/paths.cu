@@ -89,7 +89,7 @@ TEST_CASE_TEMPLATE("every path takes any shape that it can hold", S, ALL_SORTS) 
 TEST_CASE_TEMPLATE("every path, on both sides of each capacity", S, ALL_SORTS) {
   std::uint64_t seed = 0;
   std::vector<int> edges = S::edges();
-  edges.insert(edges.end(), {64, 128, 256, 2048, S::ranks::most_chunk});
+  edges.insert(edges.end(), {64, 128, 256, 2048, S::ranks::max_chunk});
   for (const int edge : edges) {
     for (const int length : {edge, edge + 1}) S::check_paths({{1 + length % 3, length, length + 3}, 1}, seed += 4);
   }

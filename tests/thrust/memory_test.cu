@@ -79,7 +79,7 @@ std::uint64_t attribute_of(cudaMemPool_t pool, cudaMemPoolAttr attribute) {
 }
 
 std::uint64_t kept(cudaMemPoolAttr attribute = cudaMemPoolAttrReservedMemCurrent) {
-  return attribute_of(archpolicy::detail::keeping_pools::peek(0), attribute);
+  return attribute_of(archpolicy::detail::scratch_pools::peek(0), attribute);
 }
 
 // It comes first, so that it also makes the pool.

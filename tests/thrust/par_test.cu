@@ -101,7 +101,7 @@ struct by_magnitude {
 };
 
 std::uint64_t pool_attribute(cudaMemPoolAttr attribute) {
-  const cudaMemPool_t pool = archpolicy::detail::keeping_pools::peek(0);
+  const cudaMemPool_t pool = archpolicy::detail::scratch_pools::peek(0);
   std::uint64_t value = 0;
   REQUIRE_OK(cudaDeviceSynchronize());
   REQUIRE_OK(cudaMemPoolGetAttribute(pool, attribute, &value));
@@ -126,7 +126,7 @@ TEST_CASE("ours and Thrust's own algorithms run on the stream, with scratch from
   buffer<int> ours(n), theirs(n);
 
   thrust::reduce(par, ours.get(), ours.get() + n);  // This loads its kernels.
-  REQUIRE(archpolicy::detail::keeping_pools::find(0) != nullptr);
+  REQUIRE(archpolicy::detail::scratch_pools::find(0) != nullptr);
   pool_attribute(cudaMemPoolAttrUsedMemHigh);
   late_fill<<<1, 256, 0, stream>>>(ours.get(), n);
   CHECK(thrust::reduce(par.on(stream), ours.get(), ours.get() + n) == n / 2);

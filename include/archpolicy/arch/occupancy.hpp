@@ -15,17 +15,17 @@ ARCHPOLICY_HOST_DEVICE constexpr int blocks_per_sm(const limits& on, int threads
   if (regs_per_thread < 0 || regs_per_thread > on.max_regs_per_thread) return 0;
 
   const int warps = (threads + warp_size - 1) / warp_size;
-  int blocks = detail::lesser(on.max_blocks_per_sm, on.max_threads_per_sm / warp_size / warps);
+  int blocks = detail::min_of(on.max_blocks_per_sm, on.max_threads_per_sm / warp_size / warps);
 
   const int shared = detail::round_up(shared_bytes + on.reserved_smem_per_block, on.smem_granularity);
-  if (shared > 0) blocks = detail::lesser(blocks, on.smem_per_sm / shared);
+  if (shared > 0) blocks = detail::min_of(blocks, on.smem_per_sm / shared);
 
   if (regs_per_thread > 0) {
     // A warp gets registers in steps of 256. Every GPU checks a launch as if its warps came in fours.
     const int regs_per_warp = detail::round_up(regs_per_thread * warp_size, 256);
     if (regs_per_warp * detail::round_up(warps, 4) > on.regs_per_block) return 0;
     const int warps_per_partition = on.regs_per_sm / on.reg_partitions / regs_per_warp;
-    blocks = detail::lesser(blocks, warps_per_partition * on.reg_partitions / warps);
+    blocks = detail::min_of(blocks, warps_per_partition * on.reg_partitions / warps);
   }
   return blocks;
 }

@@ -7,12 +7,12 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
 template <class Number>
-ARCHPOLICY_HOST_DEVICE constexpr Number lesser(Number a, Number b) {
+ARCHPOLICY_HOST_DEVICE constexpr Number min_of(Number a, Number b) {
   return b < a ? b : a;
 }
 
 template <class Number>
-ARCHPOLICY_HOST_DEVICE constexpr Number greater(Number a, Number b) {
+ARCHPOLICY_HOST_DEVICE constexpr Number max_of(Number a, Number b) {
   return a < b ? b : a;
 }
 

@@ -172,7 +172,7 @@ struct segmented_reduce_forms {
     each.count = length;
     // The count of items saturates, and leaves a bad shape to the route's own checks.
     const long long items =
-        count <= 0 || length <= 0 ? 0 : detail::lesser<long long>(count, LLONG_MAX / length) * length;
+        count <= 0 || length <= 0 ? 0 : detail::min_of<long long>(count, LLONG_MAX / length) * length;
     return {{}, each, at_least_none(count), items, stream};
   }
 };

@@ -17,9 +17,9 @@ __host__ __device__ constexpr bool has_portable_bounds(const launch_needs& needs
 // The registers that the bounds leave a thread on the target's own SM. This many can be asked for on any GPU.
 __host__ __device__ constexpr int registers_within(const launch_needs& needs, target t) {
   const limits sm = t.limits();
-  const int warps = greater(needs.min_blocks, 1) * ceil_div(needs.threads, warp_size);
+  const int warps = max_of(needs.min_blocks, 1) * ceil_div(needs.threads, warp_size);
   const int warp_registers = sm.regs_per_sm / sm.reg_partitions / ceil_div(warps, sm.reg_partitions);
-  return lesser(warp_registers / warp_size / 8 * 8, sm.max_regs_per_thread);
+  return min_of(warp_registers / warp_size / 8 * 8, sm.max_regs_per_thread);
 }
 
 template <class T>

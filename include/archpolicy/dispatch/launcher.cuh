@@ -9,7 +9,7 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
 // A cluster, a dependent launch, a cooperative launch and a carve-out.
-inline constexpr int most_launch_attributes = 4;
+inline constexpr int max_launch_attributes = 4;
 
 // A kernel, and the limits that one plan sets it.
 struct limited_kernel {
@@ -48,8 +48,8 @@ struct launcher {
     }
     bool is_within(const loaded_kernel& k) const {
       const auto most = static_cast<unsigned>(k.needs.threads);
-      constexpr unsigned most_z = 64;
-      return block.x - 1 < most && block.y - 1 < most && block.z - 1 < most_z && block.x * block.y * block.z <= most;
+      constexpr unsigned max_z = 64;
+      return block.x - 1 < most && block.y - 1 < most && block.z - 1 < max_z && block.x * block.y * block.z <= most;
     }
   };
 
@@ -176,7 +176,7 @@ struct launcher {
                                                                                            const grid& g,
                                                                                            cudaStream_t stream,
                                                                                            void** args) {
-    cudaLaunchAttribute attributes[most_launch_attributes];
+    cudaLaunchAttribute attributes[max_launch_attributes];
     cudaLaunchConfig_t config;
     status outcome = configure_here(at, g, stream, config, attributes);
     if (!outcome.ok() || g.x == 0 || g.y == 0 || g.z == 0) return outcome;

@@ -44,7 +44,7 @@ struct loaded_kernel : kernel_facts {
   const launcher* runtime = nullptr;
 
   // `cap` is the shared memory that a block may have in all.
-  int max_shared_bytes(int cap) const { return greater(cap - static_shared_bytes - shared_padding, 0); }
+  int max_shared_bytes(int cap) const { return max_of(cap - static_shared_bytes - shared_padding, 0); }
   bool fits_shared(long long dynamic_bytes, int cap) const {
     return dynamic_bytes <= cap - static_shared_bytes - (dynamic_bytes > 0 ? shared_padding : 0);
   }
@@ -99,7 +99,7 @@ struct loaded_kernel : kernel_facts {
     config.stream = stream;
     int size = 0;
     const cudaError_t result = cudaOccupancyMaxPotentialClusterSize(&size, entry, &config);
-    return status::from_cuda(result, path).ok() ? greater(size, 1) : 1;
+    return status::from_cuda(result, path).ok() ? max_of(size, 1) : 1;
   }
 
   // Loads the kernel and fills in the rest, given the facts, `gpu` and `code`.
@@ -143,7 +143,7 @@ struct loaded_kernel : kernel_facts {
     const auto gap = [&](int alignment) { return round_up(static_shared_bytes, alignment) - static_shared_bytes; };
     const int natural = gap(natural_shared_alignment);
     marks_padding = !is_aligned_by_toolchain && gap(default_shared_alignment) > natural;
-    shared_padding = gap(greater<int>(shared_alignment, marks_padding ? default_shared_alignment : 1));
+    shared_padding = gap(max_of<int>(shared_alignment, marks_padding ? default_shared_alignment : 1));
     if (marks_padding) shared_padding += natural_shared_alignment;
   }
 };

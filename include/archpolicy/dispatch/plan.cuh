@@ -55,7 +55,7 @@ class plan_base {
   template <std::size_t Size>
   [[nodiscard]] archpolicy::status configure(const grid& blocks, cudaStream_t stream, cudaLaunchConfig_t& config,
                                              cudaLaunchAttribute (&attributes)[Size]) const {
-    static_assert(Size >= most_launch_attributes, "archpolicy: 'configure' needs room for four attributes");
+    static_assert(Size >= max_launch_attributes, "archpolicy: 'configure' needs room for four attributes");
     return status_.ok() ? runtime().configure(at_, blocks, stream, config, attributes) : status_;
   }
 
@@ -106,7 +106,7 @@ class plan_base {
       return outcome;
     }
     const loaded_kernel& k = *at.kernel;
-    at.shared_cap = lesser(shared_cap, k.gpu.smem_per_block_optin);
+    at.shared_cap = min_of(shared_cap, k.gpu.smem_per_block_optin);
     if (!k.usable.ok()) {
       outcome = k.usable;
     } else if (!k.fits_shared(k.needs.shared_bytes, at.shared_cap)) {

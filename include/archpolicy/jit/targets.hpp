@@ -49,7 +49,7 @@ inline std::vector<variant> lto_ir_variants(std::string_view bytes) {
 // The LTO-IR entries, each with its header.
 inline std::vector<variant> fatbin_variants(std::string_view bytes) {
   constexpr std::uint16_t lto_kind = 8;
-  constexpr std::uint64_t flag_a = 0x100000, flag_f = 0x200000, least_header = 64;
+  constexpr std::uint64_t flag_a = 0x100000, flag_f = 0x200000, min_header = 64;
   const auto size = field<std::uint64_t>(bytes, 8);
   if (bytes.size() < fatbin_header_bytes || size > bytes.size() - fatbin_header_bytes) return {};
 
@@ -57,7 +57,7 @@ inline std::vector<variant> fatbin_variants(std::string_view bytes) {
   for (std::string_view rest = bytes.substr(fatbin_header_bytes, size); !rest.empty();) {
     const std::uint64_t header = field<std::uint32_t>(rest, 4);
     const auto payload = field<std::uint64_t>(rest, 8);
-    if (header < least_header || header > rest.size() || payload > rest.size() - header) return {};
+    if (header < min_header || header > rest.size() || payload > rest.size() - header) return {};
     const auto flags = field<std::uint64_t>(rest, 40);
     const suffix mark = (flags & flag_a) != 0 ? suffix::a : (flags & flag_f) != 0 ? suffix::f : suffix::none;
     if (field<std::uint16_t>(rest, 0) == lto_kind) {

@@ -43,7 +43,7 @@ __device__ __forceinline__ T block_reduce_warps(Arch arch, block_storage<T, Thre
                                                 int count = Threads / warp_size) {
   const unsigned thread = detail::thread_rank<Arch>();
   if constexpr (!detail::has_flat_block<Arch>) {
-    count = detail::lesser(count, detail::ceil_div(detail::block_threads<Arch>(), warp_size));
+    count = detail::min_of(count, detail::ceil_div(detail::block_threads<Arch>(), warp_size));
   }
   if (thread % warp_size == 0) storage[thread / warp_size] = value;
   __syncthreads();
@@ -86,7 +86,7 @@ __device__ __forceinline__ scanned<T> block_scan(Arch arch, block_storage<T, Thr
   constexpr int width = detail::lanes_for(warps);
   const int thread = detail::thread_rank<Arch>();
   const int warp = thread / warp_size;
-  const int end = detail::lesser(count, detail::block_threads<Arch, Threads>());
+  const int end = detail::min_of(count, detail::block_threads<Arch, Threads>());
 
   scanned<T> own = warp_scan(arch, value, op, end - warp * warp_size);
   if (thread % warp_size == 0) storage[warp] = own.total;
@@ -101,8 +101,8 @@ __device__ __forceinline__ scanned<T> block_scan(Arch arch, block_storage<T, Thr
     __syncthreads();
     if (thread < warps) storage[thread] = all.inclusive;
     __syncthreads();
-    before = storage[detail::greater(warp - 1, 0)];
-    own.total = storage[detail::greater(end - 1, 0) / warp_size];
+    before = storage[detail::max_of(warp - 1, 0)];
+    own.total = storage[detail::max_of(end - 1, 0) / warp_size];
   }
   if (warp > 0 && thread < end) {
     own.exclusive = thread % warp_size == 0 ? before : op(before, own.exclusive);

@@ -28,7 +28,7 @@ __device__ __forceinline__ int block_threads() {
   if constexpr (has_flat_block<Arch>) {
     return Threads;
   } else {
-    return lesser(static_cast<int>(blockDim.x * blockDim.y * blockDim.z), Threads);
+    return min_of(static_cast<int>(blockDim.x * blockDim.y * blockDim.z), Threads);
   }
 }
 
@@ -38,7 +38,7 @@ __device__ __forceinline__ int existing_threads(int count, [[maybe_unused]] int 
   if constexpr (has_flat_block<Arch>) {
     return count;
   } else {
-    return lesser(count, block_threads<Arch>() - first);
+    return min_of(count, block_threads<Arch>() - first);
   }
 }
 

@@ -35,7 +35,7 @@ struct route_policy {
 
   constexpr cub_lengths lengths(long long item_bytes) const {
     const auto items_in = [item_bytes](int kib) {
-      return kib < never ? detail::greater(kib, 0) * Ki / item_bytes : no_end;
+      return kib < never ? detail::max_of(kib, 0) * Ki / item_bytes : no_end;
     };
     return {items_in(own_below_kib), items_in(own_from_kib)};
   }

@@ -25,7 +25,7 @@ struct cub_lengths {
   }
   constexpr bool is_none() const { return below == 0 && from >= to; }
   constexpr bool is_all() const { return from <= below && to == no_end; }
-  constexpr cub_lengths and_all_from(long long count) const { return {detail::lesser(from, count), no_end, below}; }
+  constexpr cub_lengths and_all_from(long long count) const { return {detail::min_of(from, count), no_end, below}; }
 };
 
 inline constexpr cub_lengths never_cub{};

@@ -22,7 +22,7 @@ class mapped_block {
     if (is_on_host) ARCHPOLICY_DETAIL_DRIVER(cuDeviceGetAttribute, &node, CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID, id);
     const CUmemAccessDesc users[] = {
         {{CU_MEM_LOCATION_TYPE_DEVICE, id}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE},
-        {{CU_MEM_LOCATION_TYPE_HOST_NUMA, greater(node, 0)}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE}};
+        {{CU_MEM_LOCATION_TYPE_HOST_NUMA, max_of(node, 0)}, CU_MEM_ACCESS_FLAGS_PROT_READWRITE}};
     CUmemAllocationProp properties{};
     properties.type = CU_MEM_ALLOCATION_TYPE_PINNED;
     properties.location = users[is_on_host ? 1 : 0].location;

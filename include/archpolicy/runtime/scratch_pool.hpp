@@ -25,24 +25,24 @@ inline constexpr std::uint64_t kept_scratch_bytes = std::uint64_t{256} << 20;
 inline constexpr std::uint64_t pool_piece_bytes = std::uint64_t{32} << 20;
 
 // Later devices keep nothing.
-inline constexpr int most_keeping_devices = 64;
+inline constexpr int max_pooled_devices = 64;
 
 // Each shared library has its own, and destroys them when it is unloaded.
-class keeping_pools {
+class scratch_pools {
  public:
   // These return null where there is none.
   ARCHPOLICY_DETAIL_OWN_RUNTIME static cudaMemPool_t peek(int id) {
-    return id < most_keeping_devices ? all().pools_[id].load() : nullptr;
+    return id < max_pooled_devices ? all().pools_[id].load() : nullptr;
   }
   ARCHPOLICY_DETAIL_OWN_RUNTIME static cudaMemPool_t find(int id) {
     const cudaMemPool_t pool = peek(id);
-    return pool != nullptr || id >= most_keeping_devices || all().are_closed_ ? pool : make(id);
+    return pool != nullptr || id >= max_pooled_devices || all().are_closed_ ? pool : make(id);
   }
 
  private:
-  ARCHPOLICY_DETAIL_OWN_RUNTIME static keeping_pools& all() {
-    static keeping_pools own;
-    return own;
+  ARCHPOLICY_DETAIL_OWN_RUNTIME static scratch_pools& all() {
+    static scratch_pools pools;
+    return pools;
   }
 
   // It fails on a device without pools, such as a part of a virtual GPU.
@@ -70,7 +70,7 @@ class keeping_pools {
     }
   }
 
-  std::atomic<cudaMemPool_t> pools_[most_keeping_devices] = {};
+  std::atomic<cudaMemPool_t> pools_[max_pooled_devices] = {};
   std::atomic<bool> are_closed_{false};
 };
 
@@ -93,7 +93,7 @@ ARCHPOLICY_DETAIL_OWN_RUNTIME inline cudaError_t allocate_scratch(void*& data, s
   const bool is_captured = is_capturing(stream);
   const outside_capture relaxed;
   static void* const from_pool = find_in_driver("cuMemAllocFromPoolAsync");
-  const cudaMemPool_t pool = bytes <= kept_scratch_bytes || is_captured ? keeping_pools::find(id) : nullptr;
+  const cudaMemPool_t pool = bytes <= kept_scratch_bytes || is_captured ? scratch_pools::find(id) : nullptr;
   CUdeviceptr address = 0;
   cudaError_t result = cudaErrorNotSupported;
   if (pool != nullptr) {
@@ -155,7 +155,7 @@ class pooled_memory {
 [[nodiscard]] ARCHPOLICY_DETAIL_OWN_RUNTIME inline status release_scratch() {
   int id = 0;
   if (status found = detail::current_device_id(id); !found.ok()) return found;
-  const cudaMemPool_t pool = detail::keeping_pools::peek(id);
+  const cudaMemPool_t pool = detail::scratch_pools::peek(id);
   return pool == nullptr ? status() : status::from_cuda(cudaMemPoolTrimTo(pool, 0), "releasing the kept scratch");
 }
 

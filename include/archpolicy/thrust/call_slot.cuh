@@ -22,7 +22,7 @@ class call_slot {
 
   ARCHPOLICY_DETAIL_OWN_RUNTIME explicit call_slot(bool is_wanted) {
     int id = 0;
-    if (!is_wanted || !detail::current_device_id(id).ok() || id >= detail::most_keeping_devices) return;
+    if (!is_wanted || !detail::current_device_id(id).ok() || id >= detail::max_pooled_devices) return;
     slots& all = of_device(id);
     if (!all.were_tried.load() && !all.were_tried.exchange(true)) map(all, id);
     for (index_ = 0; index_ < count; ++index_) {
@@ -52,7 +52,7 @@ class call_slot {
   };
 
   ARCHPOLICY_DETAIL_OWN_RUNTIME static slots& of_device(int id) {
-    static slots all[detail::most_keeping_devices];
+    static slots all[detail::max_pooled_devices];
     return all[id];
   }
 
@@ -66,7 +66,7 @@ class call_slot {
 
   // At exit another thread may still be in a call, and its memory must then stay.
   ARCHPOLICY_DETAIL_OWN_RUNTIME static void unmap_all() {
-    for (int id = 0; id < detail::most_keeping_devices; ++id) {
+    for (int id = 0; id < detail::max_pooled_devices; ++id) {
       slots& all = of_device(id);
       if (unsigned expected = all_free; !all.free.compare_exchange_strong(expected, 0)) continue;
       all.scratch.unmap();

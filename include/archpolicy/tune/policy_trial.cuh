@@ -52,8 +52,8 @@ struct policy_trial {
   // The policies take turns, each round from the next one on, so that a drift of the clocks falls on all alike. Slow
   // problems get fewer rounds.
   status time_all(const device& gpu, const progress& report, std::vector<timings>& results) const {
-    constexpr int least_rounds = 5;
-    constexpr int most_rounds = 31;
+    constexpr int min_rounds = 5;
+    constexpr int max_rounds = 31;
     constexpr double enough_milliseconds = 5;  // For each policy and problem.
 
     stopwatch watch;
@@ -65,7 +65,7 @@ struct policy_trial {
       work.reset(problem);
       std::vector<std::vector<double>> samples(candidates.size());
       double spent = 0;
-      for (int round = 0; round < least_rounds || (round < most_rounds && spent < enough_milliseconds); ++round) {
+      for (int round = 0; round < min_rounds || (round < max_rounds && spent < enough_milliseconds); ++round) {
         for (std::size_t turn = 0; turn < candidates.size(); ++turn) {
           const std::size_t i = (round + turn) % candidates.size();
           status timed = watch.time([&] { return candidates[i].run(problem); }, samples[i].emplace_back());

@@ -37,10 +37,10 @@ class stopwatch {
     if (other_ != nullptr) cudaFree(other_);
   }
 
-  // Before each run it reads four times the size of L2, or `least_bytes` if that is more.
-  status open(const device& gpu, std::size_t least_bytes = 0) {
+  // Before each run it reads four times the size of L2, or `min_bytes` if that is more.
+  status open(const device& gpu, std::size_t min_bytes = 0) {
     blocks_ = gpu.sm_count * 8;
-    count_ = greater(std::size_t{4} * gpu.l2_bytes, least_bytes) / sizeof(uint4) + 1;
+    count_ = max_of(std::size_t{4} * gpu.l2_bytes, min_bytes) / sizeof(uint4) + 1;
     cudaError_t code = cudaMalloc(&other_, count_ * sizeof(uint4));
     if (code == cudaSuccess) code = cudaMemset(other_, 0x5a, count_ * sizeof(uint4));
     if (code == cudaSuccess) code = cudaEventCreate(&start_);

@@ -43,14 +43,14 @@ class regret_table {
     }
   }
 
-  // `suiting(problem)` is the chooser under some thresholds. Bit i of its result says that path i suits the problem.
+  // `path_mask(problem)` is the chooser under some thresholds. Bit i of its result says that path i suits the problem.
   template <class Suiting>
-  regret under(const Suiting& suiting) const {
+  regret under(const Suiting& path_mask) const {
     double sum = 0;
     double worst = 0;
     double cost = 0;
     for (std::size_t problem = 0; problem < times_.size(); ++problem) {
-      const double loss = loss_of(problem, suiting(problem));
+      const double loss = loss_of(problem, path_mask(problem));
       sum += loss;
       worst = (std::max)(worst, loss);
       cost += cost_of(loss);
@@ -58,23 +58,23 @@ class regret_table {
     return {std::exp(sum / size()), std::exp(worst), cost / size()};
   }
 
-  // The cost under each of `count` ascending values of one threshold, where `suiting(problem, value's index)` is the
+  // The cost under each of `count` ascending values of one threshold, where `path_mask(problem, value's index)` is the
   // chooser. A threshold moves each path's answer one way only, so bisection finds the few values at which a problem's
   // answer changes.
   template <class Suiting>
-  std::vector<double> costs_along(std::size_t count, const Suiting& suiting) const {
+  std::vector<double> costs_along(std::size_t count, const Suiting& path_mask) const {
     std::vector<double> steps(count);
     for (std::size_t problem = 0; problem < times_.size(); ++problem) {
-      const unsigned at_end = suiting(problem, count - 1);
-      unsigned paths = suiting(problem, 0);
+      const unsigned at_end = path_mask(problem, count - 1);
+      unsigned paths = path_mask(problem, 0);
       steps[0] += cost_of(loss_of(problem, paths)) / size();
       for (std::size_t low = 0; paths != at_end;) {
         std::size_t high = count - 1;
         while (high - low > 1) {
           const std::size_t middle = (low + high) / 2;
-          (suiting(problem, middle) == paths ? low : high) = middle;
+          (path_mask(problem, middle) == paths ? low : high) = middle;
         }
-        const unsigned before = std::exchange(paths, suiting(problem, low = high));
+        const unsigned before = std::exchange(paths, path_mask(problem, low = high));
         steps[high] += (cost_of(loss_of(problem, paths)) - cost_of(loss_of(problem, before))) / size();
       }
     }
@@ -89,10 +89,10 @@ class regret_table {
   static double cost_of(double loss) { return loss + 8 * loss * loss; }
 
   // The first path that suits the problem and does not decline it is chosen, or else the last.
-  double loss_of(std::size_t problem, unsigned suiting) const {
+  double loss_of(std::size_t problem, unsigned path_mask) const {
     const path_times& times = times_[problem];
     std::size_t path = 0;
-    while (path + 1 < times.size() && ((suiting >> path & 1) == 0 || times[path] == path_declined)) ++path;
+    while (path + 1 < times.size() && ((path_mask >> path & 1) == 0 || times[path] == path_declined)) ++path;
     return losses_[problem][path];
   }
 

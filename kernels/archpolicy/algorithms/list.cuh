@@ -149,7 +149,7 @@ struct topk_entry : of_numbers<on_rows> {
   using route = topk::chooser<T>;
   template <class T>
   static topk::problem problem(const batch& shape) {
-    return {shape, lesser(usual_k, shape.length)};
+    return {shape, min_of(usual_k, shape.length)};
   }
   template <class T>
   static void load_more() {

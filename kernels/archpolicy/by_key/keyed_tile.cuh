@@ -4,7 +4,7 @@
 // A tile looks at the key after it, and not at the one before. An output that is in place may have replaced that one.
 #pragma once
 
-#include <archpolicy/common/device/restarting_scan.cuh>
+#include <archpolicy/common/device/segmented_scan.cuh>
 #include <archpolicy/common/host/tile_paths.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -42,7 +42,8 @@ struct append_runs {
   join_runs<Op> combine;
 
   template <class T>
-  __device__ void operator()(running<run_total<std::uint64_t, T>>& prefix, const run_total<unsigned, T>& more) const {
+  __device__ void operator()(optional_total<run_total<std::uint64_t, T>>& prefix,
+                             const run_total<unsigned, T>& more) const {
     prefix.value = combine(prefix.value, more);
   }
 };
@@ -113,35 +114,35 @@ class keyed_tiles {
   __device__ scanned_tile scan_threads(const tile& at, int stage) const {
     const int count = at.count - place();
     const mask tails = mark_tails(at, stage, count);
-    const unsigned is_closed = count > 0 ? tails >> (lesser(count, Items) - 1) : 0;
-    const total own{2 * count_bits(tails) + 1 - is_closed, last_run(at, stage, tails << 1, count)};
+    const unsigned is_closed = count > 0 ? tails >> (min_of(count, Items) - 1) : 0;
+    const total local{2 * count_bits(tails) + 1 - is_closed, last_run(at, stage, tails << 1, count)};
     const auto all =
-        archpolicy::block_scan(Arch{}, shared_.scan, own, job_.append().combine, ceil_div(at.count, Items));
+        archpolicy::block_scan(Arch{}, shared_.scan, local, job_.append().combine, ceil_div(at.count, Items));
     return {{tails, at.count > 0 ? static_cast<int>(all.total.tails()) : 0, all.exclusive}, all.total};
   }
 
-  __device__ void finish(const tile& at, running<typename Job::prefix> before, const thread_state& own,
+  __device__ void finish(const tile& at, optional_total<typename Job::prefix> before, const thread_state& local,
                          int stage) const {
     const auto earlier_runs = static_cast<std::int64_t>(before.value.tails());
     const bool has_items = place() < at.count;
-    if (threadIdx.x > 0 && has_items) job_.append()(before, own.before);
+    if (threadIdx.x > 0 && has_items) job_.append()(before, local.before);
     const bool is_head = before.value.is_closed();
     partial sum = before.value.value;
-    const mask heads = own.tails << 1 | (is_head ? 1 : 0);
+    const mask heads = local.tails << 1 | (is_head ? 1 : 0);
     if constexpr (decltype(Job::to)::is_scan) {
       if (has_items && !is_head) job_.scan.add(sum, before.value.value, true);
       write_scan(at, sum, heads, stage);
     } else {
       auto to = job_.to;
-      if (threadIdx.x == 0 && at.first + at.count == job_.length) *to.count = earlier_runs + own.tile_tails;
-      if (own.tile_tails > 0) write_runs(at, earlier_runs, sum, heads, own, stage);
+      if (threadIdx.x == 0 && at.first + at.count == job_.length) *to.count = earlier_runs + local.tile_tails;
+      if (local.tile_tails > 0) write_runs(at, earlier_runs, sum, heads, local, stage);
     }
   }
 
  private:
   __device__ mask mark_tails(const tile& at, int stage, int count) const {
-    const auto keys = own_keys(at, stage);
-    const auto* const staged = keys_.own_in_stage(at, stage);
+    const auto keys = local_keys(at, stage);
+    const auto* const staged = keys_.local_in_stage(at, stage);
     auto equal = job_.equal;
     const auto differs = [&](auto a, auto b) { return !equal(a, b); };
     const auto in_stage = [&](int i) { return differs(staged[i], staged[i + 1]); };
@@ -156,7 +157,7 @@ class keyed_tiles {
     if constexpr (std::is_same_v<decltype(Job::values), ones>) {
       return detail::convert<partial>(Items - 31 + __clz(static_cast<int>((heads | 1) & ((1u << Items) - 1))));
     } else {
-      return job_.scan.without_init().total(own_values(at, stage), heads, job_.scan.is_sum ? Items : count);
+      return job_.scan.without_init().total(local_values(at, stage), heads, job_.scan.is_sum ? Items : count);
     }
   }
 
@@ -166,7 +167,7 @@ class keyed_tiles {
     int offset = 0;
     if constexpr (writes_pointer) offset = detail::past_vector(job_.to.values + at.first);
     result* const all = results(offset);
-    const auto values = own_values(at, stage);
+    const auto values = local_values(at, stage);
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
       if (!job_.scan.is_sum && i >= at.count - place()) continue;
@@ -182,18 +183,18 @@ class keyed_tiles {
   }
 
   __device__ void write_runs(const tile& at, std::int64_t earlier_runs, partial sum, mask heads,
-                             const thread_state& own, int stage) const {
-    const auto keys = own_keys(at, stage);
+                             const thread_state& local, int stage) const {
+    const auto keys = local_keys(at, stage);
     __syncthreads();
-    if (own.tails != 0) {
-      const auto values = own_values(at, stage);
-      const unsigned first = threadIdx.x == 0 ? 0 : own.before.tails();
+    if (local.tails != 0) {
+      const auto values = local_values(at, stage);
+      const unsigned first = threadIdx.x == 0 ? 0 : local.before.tails();
       auto* next_key = keys_.buffer(stage) + first;
       result* next_total = results(0) + first;
 #pragma unroll
       for (int i = 0; i < Items; ++i) {
         if (job_.scan.is_sum || i < at.count - place()) job_.scan.add(sum, values[i], (heads >> i & 1) != 0);
-        if ((own.tails >> i & 1) == 0) continue;
+        if ((local.tails >> i & 1) == 0) continue;
         *next_key++ = keys[i];
         *next_total++ = detail::convert<result>(sum);
       }
@@ -201,7 +202,7 @@ class keyed_tiles {
     __syncthreads();
     auto to = job_.to;
 #pragma unroll 1
-    for (int i = threadIdx.x; i < own.tile_tails; i += threads) {
+    for (int i = threadIdx.x; i < local.tile_tails; i += threads) {
       to.keys[earlier_runs + i] = keys_.buffer(stage)[i];
       to.values[earlier_runs + i] = results(0)[i];
     }
@@ -209,12 +210,12 @@ class keyed_tiles {
 
   __device__ static int place() { return static_cast<int>(threadIdx.x) * Items; }
 
-  __device__ typename key_input::items own_keys(const tile& at, int stage) const {
-    return detail::bits_as<typename key_input::items>(keys_.own(at, stage));
+  __device__ typename key_input::items local_keys(const tile& at, int stage) const {
+    return detail::bits_as<typename key_input::items>(keys_.local(at, stage));
   }
 
-  __device__ pack<partial, Items> own_values(const tile& at, int stage) const {
-    const auto items = detail::bits_as<typename value_input::items>(values_.own(at, stage));
+  __device__ pack<partial, Items> local_values(const tile& at, int stage) const {
+    const auto items = detail::bits_as<typename value_input::items>(values_.local(at, stage));
     pack<partial, Items> values{};
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
@@ -252,7 +253,7 @@ struct keyed {
   static constexpr int ring_threads = 192;
   // Each value takes a register or more, however narrow it is.
   static constexpr int item_step = 1;
-  static constexpr int most_items = lesser(thread_items<Keys, Values>::most_items, 31);
+  static constexpr int max_thread_items = min_of(thread_items<Keys, Values>::max_thread_items, 31);
   static constexpr const char* type_class =
       thread_items<Keys, Values>::all_pointers && is_number_sum<Result, Op> && sizeof(item_of<Keys>) == sizeof(Result)
           ? type_class_of<Result>()
@@ -263,7 +264,7 @@ struct keyed {
   To to;
   std::int64_t length;
   Equal equal;
-  restarting_for<Result, Op> scan;
+  segmented_scan_for<Result, Op> scan;
 
   template <class Arch>
   __device__ void prefetch(Arch arch, const item_range& at) const {

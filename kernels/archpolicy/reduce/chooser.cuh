@@ -58,17 +58,17 @@ struct chooser : reduce_family<In, Out, Op, Transform, Result> {
       const auto p = archpolicy::with_size_class<reduce_grid<In, Out, Op, Transform, Result>>(
           least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
       blocks =
-          greater<std::int64_t>(blocks, std::int64_t{p.waves} * gpu.sm_count * (gpu.max_threads_per_sm / p.threads));
+          max_of<std::int64_t>(blocks, std::int64_t{p.waves} * gpu.sm_count * (gpu.max_threads_per_sm / p.threads));
     }
     scratch_layout most;
-    most.add<unsigned>(lesser(blocks, items));
-    most.add<typename reducer::partial>(lesser(blocks, items));
+    most.add<unsigned>(min_of(blocks, items));
+    most.add<typename reducer::partial>(min_of(blocks, items));
     return most.bytes();
   }
 
   static constexpr path_set suits(const policy& p, const device& gpu, target, const batch& shape) {
     const std::int64_t bytes = shape.length * std::int64_t{sizeof(item_of<In>)};
-    return suiting(bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu));
+    return path_mask(bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu));
   }
 };
 

@@ -44,12 +44,12 @@ struct extreme_reducer {
   maximum combine;
 
   template <int Vectors, class Arch>
-  __device__ partial total(Arch arch, In row, std::int64_t length, share own) const {
+  __device__ partial total(Arch arch, In row, std::int64_t length, share local) const {
     word best = 0;
     std::int64_t best_at = -1;
     partial unaligned{};
     sweep<In>::template visit<Vectors>(
-        row, length, own,
+        row, length, local,
         [&](const pack<item, size>& items, std::int64_t first) {
           const word key = key_of(best_in(items));
           if (key > best || best_at < 0) {
@@ -60,7 +60,8 @@ struct extreme_reducer {
         [&](const item& one, std::int64_t index) {
           unaligned = combine(unaligned, partial_of(key_of(detail::bits_as<bits>(one)), index));
         });
-    return archpolicy::warp_reduce(arch, combine(partial_of(best, best_at), unaligned), combine, warp_size, own.width);
+    return archpolicy::warp_reduce(arch, combine(partial_of(best, best_at), unaligned), combine, warp_size,
+                                   local.width);
   }
 
   __device__ void finish(const batch& shape, std::int64_t row, const partial& best) const {

@@ -84,8 +84,8 @@ struct reduce_family : path_family {
   static constexpr const char* type_class = class_of<reducer, Result>.only_if(is_tuned_call<In, Result*, Result>);
 
   // This gives a policy's `min_blocks`. Without one, ptxas saves registers by keeping fewer loads in flight.
-  __host__ __device__ static constexpr int resident_blocks(target t, int threads, int least_registers = 0) {
-    return blocks_per_sm(t.limits(), threads, 0, greater(int{reducer::registers}, least_registers));
+  __host__ __device__ static constexpr int resident_blocks(target t, int threads, int min_registers = 0) {
+    return blocks_per_sm(t.limits(), threads, 0, max_of(int{reducer::registers}, min_registers));
   }
 
   // The total of block `part` of a row's blocks, in thread 0. A block past the row's shares has none.

@@ -65,13 +65,13 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
     const auto steps = ceil_div<std::int64_t>(shape.length, p.threads * reducer::lane_items(p.vectors));
 
     // A block of a later wave must have enough steps to pay for its start and its end.
-    constexpr int least_steps_of_a_wave = 8;
+    constexpr int min_steps_of_a_wave = 8;
     const std::int64_t resident = at.resident_blocks();
-    const auto waves = clamp<std::int64_t>(shape.rows * steps / (least_steps_of_a_wave * resident), 1, p.waves);
-    const int most_totals = (p.second_launch ? join::own_threads : p.threads) * join::fan_in;
-    const auto room = clamp<std::int64_t>(waves * resident / greater<std::int64_t>(shape.rows, 1), 1, most_totals);
+    const auto waves = clamp<std::int64_t>(shape.rows * steps / (min_steps_of_a_wave * resident), 1, p.waves);
+    const int max_totals = (p.second_launch ? join::local_threads : p.threads) * join::fan_in;
+    const auto room = clamp<std::int64_t>(waves * resident / max_of<std::int64_t>(shape.rows, 1), 1, max_totals);
     // A block gets half a step while that leaves at most two blocks an SM. More cost more to start than they gain.
-    const auto spread = greater<std::int64_t>(steps, clamp_count(2 * steps, 2 * at.sm_count));
+    const auto spread = max_of<std::int64_t>(steps, clamp_count(2 * steps, 2 * at.sm_count));
     const int most = steps <= p.max_steps ? 1 : clamp_count(spread, static_cast<int>(room));
 
     schedule s{};
@@ -83,27 +83,28 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
     return s;
   }
 
-  template <class Call>
+  template <class Context>
   static void load_helpers() {
     detail::load_kernel<join_totals<reducer>>();
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule& s, const batch& shape, const reducer& job, const Call& how) {
-    unsigned char* const memory = how.memory.data();
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule& s, const batch& shape, const reducer& job,
+                       const Context& ctx) {
+    unsigned char* const memory = ctx.memory.data();
     partial* const totals = s.totals.in(memory);
     grid all(shape.rows);
     all.y = s.blocks;
     if (s.done.bytes > 0) {
-      if (status cleared = clear_by_memset(memory, s.done.end(), how.stream); !cleared.ok()) return cleared;
+      if (status cleared = clear_by_memset(memory, s.done.end(), ctx.stream); !cleared.ok()) return cleared;
     }
     if (totals == nullptr || !plan.policy().second_launch) {
-      return plan.launch(all, how.stream, job, shape, s.parts, totals, s.done.in(memory));
+      return plan.launch(all, ctx.stream, job, shape, s.parts, totals, s.done.in(memory));
     }
     const auto second = archpolicy::prepare<join_totals<reducer>>();
     if (!second) return second.status();
-    const status first = plan.launch(all, how.stream, job, shape, s.parts, totals, nullptr);
-    const status joined = first.ok() ? second.launch(shape.rows, how.stream, job, shape, totals, s.blocks) : first;
+    const status first = plan.launch(all, ctx.stream, job, shape, s.parts, totals, nullptr);
+    const status joined = first.ok() ? second.launch(shape.rows, ctx.stream, job, shape, totals, s.blocks) : first;
     return joined.ok() ? first : joined;
   }
 };

@@ -12,7 +12,7 @@ template <class Reducer>
 struct join_totals {
   using partial = typename Reducer::partial;
   static constexpr int fan_in = sizeof(partial) <= 16 ? 4 : 2;  // The most totals that a thread joins.
-  static constexpr int own_threads = 256;
+  static constexpr int local_threads = 256;
 
   struct policy {
     int threads;
@@ -20,15 +20,15 @@ struct join_totals {
   };
   static constexpr const char* name = "reduce_join";
 
-  __host__ __device__ static constexpr policy select(target) { return {own_threads, true}; }
+  __host__ __device__ static constexpr policy select(target) { return {local_threads, true}; }
 
   // This is a launch of its own, or the end of another family's `run`.
   template <class Arch>
   __device__ static void run(Arch arch, Reducer job, batch shape, const partial* totals, int count) {
     __shared__ block_storage<partial, Arch::policy.threads> storage;
     const int first = static_cast<int>(threadIdx.x) * fan_in;
-    const partial own = detail::tree_of<fan_in>(totals + blockIdx.x * count + first, count - first, job.combine);
-    const partial total = archpolicy::block_reduce(arch, storage, own, job.combine, ceil_div(count, fan_in));
+    const partial local = detail::tree_of<fan_in>(totals + blockIdx.x * count + first, count - first, job.combine);
+    const partial total = archpolicy::block_reduce(arch, storage, local, job.combine, ceil_div(count, fan_in));
     if (threadIdx.x == 0) job.finish(shape, blockIdx.x, total);
   }
 };

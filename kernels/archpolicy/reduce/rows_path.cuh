@@ -29,11 +29,11 @@ struct reduce_rows : reduce_family<In, Out, Op, Transform, Result> {
   __device__ static void run(Arch arch, reducer job, batch shape, int width) {
     constexpr policy p = Arch::policy;
     const std::int64_t row = (std::int64_t{blockIdx.x} * p.threads + threadIdx.x) >> (__ffs(width) - 1);
-    const share own{{1, shape.length, width}, 0, width};
+    const share local{{1, shape.length, width}, 0, width};
     // Lanes past the last row repeat it, because the whole warp must shuffle.
     const std::int64_t read = row < shape.rows ? row : shape.rows - 1;
-    const auto total = job.template total<p.vectors>(arch, job.in + read * shape.stride, shape.length, own);
-    if (row < shape.rows && own.lane() == 0) job.finish(shape, row, total);
+    const auto total = job.template total<p.vectors>(arch, job.in + read * shape.stride, shape.length, local);
+    if (row < shape.rows && local.lane() == 0) job.finish(shape, row, total);
   }
 
   struct schedule : basic_schedule {
@@ -47,9 +47,10 @@ struct reduce_rows : reduce_family<In, Out, Op, Transform, Result> {
     return {{}, shape.rows == 1 ? warp_size : static_cast<int>(ceil_power_of_two(clamp_count(lanes, warp_size)))};
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule& s, const batch& shape, const reducer& job, const Call& how) {
-    return plan.launch(ceil_div<std::int64_t>(shape.rows * s.width, plan.policy().threads), how.stream, job, shape,
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule& s, const batch& shape, const reducer& job,
+                       const Context& ctx) {
+    return plan.launch(ceil_div<std::int64_t>(shape.rows * s.width, plan.policy().threads), ctx.stream, job, shape,
                        s.width);
   }
 };

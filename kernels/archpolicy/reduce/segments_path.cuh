@@ -12,7 +12,7 @@ template <class In, class Out, class Segments, class Op, class Transform, class 
 struct segment_reducer {
   using partial = accumulator_of<Result, Op>;
   static constexpr bool is_scan = false;
-  static constexpr bool pads =
+  static constexpr bool pads_with_identity =
       is_number_sum<Result, Op> && has_order_key<item_of<In>> && std::is_same_v<Transform, unchanged>;
   static constexpr bool commutes = Commutes || is_number_sum<Result, Op>;
   static constexpr const char* type_class =
@@ -23,7 +23,7 @@ struct segment_reducer {
   In in;
   Out out;
   Segments shape;
-  restarting_for<Result, Op> scan;
+  segmented_scan_for<Result, Op> scan;
   Transform transform;
   partial init;
 
@@ -31,7 +31,7 @@ struct segment_reducer {
     return detail::to_accumulator<Result, Op>(Transform(transform)(item));
   }
 
-  __device__ void finish(std::int64_t segment, const running<partial>& total) const {
+  __device__ void finish(std::int64_t segment, const optional_total<partial>& total) const {
     partial all = init;
     if (total.exists) scan.add(all, total.value, false);
     Out results = out;
@@ -71,7 +71,7 @@ struct segment_extreme {
     }
   };
   static constexpr bool is_scan = false;
-  static constexpr bool pads = false;
+  static constexpr bool pads_with_identity = false;
   static constexpr bool commutes = true;
   static constexpr const char* type_class = nullptr;
 
@@ -79,13 +79,13 @@ struct segment_extreme {
   Sink sink;
   Segments shape;
   item worst;
-  restarting<partial, better, false> scan{};
+  segmented_scan<partial, better, false> scan{};
 
   __device__ partial term(const item& value, std::int64_t index) const {
     return {Order::key_of(value), static_cast<wrapping>(index)};
   }
 
-  __device__ void finish(std::int64_t segment, const running<partial>& best) const {
+  __device__ void finish(std::int64_t segment, const optional_total<partial>& best) const {
     if (!best.exists) return Sink(sink)(segment, worst, -1);
     auto begins = shape.begins;
     const auto begin = static_cast<std::int64_t>(begins[segment]);
@@ -118,7 +118,12 @@ static status fold(const char* algorithm, scratch&& memory, In in, Out given_out
     return valid;
   }
   const segment_reducer<input_of<In>, unwrapped<Out>, std::decay_t<decltype(shape)>, Op, Transform, result> job{
-      detail::unwrap(in), out, shape, detail::restart<result>(op), transform, detail::to_accumulator<result, Op>(init)};
+      detail::unwrap(in),
+      out,
+      shape,
+      detail::make_segmented_scan<result>(op),
+      transform,
+      detail::to_accumulator<result, Op>(init)};
   return reduce::enqueue_segments(algorithm, memory, job, stream);
 }
 

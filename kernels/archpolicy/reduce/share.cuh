@@ -48,9 +48,9 @@ struct sweep {
 
   // In a long row a warp's packs are adjacent, which memory serves best. A short one is dealt out a pack a lane, so
   // that all the warps get some. Warps past the last share find no items.
-  static partition divide(std::int64_t length, int most_shares, int vectors) {
+  static partition divide(std::int64_t length, int max_shares, int vectors) {
     constexpr int warp_items = warp_size * pack_size;
-    const int shares = greater(clamp_count(ceil_div<std::int64_t>(length, warp_items), most_shares), 1);
+    const int shares = max_of(clamp_count(ceil_div<std::int64_t>(length, warp_items), max_shares), 1);
     const bool is_long = length >= std::int64_t{2} * shares * warp_items * loads(vectors);
     return {shares, 0, is_long ? warp_size : shares * warp_size, is_long ? loads(vectors) * warp_size : warp_size};
   }
@@ -59,16 +59,17 @@ struct sweep {
   // `on_item(item, index)` for its part of the row's unaligned head and tail. Returns how many of the share's lanes
   // have items, which are its first.
   template <int Vectors, class OnPack, class OnItem>
-  __device__ static int visit(In row, std::int64_t length, share own, OnPack on_pack, [[maybe_unused]] OnItem on_item) {
+  __device__ static int visit(In row, std::int64_t length, share local, OnPack on_pack,
+                              [[maybe_unused]] OnItem on_item) {
     constexpr int in_flight = loads(Vectors);
-    const int own_lane = own.index * own.width + own.lane();
-    const int lanes = own.of.shares * own.width;
+    const int local_lane = local.index * local.width + local.lane();
+    const int lanes = local.of.shares * local.width;
     const auto split = split_of(row, length);
     const int unaligned = split.unaligned();
 
-    const int step = own.of.step * pack_size;
+    const int step = local.of.step * pack_size;
     const int round = lanes * (in_flight * pack_size);
-    const int first = (own.index * own.of.pitch + own.lane()) * pack_size;
+    const int first = (local.index * local.of.pitch + local.lane()) * pack_size;
     std::int64_t at = split.head + first;
     const auto take = [&](auto count, auto has_pack, auto meanwhile) {
       const In from = row + at;
@@ -85,7 +86,7 @@ struct sweep {
     };
     // Unless a whole round is left for every lane, the warp would split, and wait for memory twice.
     constexpr std::integral_constant<int, in_flight> whole;
-    std::int64_t left = own.index < own.of.shares ? split.body : 0;
+    std::int64_t left = local.index < local.of.shares ? split.body : 0;
 #pragma unroll 1
     for (; left >= round + (unaligned > 0 ? 1 : 0); at += round, left -= round)
       take(
@@ -93,33 +94,34 @@ struct sweep {
 
     // An unaligned item is loaded with the last round, so that an odd length costs no trip to memory of its own.
     [[maybe_unused]] item single{};
-    int own_left = static_cast<int>(left) - first;
-    const auto is_left = [&](int i) { return i * step < own_left; };
+    int local_left = static_cast<int>(left) - first;
+    const auto is_left = [&](int i) { return i * step < local_left; };
     // With more loads than it has predicates, the compiler waits for some before it starts the rest.
-    constexpr int most_guarded = 8;
-    if constexpr (pack_size > 1 || in_flight % most_guarded != 0) {
+    constexpr int max_guarded = 8;
+    if constexpr (pack_size > 1 || in_flight % max_guarded != 0) {
       take(whole, is_left, [&] {
         if constexpr (pack_size > 1) {
-          if (own_lane < unaligned) single = row[split.index_of_unaligned(own_lane)];
+          if (local_lane < unaligned) single = row[split.index_of_unaligned(local_lane)];
         }
       });
     } else {
 #pragma unroll 1
-      for (int done = 0; done < in_flight && own_left > 0; done += most_guarded) {
-        take(std::integral_constant<int, most_guarded>{}, is_left, [] {});
-        at += most_guarded * step;
-        own_left -= most_guarded * step;
+      for (int done = 0; done < in_flight && local_left > 0; done += max_guarded) {
+        take(std::integral_constant<int, max_guarded>{}, is_left, [] {});
+        at += max_guarded * step;
+        local_left -= max_guarded * step;
       }
     }
 
     if constexpr (pack_size > 1) {
 #pragma unroll 1
-      for (int nth = own_lane; nth < unaligned; nth += lanes) {
-        if (nth != own_lane) single = row[split.index_of_unaligned(nth)];
+      for (int nth = local_lane; nth < unaligned; nth += lanes) {
+        if (nth != local_lane) single = row[split.index_of_unaligned(nth)];
         on_item(single, split.index_of_unaligned(nth));
       }
     }
-    return clamp_count(greater<std::int64_t>(split.body / pack_size, unaligned) - own.index * own.width, own.width);
+    return clamp_count(max_of<std::int64_t>(split.body / pack_size, unaligned) - local.index * local.width,
+                       local.width);
   }
 
  private:

@@ -22,15 +22,15 @@ struct sum_reducer {
   partial init;
 
   template <int Vectors, class Arch>
-  __device__ partial total(Arch arch, In row, std::int64_t length, share own) const {
+  __device__ partial total(Arch arch, In row, std::int64_t length, share local) const {
     partial sum = 0;
     sweep<In>::template visit<Vectors>(
-        row, length, own,
+        row, length, local,
         [&](const auto& items, std::int64_t) { sum += detail::pack_total<Result>(arch, items, combine, transform); },
         [&](const auto& item, std::int64_t) {
           sum += detail::to_accumulator<Result, plus>(Transform(transform)(item));
         });
-    return archpolicy::warp_reduce(arch, sum, combine, warp_size, own.width);
+    return archpolicy::warp_reduce(arch, sum, combine, warp_size, local.width);
   }
 
   __device__ void finish(const batch& shape, std::int64_t row, partial sum) const {

@@ -28,19 +28,19 @@ struct tree_reducer {
     return items;
   }
 
-  static partition divide(std::int64_t length, int most_shares, int vectors) {
+  static partition divide(std::int64_t length, int max_shares, int vectors) {
     const std::int64_t step = warp_size * lane_items(vectors);
-    const std::int64_t span = step * ceil_power_of_two(ceil_div(length, step * most_shares));
+    const std::int64_t span = step * ceil_power_of_two(ceil_div(length, step * max_shares));
     return {static_cast<int>(ceil_div(length, span)), span};
   }
 
   template <int Vectors, class Arch>
-  __device__ partial total(Arch arch, In row, std::int64_t length, share own) const {
+  __device__ partial total(Arch arch, In row, std::int64_t length, share local) const {
     constexpr int size = lane_items(Vectors);
-    const int lane = own.lane();
-    const int step = own.width * size;
-    const std::int64_t begin = own.index * own.of.span;
-    const std::int64_t end = begin + own.of.span < length ? begin + own.of.span : length;
+    const int lane = local.lane();
+    const int step = local.width * size;
+    const std::int64_t begin = local.index * local.of.span;
+    const std::int64_t end = begin + local.of.span < length ? begin + local.of.span : length;
     Op op = combine;
 
     // A binary counter of steps. While bit b of `steps` is set, lane b holds a finished subtree of 2^b steps.
@@ -50,7 +50,7 @@ struct tree_reducer {
 #pragma unroll 1
     for (std::int64_t at = begin; at < end; at += step, ++steps) {
       value = lane_total<size>(row, at + lane * size, length, op);
-      value = archpolicy::warp_reduce(arch, value, op, ceil_div(clamp_count(end - at, step), size), own.width);
+      value = archpolicy::warp_reduce(arch, value, op, ceil_div(clamp_count(end - at, step), size), local.width);
       // After the last step, nothing is left to wait for: all the subtrees are joined, the smallest first.
       const bool is_last = at + step >= end;
       const unsigned carries = is_last ? steps : steps & ~(steps + 1);

@@ -1,7 +1,7 @@
 // A commutative operator, which may take the items in any order. So it reads as a sum does, with no tree to keep.
 #pragma once
 
-#include <archpolicy/common/device/running_total.cuh>
+#include <archpolicy/common/device/optional_total.cuh>
 #include <archpolicy/reduce/pack_best.cuh>
 #include <archpolicy/reduce/share.cuh>
 
@@ -19,27 +19,27 @@ struct unordered_reducer {
   Out out;
   Op combine;
   Transform transform;
-  running<Result> init;  // Without one, there must be items.
+  optional_total<Result> init;  // Without one, there must be items.
 
   // The operator has no identity, so each share must get a whole pack, however the row is aligned.
-  static partition divide(std::int64_t length, int most_shares, int vectors) {
-    const std::int64_t least_packs = (length - (size - 1)) / size;
-    return sweep<In>::divide(
-        length, greater(clamp_count(ceil_div<std::int64_t>(least_packs, warp_size), most_shares), 1), vectors);
+  static partition divide(std::int64_t length, int max_shares, int vectors) {
+    const std::int64_t min_packs = (length - (size - 1)) / size;
+    return sweep<In>::divide(length, max_of(clamp_count(ceil_div<std::int64_t>(min_packs, warp_size), max_shares), 1),
+                             vectors);
   }
 
   template <int Vectors, class Arch>
-  __device__ partial total(Arch arch, In row, std::int64_t length, share own) const {
+  __device__ partial total(Arch arch, In row, std::int64_t length, share local) const {
     const appender<Op> append{combine};
-    running<Result> all{};
+    optional_total<Result> all{};
     const int busy = sweep<In>::template visit<Vectors>(
-        row, length, own, [&](const auto& items, std::int64_t first) { append(all, total_of(items, first)); },
+        row, length, local, [&](const auto& items, std::int64_t first) { append(all, total_of(items, first)); },
         [&](const auto& item, std::int64_t index) { append(all, term(item, index)); });
-    return archpolicy::warp_reduce(arch, all.value, combine, busy, own.width);
+    return archpolicy::warp_reduce(arch, all.value, combine, busy, local.width);
   }
 
   __device__ void finish(const batch& shape, std::int64_t row, const partial& total) const {
-    running<Result> all = init;
+    optional_total<Result> all = init;
     if (shape.length > 0) appender<Op>{combine}(all, total);
     Out results = out;
     results[row] = all.value;

@@ -54,19 +54,19 @@ struct chooser : scan_family<In, Out, Op, Result> {
   // The scratch that serves one row of up to `length` items on any path. A tile has at least a warp's packs.
   static std::size_t scratch_up_to(target code, std::int64_t length) {
     using partial = typename scanner::partial;
-    const std::int64_t packs = scanner::most_packs(length);
+    const std::int64_t packs = scanner::max_packs(length);
     std::int64_t ring_tiles = 0;
     for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
       const auto p = archpolicy::with_size_class<ring>(
           least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
-      ring_tiles = greater(ring_tiles, ceil_div<std::int64_t>(packs, p.threads * ring::packs_of(p)));
+      ring_tiles = max_of(ring_tiles, ceil_div<std::int64_t>(packs, p.threads * ring::packs_of(p)));
     }
     scratch_layout in_ring;
     in_ring.add<unsigned>(1);
     in_ring.add<tile_status<partial>>(ring_tiles);
     scratch_layout in_tiles;
     in_tiles.add<partial>(clamp_count(ceil_div<std::int64_t>(packs, warp_size), max_threads_per_block * tiles::fan_in));
-    return greater(in_ring.bytes(), in_tiles.bytes());
+    return max_of(in_ring.bytes(), in_tiles.bytes());
   }
 
   // One block beats the other paths on any row that it can hold.
@@ -75,12 +75,12 @@ struct chooser : scan_family<In, Out, Op, Result> {
     const std::int64_t bytes = shape.length * scanner::widest;
     const auto tile = archpolicy::with_size_class<Tiles>(
         shape.items(), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
-    const bool is_one_tile = scanner::most_packs(shape) <= tile.threads * register_packs<scanner>(tile.vectors);
+    const bool is_one_tile = scanner::max_packs(shape) <= tile.threads * register_packs<scanner>(tile.vectors);
     const bool stays_in_l2 = bytes * shape.rows <= std::int64_t{gpu.l2_bytes} * p.two_launch_l2_percent / 100;
-    return suiting(bytes <= p.lane_bytes && bytes % vector_bytes != 0 &&
-                       shape.rows >= std::int64_t{p.lane_rows_per_sm} * gpu.sm_count,
-                   bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu),
-                   is_one_tile || stays_in_l2);
+    return path_mask(bytes <= p.lane_bytes && bytes % vector_bytes != 0 &&
+                         shape.rows >= std::int64_t{p.lane_rows_per_sm} * gpu.sm_count,
+                     bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu),
+                     is_one_tile || stays_in_l2);
   }
 };
 

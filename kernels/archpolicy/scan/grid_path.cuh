@@ -46,7 +46,7 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
     constexpr int stages = std::is_pointer_v<In> && !is_large ? 4 : 3;
     const limits sm = t.limits();
     const int room =
-        lesser(sm.smem_per_sm / 2 - sm.reserved_smem_per_block, target{t.sm}.portable_limits().smem_per_block_optin);
+        min_of(sm.smem_per_sm / 2 - sm.reserved_smem_per_block, target{t.sm}.portable_limits().smem_per_block_optin);
     const auto fitting = [room](int threads, int beside = 0) {
       return ((room - beside) / stages - sizes::slack) / (threads * vector_bytes);
     };
@@ -90,7 +90,7 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
 
   static schedule schedule_for(const resources<policy>& at, const batch& shape) {
     const policy& p = at.policy;
-    const std::int64_t tiles = shape.rows * ceil_div<std::int64_t>(scanner::most_packs(shape), p.threads * packs_of(p));
+    const std::int64_t tiles = shape.rows * ceil_div<std::int64_t>(scanner::max_packs(shape), p.threads * packs_of(p));
     if (tiles > 0x7fffffff) return refuse<schedule>("the input needs over 2^31 - 1 tiles");
     schedule s{};
     s.shared_bytes = tile_sizes<scanner>::shared_bytes(p.threads, packs_of(p), p.stages);
@@ -101,21 +101,22 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
     return s;
   }
 
-  template <class Call>
+  template <class Context>
   static void load_helpers() {
-    detail::load_clearing<Call>();
+    detail::load_clearing<Context>();
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule& s, const batch& shape, const scanner& job, const Call& how) {
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule& s, const batch& shape, const scanner& job,
+                       const Context& ctx) {
     const policy& p = plan.policy();
-    unsigned char* const memory = how.memory.data();
+    unsigned char* const memory = ctx.memory.data();
     const bool overlaps = p.dependent_launch && plan.target().has(feature::griddepcontrol);
-    if (status cleared = detail::clear_quickly(memory, s.scratch.bytes(), overlaps, how); !cleared.ok()) return cleared;
+    if (status cleared = detail::clear_quickly(memory, s.scratch.bytes(), overlaps, ctx); !cleared.ok()) return cleared;
     const auto row_tiles = ceil_div<std::int64_t>(job.packs(shape), p.threads * packs_of(p));
     // A block too many finds no ticket left, and ends.
     return plan.launch(grid(clamp_count(shape.rows * row_tiles, s.resident_blocks)).with_shared_bytes(s.shared_bytes),
-                       how.stream, job, shape, static_cast<unsigned>(row_tiles),
+                       ctx.stream, job, shape, static_cast<unsigned>(row_tiles),
                        {s.tickets_taken.in(memory), s.statuses.in(memory)});
   }
 };

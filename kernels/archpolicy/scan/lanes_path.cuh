@@ -49,7 +49,7 @@ struct scan_lanes : scan_family<In, Out, Op, Result> {
 
 #pragma unroll 1
     for (int start = static_cast<int>(threadIdx.x) * length; start < count; start += p.threads * length) {
-      running<partial> sum = job.init;
+      optional_total<partial> sum = job.init;
 #pragma unroll 1
       for (int at = start; at < start + length; ++at) {
         const partial before = sum.value;
@@ -70,13 +70,14 @@ struct scan_lanes : scan_family<In, Out, Op, Result> {
     if (shape.length > tile_items(at.policy) / warp_size)
       return refuse<schedule>("a tile would not hold a warp's rows");
     // With a multiple of a warp's rows, every tile starts at the same place in a vector.
-    return {{}, tile_items(at.policy) / greater(static_cast<int>(shape.length), 1) / warp_size * warp_size};
+    return {{}, tile_items(at.policy) / max_of(static_cast<int>(shape.length), 1) / warp_size * warp_size};
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule& s, const batch& shape, const scanner& job, const Call& how) {
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule& s, const batch& shape, const scanner& job,
+                       const Context& ctx) {
     const std::int64_t tiles = shape.length > 0 ? ceil_div<std::int64_t>(shape.rows, s.tile_rows) : 0;
-    return plan.launch(tiles, how.stream, job, shape, s.tile_rows);
+    return plan.launch(tiles, ctx.stream, job, shape, s.tile_rows);
   }
 };
 

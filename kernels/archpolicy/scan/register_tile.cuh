@@ -22,7 +22,7 @@ class register_tile {
   using partial = typename Scanner::partial;
   using items = typename Scanner::items;
   static constexpr int threads = Arch::policy.threads;
-  static constexpr int most_packs = register_packs<Scanner>(Arch::policy.vectors);
+  static constexpr int max_packs = register_packs<Scanner>(Arch::policy.vectors);
   static constexpr int size = Scanner::pack_size;
   static constexpr int run_size = warp_size * size;
 
@@ -33,16 +33,16 @@ class register_tile {
   __device__ register_tile(const Scanner& job, const batch& shape, unsigned row, unsigned index, int packs)
       : job_(job) {
     const int warp_places = packs * run_size;
-    const int lead = job.lead(row * shape.stride);
-    const std::int64_t tile_start = std::int64_t{index} * (storage::warps * warp_places) - lead;
+    const int unaligned_head = job.unaligned_head(row * shape.stride);
+    const std::int64_t tile_start = std::int64_t{index} * (storage::warps * warp_places) - unaligned_head;
     tile_end_ = clamp_count(shape.length - tile_start, storage::warps * warp_places);
     const int place = warp() * warp_places + lane() * size;
     first_ = row * shape.stride + tile_start + place;
-    begin_ = index == 0 ? lead - place : 0;
+    begin_ = index == 0 ? unaligned_head - place : 0;
     warp_end_ = clamp(tile_end_ - warp() * warp_places, 0, warp_places);
     busy_warps_ = Scanner::is_sum ? storage::warps : ceil_div<unsigned>(tile_end_, warp_places);
 #pragma unroll
-    for (int i = 0; i < most_packs; ++i) {
+    for (int i = 0; i < max_packs; ++i) {
       held_[i] = {};
       if (end(i) > 0) held_[i] = job.load(first_ + i * run_size, begin(i), end(i));
     }
@@ -53,20 +53,20 @@ class register_tile {
 
   // Returns the tile's total, which means nothing if it is empty. It includes a `__syncthreads`.
   __device__ partial reduce_tile(storage& shared) {
-    running<partial> own_warp = Scanner::nothing();
+    optional_total<partial> local_warp = Scanner::nothing();
 #pragma unroll
-    for (int i = 0; i < most_packs; ++i) {
+    for (int i = 0; i < max_packs; ++i) {
       // A sum needs no branch, so its shuffles overlap.
       const int busy = Scanner::is_sum ? warp_size : ceil_div(warp_end_ - i * run_size, size);
       if (busy <= 0) continue;
-      running<partial> own = Scanner::nothing();
-      job_.add(Arch{}, own, detail::bits_as<items>(held_[i]), begin(i), end(i));
-      const scanned<partial> run = archpolicy::warp_scan(Arch{}, own.value, job_.append.combine, busy);
-      before_[i] = own_warp;
+      optional_total<partial> local = Scanner::nothing();
+      job_.add(Arch{}, local, detail::bits_as<items>(held_[i]), begin(i), end(i));
+      const scanned<partial> run = archpolicy::warp_scan(Arch{}, local.value, job_.append.combine, busy);
+      before_[i] = local_warp;
       if (lane() > 0 && lane() < busy) job_.append(before_[i], run.exclusive);
-      job_.append(own_warp, run.total);
+      job_.append(local_warp, run.total);
     }
-    if (lane() == 0) shared[warp()] = own_warp.value;
+    if (lane() == 0) shared[warp()] = local_warp.value;
     __syncthreads();
 
     constexpr int width = ceil_power_of_two(storage::warps);
@@ -78,12 +78,12 @@ class register_tile {
   }
 
   // `prefix` is the total of all before the tile.
-  __device__ void finish(running<partial> prefix) const {
+  __device__ void finish(optional_total<partial> prefix) const {
     if (warp() > 0 && warp_end_ > 0) job_.append(prefix, earlier_warps_);
 #pragma unroll
-    for (int i = 0; i < most_packs; ++i) {
+    for (int i = 0; i < max_packs; ++i) {
       if (end(i) <= 0) continue;
-      running<partial> sum = prefix;
+      optional_total<partial> sum = prefix;
       if (before_[i].exists) job_.append(sum, before_[i].value);
       job_.store(first_ + i * run_size, job_.scan(Arch{}, sum, detail::bits_as<items>(held_[i]), begin(i), end(i)),
                  begin(i), end(i));
@@ -104,8 +104,8 @@ class register_tile {
   int tile_end_;
   int warp_end_;
   int busy_warps_;
-  packed<typename Scanner::item, size> held_[most_packs];
-  running<partial> before_[most_packs];  // The total of the warp's items before each pack.
+  packed<typename Scanner::item, size> held_[max_packs];
+  optional_total<partial> before_[max_packs];  // The total of the warp's items before each pack.
   partial earlier_warps_;
 };
 

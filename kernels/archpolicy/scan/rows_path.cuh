@@ -24,26 +24,26 @@ struct scan_rows : scan_family<In, Out, Op, Result> {
   __device__ static void run(Arch arch, scanner job, batch shape, int width, int steps) {
     const std::int64_t row = (std::int64_t{blockIdx.x} * Arch::policy.threads + threadIdx.x) >> (__ffs(width) - 1);
     const int lane = static_cast<int>(threadIdx.x) & (width - 1);
-    const int lead = job.lead(row * shape.stride);
+    const int unaligned_head = job.unaligned_head(row * shape.stride);
     // Lanes past the last row have no items, but the whole warp must shuffle.
-    const int places = row < shape.rows && shape.length > 0 ? lead + static_cast<int>(shape.length) : 0;
+    const int places = row < shape.rows && shape.length > 0 ? unaligned_head + static_cast<int>(shape.length) : 0;
 
-    running<partial> earlier = job.init;
+    optional_total<partial> earlier = job.init;
 #pragma unroll 1
     for (int step = 0; step < steps; ++step) {
       const int place = (step * width + lane) * size;
-      const std::int64_t first = row * shape.stride + place - lead;
-      const int begin = lead - place;
+      const std::int64_t first = row * shape.stride + place - unaligned_head;
+      const int begin = unaligned_head - place;
       const int end = places - place;
       const int busy = ceil_div(places, size) - step * width;
 
       const auto items = detail::bits_as<typename scanner::items>(job.load(first, begin, end));
-      running<partial> own = scanner::nothing();
-      if (end > 0) job.add(arch, own, items, begin, end);
-      const scanned<partial> group = archpolicy::warp_scan(arch, own.value, job.append.combine, busy, width);
+      optional_total<partial> local = scanner::nothing();
+      if (end > 0) job.add(arch, local, items, begin, end);
+      const scanned<partial> group = archpolicy::warp_scan(arch, local.value, job.append.combine, busy, width);
       if (end <= 0) continue;
 
-      running<partial> sum = earlier;
+      optional_total<partial> sum = earlier;
       if (lane > 0) job.append(sum, group.exclusive);
       job.store(first, job.scan(arch, sum, items, begin, end), begin, end);
       job.append(earlier, group.total);
@@ -56,12 +56,12 @@ struct scan_rows : scan_family<In, Out, Op, Result> {
     return shape.length > 1 << 30 ? refuse<schedule>("a warp counts a row's items in 32 bits") : schedule{};
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule&, const batch& shape, const scanner& job, const Call& how) {
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule&, const batch& shape, const scanner& job, const Context& ctx) {
     const int packs = static_cast<int>(job.packs(shape));
     const int width = static_cast<int>(ceil_power_of_two(clamp_count(packs, warp_size)));
     const std::int64_t lanes = shape.length > 0 ? shape.rows * width : 0;
-    return plan.launch(ceil_div<std::int64_t>(lanes, plan.policy().threads), how.stream, job, shape, width,
+    return plan.launch(ceil_div<std::int64_t>(lanes, plan.policy().threads), ctx.stream, job, shape, width,
                        ceil_div(packs, width));
   }
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <archpolicy/common/device/numbers.cuh>
-#include <archpolicy/common/device/running_total.cuh>
+#include <archpolicy/common/device/optional_total.cuh>
 #include <archpolicy/common/host/path.cuh>
 #include <archpolicy/common/host/sizing.cuh>
 #include <archpolicy/primitives/block.cuh>
@@ -35,7 +35,7 @@ struct scanner {
   // A sum of numbers does have an identity, so its totals always exist. It is -0, since +0 would turn -0 into +0.
   static constexpr bool is_sum = is_number_sum<Result, Op> && has_order_key<item>;
 
-  __host__ __device__ static running<partial> nothing() {
+  __host__ __device__ static optional_total<partial> nothing() {
     if constexpr (is_sum) {
       return {detail::to_accumulator<Result, Op>(-0.0f), true};
     } else {
@@ -46,11 +46,11 @@ struct scanner {
   In in;
   Out out;
   appender<Op, is_sum> append;
-  running<partial> init;
+  optional_total<partial> init;
   bool is_exclusive;
 
   // Packs lie at aligned addresses of the input, so a row's first pack has this many empty places before its items.
-  __host__ __device__ int lead([[maybe_unused]] std::int64_t row_start) const {
+  __host__ __device__ int unaligned_head([[maybe_unused]] std::int64_t row_start) const {
     if constexpr (std::is_pointer_v<In>) {
       return static_cast<int>((reinterpret_cast<std::uintptr_t>(in) / sizeof(item) + row_start) % pack_size);
     } else {
@@ -60,25 +60,25 @@ struct scanner {
 
   // Returns the packs of the row that has the most.
   std::int64_t packs(const batch& shape) const {
-    const bool leads_differ = std::is_pointer_v<In> && shape.rows > 1 && shape.stride % pack_size != 0;
-    return ceil_div<std::int64_t>(shape.length + (leads_differ ? pack_size - 1 : lead(0)), pack_size);
+    const bool heads_differ = std::is_pointer_v<In> && shape.rows > 1 && shape.stride % pack_size != 0;
+    return ceil_div<std::int64_t>(shape.length + (heads_differ ? pack_size - 1 : unaligned_head(0)), pack_size);
   }
 
   // Returns the same at the worst alignment. Path and scratch follow this one, since a query need not have the pointer.
-  static std::int64_t most_packs(const batch& shape) {
+  static std::int64_t max_packs(const batch& shape) {
     return ceil_div<std::int64_t>(shape.length + pack_size - 1, pack_size);
   }
 
   template <class Arch>
-  __device__ partial total(Arch arch, const items& own) const {
-    return detail::pack_total<Result>(arch, own, append.combine, unchanged{});
+  __device__ partial total(Arch arch, const items& local) const {
+    return detail::pack_total<Result>(arch, local, append.combine, unchanged{});
   }
 
   template <class Arch>
-  __device__ results scan_whole(Arch, partial& sum, const items& own) const {
+  __device__ results scan_whole(Arch, partial& sum, const items& local) const {
     results scanned;
     if constexpr (suits_dp4a<Arch, item, pack_size> && is_number_sum<Result, Op> && is_integer<Result>) {
-      const auto words = detail::bits_as<pack<std::uint32_t, pack_size / 4>>(own);
+      const auto words = detail::bits_as<pack<std::uint32_t, pack_size / 4>>(local);
       const std::uint32_t ones = is_exclusive ? 0x00010101 : 0x01010101;
 #pragma unroll
       for (int i = 0; i < pack_size; ++i) {
@@ -90,7 +90,7 @@ struct scanner {
 #pragma unroll
       for (int i = 0; i < pack_size; ++i) {
         const partial before = sum;
-        sum = op(sum, detail::to_accumulator<Result, Op>(own[i]));
+        sum = op(sum, detail::to_accumulator<Result, Op>(local[i]));
         scanned[i] = detail::convert<Result>(detail::either(is_exclusive, before, sum));
       }
     }
@@ -106,64 +106,64 @@ struct scanner {
         return detail::bits_as<packed<item, pack_size>>(detail::load_widest<pack_size>(in + first));
     }
     In from = in;
-    items own{};
+    items local{};
     if (!std::is_pointer_v<In> && end >= pack_size) {
       // Without a branch between them, the loads overlap.
 #pragma unroll
-      for (int i = 0; i < pack_size; ++i) own[i] = from[first + i];
-      return detail::bits_as<packed<item, pack_size>>(own);
+      for (int i = 0; i < pack_size; ++i) local[i] = from[first + i];
+      return detail::bits_as<packed<item, pack_size>>(local);
     }
 #pragma unroll
     for (int i = 0; i < pack_size; ++i) {
-      if (i >= begin && i < end) own[i] = from[first + i];
+      if (i >= begin && i < end) local[i] = from[first + i];
     }
-    return detail::bits_as<packed<item, pack_size>>(own);
+    return detail::bits_as<packed<item, pack_size>>(local);
   }
 
-  __device__ void store(std::int64_t first, const results& own, int begin, int end) const {
+  __device__ void store(std::int64_t first, const results& local, int begin, int end) const {
     if constexpr (writes_pointer) {
-      const bool is_aligned = pack_size == 1 || reinterpret_cast<std::uintptr_t>(out + first) % sizeof(own) == 0;
-      if (begin <= 0 && end >= pack_size && is_aligned) return detail::store_widest(out + first, own);
+      const bool is_aligned = pack_size == 1 || reinterpret_cast<std::uintptr_t>(out + first) % sizeof(local) == 0;
+      if (begin <= 0 && end >= pack_size && is_aligned) return detail::store_widest(out + first, local);
     } else if constexpr (writes_other_numbers) {
       if (begin <= 0 && end >= pack_size &&
-          reinterpret_cast<std::uintptr_t>(out + first) % lesser<int>(pack_size * sizeof(*out), vector_bytes) == 0) {
+          reinterpret_cast<std::uintptr_t>(out + first) % min_of<int>(pack_size * sizeof(*out), vector_bytes) == 0) {
         pack<std::remove_pointer_t<Out>, pack_size> converted;
 #pragma unroll
-        for (int i = 0; i < pack_size; ++i) converted[i] = own[i];
+        for (int i = 0; i < pack_size; ++i) converted[i] = local[i];
         return archpolicy::store_pack(out + first, converted);
       }
     }
     Out to = out;
 #pragma unroll
     for (int i = 0; i < pack_size; ++i) {
-      if (i >= begin && i < end) to[first + i] = own[i];
+      if (i >= begin && i < end) to[first + i] = local[i];
     }
   }
 
   template <class Arch>
-  __device__ void add(Arch arch, running<partial>& sum, const items& own, int begin, int end) const {
+  __device__ void add(Arch arch, optional_total<partial>& sum, const items& local, int begin, int end) const {
     if constexpr (is_sum) {
-      append(sum, total(arch, padded(own, begin, end)));
+      append(sum, total(arch, padded(local, begin, end)));
     } else {
 #pragma unroll
       for (int i = 0; i < pack_size; ++i) {
-        if (i >= begin && i < end) append(sum, detail::to_accumulator<Result, Op>(own[i]));
+        if (i >= begin && i < end) append(sum, detail::to_accumulator<Result, Op>(local[i]));
       }
     }
   }
 
   template <class Arch>
-  __device__ results scan([[maybe_unused]] Arch arch, running<partial>& sum, const items& own, int begin,
+  __device__ results scan([[maybe_unused]] Arch arch, optional_total<partial>& sum, const items& local, int begin,
                           int end) const {
     if constexpr (is_sum) {
-      return scan_whole(arch, sum.value, padded(own, begin, end));
+      return scan_whole(arch, sum.value, padded(local, begin, end));
     } else {
       results scanned{};
 #pragma unroll
       for (int i = 0; i < pack_size; ++i) {
         if (i < begin || i >= end) continue;
         const partial before = sum.value;
-        append(sum, detail::to_accumulator<Result, Op>(own[i]));
+        append(sum, detail::to_accumulator<Result, Op>(local[i]));
         scanned[i] = detail::convert<Result>(detail::either(is_exclusive, before, sum.value));
       }
       return scanned;
@@ -171,12 +171,12 @@ struct scanner {
   }
 
  private:
-  __device__ static items padded(const items& own, int begin, int end) {
-    auto words = detail::bits_as<packed<item, pack_size>>(own);
+  __device__ static items padded(const items& local, int begin, int end) {
+    auto words = detail::bits_as<packed<item, pack_size>>(local);
     if (begin > 0 || end < pack_size) {
       items kept;
 #pragma unroll
-      for (int i = 0; i < pack_size; ++i) kept[i] = i >= begin && i < end ? own[i] : detail::convert<item>(-0.0f);
+      for (int i = 0; i < pack_size; ++i) kept[i] = i >= begin && i < end ? local[i] : detail::convert<item>(-0.0f);
       words = detail::bits_as<packed<item, pack_size>>(kept);
     }
     return detail::bits_as<items>(words);

@@ -10,7 +10,7 @@ template <class In, class Out, class Segments, class Op, class Result>
 struct segment_scanner {
   using partial = accumulator_of<Result, Op>;
   static constexpr bool is_scan = true;
-  static constexpr bool pads = is_number_sum<Result, Op> && has_order_key<item_of<In>>;
+  static constexpr bool pads_with_identity = is_number_sum<Result, Op> && has_order_key<item_of<In>>;
   static constexpr bool commutes = is_number_sum<Result, Op>;
   static constexpr const char* type_class =
       is_tuned_call<In, Out, Result> && is_number_sum<Result, Op> ? type_class_of<Result>() : nullptr;
@@ -18,7 +18,7 @@ struct segment_scanner {
   In in;
   Out out;
   Segments shape;
-  restarting_for<Result, Op> scan;
+  segmented_scan_for<Result, Op> scan;
   bool is_exclusive;
 
   __device__ partial term(const item_of<In>& item, std::int64_t) const {
@@ -51,15 +51,16 @@ template <class In, class Out, class Begins, class Ends, class Op, class Init>
 static status from_init(const char* algorithm, scratch&& memory, In in, Out out, const segments<Begins, Ends>& shape,
                         Op op, const Init& init, bool is_exclusive, cudaStream_t stream) {
   using result = item_or<Out, Init>;
-  return scan::enqueue_segments<result>(algorithm, memory, in, out, shape, detail::restart<result>(op, init),
-                                        is_exclusive, stream);
+  return scan::enqueue_segments<result>(algorithm, memory, in, out, shape,
+                                        detail::make_segmented_scan<result>(op, init), is_exclusive, stream);
 }
 
 template <class In, class Out, class Begins, class Ends, class Op>
 static status inclusive(const char* algorithm, scratch&& memory, In in, Out out, const segments<Begins, Ends>& shape,
                         Op op, cudaStream_t stream) {
   using result = result_under<In, Out, Op>;
-  return scan::enqueue_segments<result>(algorithm, memory, in, out, shape, detail::restart<result>(op), false, stream);
+  return scan::enqueue_segments<result>(algorithm, memory, in, out, shape, detail::make_segmented_scan<result>(op),
+                                        false, stream);
 }
 
 }  // namespace detail::scan

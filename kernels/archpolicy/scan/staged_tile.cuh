@@ -57,7 +57,7 @@ class staged_tiles {
  public:
   struct tile {
     std::int64_t first;  // The index of its first item.
-    int lead;            // The empty places before that item.
+    int unaligned_head;  // The empty places before that item.
     int count;           // The last tile of a row may have no items.
   };
 
@@ -72,12 +72,12 @@ class staged_tiles {
       : shared_(shared), job_(job), shape_(shape), load_(shared.load) {}
 
   __device__ tile locate(unsigned row, unsigned index) const {
-    const unsigned size = threads * own_size;
+    const unsigned size = threads * local_size;
     const std::int64_t row_start = row * shape_.stride;
-    const int row_lead = job_.lead(row_start);
-    const int lead = index == 0 ? row_lead : 0;
-    const std::int64_t start = std::int64_t{index} * size - (row_lead - lead);
-    return {row_start + start, lead, clamp_count(shape_.length - start, size - lead)};
+    const int row_head = job_.unaligned_head(row_start);
+    const int unaligned_head = index == 0 ? row_head : 0;
+    const std::int64_t start = std::int64_t{index} * size - (row_head - unaligned_head);
+    return {row_start + start, unaligned_head, clamp_count(shape_.length - start, size - unaligned_head)};
   }
 
   __device__ void start_load(const tile& at, int stage) {
@@ -87,10 +87,10 @@ class staged_tiles {
       auto in = job_.in;
       const std::int64_t first = at.first + threadIdx.x;
       const int left = at.count - static_cast<int>(threadIdx.x);
-      if (at.count == threads * own_size) {
-        for_own_stripe([&](int i) { arriving_[i] = in[first + i * threads]; });
+      if (at.count == threads * local_size) {
+        for_local_stripe([&](int i) { arriving_[i] = in[first + i * threads]; });
       } else {
-        for_own_stripe([&](int i) {
+        for_local_stripe([&](int i) {
           if (i * threads < left) arriving_[i] = in[first + i * threads];
         });
       }
@@ -100,52 +100,52 @@ class staged_tiles {
   __device__ void wait_for_load([[maybe_unused]] int stage) {
     if constexpr (!reads_pointer) {
       item* const to = reinterpret_cast<item*>(buffer(stage)) + threadIdx.x;
-      for_own_stripe([&](int i) { detail::store_widest(to + i * threads, pack<item, 1>{{arriving_[i]}}); });
+      for_local_stripe([&](int i) { detail::store_widest(to + i * threads, pack<item, 1>{{arriving_[i]}}); });
     }
     load_.wait();
   }
 
   __device__ scanned<partial> scan_threads(const tile& at, int stage) const {
-    const item* own = items(at, stage) + place();
-    const int begin = at.lead - place();
-    const int end = own_end(at);
-    running<partial> sum = Scanner::nothing();
-    if (begin <= 0 && end == own_size) {
-      sum = {job_.total(Arch{}, detail::load_widest<pack_size>(own)), true};
+    const item* local = items(at, stage) + place();
+    const int begin = at.unaligned_head - place();
+    const int end = local_end(at);
+    optional_total<partial> sum = Scanner::nothing();
+    if (begin <= 0 && end == local_size) {
+      sum = {job_.total(Arch{}, detail::load_widest<pack_size>(local)), true};
 #pragma unroll unrolled
-      for (int i = pack_size; i < own_size; i += pack_size)
-        job_.append(sum, job_.total(Arch{}, detail::load_widest<pack_size>(own + i)));
+      for (int i = pack_size; i < local_size; i += pack_size)
+        job_.append(sum, job_.total(Arch{}, detail::load_widest<pack_size>(local + i)));
     } else {
 #pragma unroll 1
       for (int i = 0; i < end; i += pack_size)
-        job_.add(Arch{}, sum, detail::load_widest<pack_size>(own + i), begin - i, end - i);
+        job_.add(Arch{}, sum, detail::load_widest<pack_size>(local + i), begin - i, end - i);
     }
     int busy = threads;
-    if (at.lead + at.count < threads * own_size)
-      busy = at.count == 0 ? 0 : ceil_div<unsigned>(at.lead + at.count, own_size);
+    if (at.unaligned_head + at.count < threads * local_size)
+      busy = at.count == 0 ? 0 : ceil_div<unsigned>(at.unaligned_head + at.count, local_size);
     return archpolicy::block_scan(Arch{}, shared_.scan, sum.value, job_.append.combine, busy);
   }
 
-  __device__ void finish(const tile& at, running<partial> sum, const partial& exclusive, int stage) const {
+  __device__ void finish(const tile& at, optional_total<partial> sum, const partial& exclusive, int stage) const {
     item* all = items(at, stage);
     auto* results = reinterpret_cast<result*>(all);
     if constexpr (!sizes::results_replace_items) results = reinterpret_cast<result*>(buffer(Stages));
 
     const item* from = all + place();
     result* to = results + place();
-    const int begin = at.lead - place();
-    const int end = own_end(at);
+    const int begin = at.unaligned_head - place();
+    const int end = local_end(at);
     if (threadIdx.x > 0 && end > 0) job_.append(sum, exclusive);
-    if (begin <= 0 && end == own_size && sum.exists) {
+    if (begin <= 0 && end == local_size && sum.exists) {
       // Each load is ahead of the store before it, which the compiler must assume to overlap it.
       using words = packed<item, pack_size>;
       auto next = detail::bits_as<words>(detail::load_widest<pack_size>(from));
 #pragma unroll unrolled
-      for (int i = 0; i < own_size; i += pack_size) {
-        const auto own = detail::bits_as<typename Scanner::items>(next);
-        if (i + pack_size < own_size)
+      for (int i = 0; i < local_size; i += pack_size) {
+        const auto local = detail::bits_as<typename Scanner::items>(next);
+        if (i + pack_size < local_size)
           next = detail::bits_as<words>(detail::load_widest<pack_size>(from + i + pack_size));
-        detail::store_widest(to + i, job_.scan_whole(Arch{}, sum.value, own));
+        detail::store_widest(to + i, job_.scan_whole(Arch{}, sum.value, local));
       }
     } else {
 #pragma unroll 1
@@ -157,18 +157,18 @@ class staged_tiles {
 
     if constexpr (Scanner::writes_pointer) {
       detail::store_tile<threads, static_cast<copy_method>(Arch::policy.store), bulk_order::shared_memory>(
-          Arch{}, job_.out + at.first, results + at.lead, at.count);
+          Arch{}, job_.out + at.first, results + at.unaligned_head, at.count);
     } else {
       __syncthreads();
       auto out = job_.out;
       const std::int64_t first = at.first + threadIdx.x;
-      const result* const own = results + at.lead + threadIdx.x;
+      const result* const local = results + at.unaligned_head + threadIdx.x;
       const int left = at.count - static_cast<int>(threadIdx.x);
-      if (at.count == threads * own_size) {
-        for_own_stripe([&](int i) { out[first + i * threads] = own[i * threads]; });
+      if (at.count == threads * local_size) {
+        for_local_stripe([&](int i) { out[first + i * threads] = local[i * threads]; });
       } else {
 #pragma unroll 1
-        for (int i = 0; i < left; i += threads) out[first + i] = own[i];
+        for (int i = 0; i < left; i += threads) out[first + i] = local[i];
       }
     }
   }
@@ -176,37 +176,37 @@ class staged_tiles {
  private:
   // An iterator's items move one at a time, and each of a warp's accesses covers adjacent ones.
   template <class Visit>
-  __device__ static void for_own_stripe(Visit visit) {
+  __device__ static void for_local_stripe(Visit visit) {
 #pragma unroll
-    for (int i = 0; i < own_size; ++i) visit(i);
+    for (int i = 0; i < local_size; ++i) visit(i);
   }
 
   __device__ unsigned char* buffer(int stage) const {
-    return dynamic_shared_of<tile_sizes<Scanner>>() + stage * (threads * own_size * int{sizeof(item)} + sizes::slack);
+    return dynamic_shared_of<tile_sizes<Scanner>>() + stage * (threads * local_size * int{sizeof(item)} + sizes::slack);
   }
 
   // The tile's first place. `block_load` keeps the input's offset from a vector.
   __device__ item* items([[maybe_unused]] const tile& at, int stage) const {
     unsigned offset = 0;
     if constexpr (reads_pointer) offset = reinterpret_cast<std::uintptr_t>(job_.in + at.first) % vector_bytes;
-    return reinterpret_cast<item*>(buffer(stage) + offset) - at.lead;
+    return reinterpret_cast<item*>(buffer(stage) + offset) - at.unaligned_head;
   }
 
   static constexpr int unrolled = Packs <= 7 ? Packs : 2;
 
-  static constexpr int own_size = Packs * pack_size;
+  static constexpr int local_size = Packs * pack_size;
 
-  __device__ int place() const { return static_cast<int>(threadIdx.x) * own_size; }
+  __device__ int place() const { return static_cast<int>(threadIdx.x) * local_size; }
 
-  __device__ int own_end(const tile& at) const {
-    return at.count == 0 ? 0 : clamp(at.lead + at.count - place(), 0, own_size);
+  __device__ int local_end(const tile& at) const {
+    return at.count == 0 ? 0 : clamp(at.unaligned_head + at.count - place(), 0, local_size);
   }
 
   storage& shared_;
   const Scanner& job_;
   const batch& shape_;
   loader load_;
-  item arriving_[reads_pointer ? 1 : own_size] = {};  // An iterator's next tile, while it is on its way.
+  item arriving_[reads_pointer ? 1 : local_size] = {};  // An iterator's next tile, while it is on its way.
 };
 
 }  // namespace detail::scan

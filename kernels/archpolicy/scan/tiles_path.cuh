@@ -36,15 +36,15 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
 
   template <class Arch>
   __device__ static void run(Arch arch, const scanner& job, batch shape, int packs, partial* totals, bool only_totals) {
-    using own_tile = register_tile<Arch, scanner>;
-    __shared__ typename own_tile::storage storage;
-    __shared__ typename own_tile::storage prefix_storage;
+    using local_tile = register_tile<Arch, scanner>;
+    __shared__ typename local_tile::storage storage;
+    __shared__ typename local_tile::storage prefix_storage;
     partial* row_totals = totals + blockIdx.x * gridDim.y;
     const int index = static_cast<int>(blockIdx.y);
 
     // The second launch may read the input early: the first is an ordinary one, so all before it has ended.
     if (only_totals) archpolicy::release_next_kernel(arch);
-    own_tile tile(job, shape, blockIdx.x, index, packs);
+    local_tile tile(job, shape, blockIdx.x, index, packs);
     const partial total = tile.reduce_tile(storage);
     if (only_totals) {
       if (threadIdx.x == 0) row_totals[index] = total;
@@ -53,19 +53,19 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
 
     // Every block waits before it writes: in place, the first launch may still be reading.
     archpolicy::wait_for_previous_kernel(arch);
-    running<partial> prefix = job.init;
+    optional_total<partial> prefix = job.init;
     if (index > 0 && tile.has_items()) {
       // Where one warp can join them, each does so for itself, which saves a barrier.
       const int count = ceil_div(index, fan_in);
       const int first = static_cast<int>(count <= warp_size ? threadIdx.x % warp_size : threadIdx.x) * fan_in;
-      const partial own = detail::tree_of<fan_in>(row_totals + first, index - first, job.append.combine);
+      const partial local = detail::tree_of<fan_in>(row_totals + first, index - first, job.append.combine);
       // `redux` runs on both branches. Alone under a uniform condition, it can get a wrong predicate from ptxas 13.0.
-      partial joined = own;
+      partial joined = local;
       if (suits_redux<partial, Op> || count <= warp_size) {
-        joined = archpolicy::shuffle(warp_reduce(arch, own, job.append.combine, count), 0);
+        joined = archpolicy::shuffle(warp_reduce(arch, local, job.append.combine, count), 0);
       }
       if (count > warp_size)
-        joined = archpolicy::block_scan(arch, prefix_storage, own, job.append.combine, count).total;
+        joined = archpolicy::block_scan(arch, prefix_storage, local, job.append.combine, count).total;
       job.append(prefix, joined);
     }
     tile.finish(prefix);
@@ -78,30 +78,30 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
 
   static schedule schedule_for(const resources<policy>& at, const batch& shape) {
     const std::int64_t threads = at.policy.threads;
-    const int most_packs = register_packs<scanner>(at.policy.vectors);
-    const std::int64_t row_packs = scanner::most_packs(shape);
+    const int max_packs = register_packs<scanner>(at.policy.vectors);
+    const std::int64_t row_packs = scanner::max_packs(shape);
     // A row that needs two launches anyway is cut into tiles that are small enough to give each SM one.
-    const std::int64_t wanted_tiles = row_packs <= threads * most_packs
-                                          ? 1
-                                          : ceil_div<std::int64_t>(at.sm_count, greater<std::int64_t>(shape.rows, 1));
+    const std::int64_t wanted_tiles =
+        row_packs <= threads * max_packs ? 1 : ceil_div<std::int64_t>(at.sm_count, max_of<std::int64_t>(shape.rows, 1));
     schedule s{};
-    s.packs = greater(clamp_count(ceil_div(row_packs, wanted_tiles * threads), most_packs), 1);
+    s.packs = max_of(clamp_count(ceil_div(row_packs, wanted_tiles * threads), max_packs), 1);
     const std::int64_t tiles = ceil_div(row_packs, threads * s.packs);
     if (tiles > threads * fan_in) return refuse<schedule>("a block cannot join the totals of so many tiles");
     s.totals = s.scratch.template add<partial>(tiles > 1 ? shape.rows * tiles : 0);
     return s;
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule& s, const batch& shape, const scanner& job, const Call& how) {
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule& s, const batch& shape, const scanner& job,
+                       const Context& ctx) {
     grid all(shape.rows);
     all.y = shape.length > 0 ? ceil_div<std::int64_t>(job.packs(shape), plan.policy().threads * s.packs) : 0;
-    partial* const totals = s.totals.in(how.memory.data());
+    partial* const totals = s.totals.in(ctx.memory.data());
     if (all.y > 1) {
-      const status first = plan.launch(all.without_overlap(), how.stream, job, shape, s.packs, totals, true);
+      const status first = plan.launch(all.without_overlap(), ctx.stream, job, shape, s.packs, totals, true);
       if (!first.ok()) return first;
     }
-    return plan.launch(all.y > 1 ? all : all.without_overlap(), how.stream, job, shape, s.packs, totals, false);
+    return plan.launch(all.y > 1 ? all : all.without_overlap(), ctx.stream, job, shape, s.packs, totals, false);
   }
 };
 

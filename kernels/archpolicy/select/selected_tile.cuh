@@ -23,7 +23,7 @@ struct is_set {
 struct add_counts {
   plus combine;
 
-  __device__ void operator()(running<std::int64_t>& prefix, unsigned count) const { prefix.value += count; }
+  __device__ void operator()(optional_total<std::int64_t>& prefix, unsigned count) const { prefix.value += count; }
 };
 
 template <class Arch, class Job, int Items, int Stages>
@@ -65,25 +65,25 @@ class selected_tiles {
   __device__ scanned<unsigned> scan_threads(const tile& at, int stage) const {
     const int place = static_cast<int>(threadIdx.x) * Items;
     const int count = at.count - place;
-    const auto held = in_.own(at, stage);
+    const auto held = in_.local(at, stage);
     mask kept = 0;
     if constexpr (Job::what == kind::unique) {
-      kept = differing(detail::bits_as<typename input::items>(held), in_.own_in_stage(at, stage), at.first + place == 0,
-                       count);
+      kept = differing(detail::bits_as<typename input::items>(held), in_.local_in_stage(at, stage),
+                       at.first + place == 0, count);
     } else if constexpr (Job::has_flags) {
-      kept = passing(detail::bits_as<typename flag_input::items>(flags_.own(at, stage)), flags_.own_in_stage(at, stage),
-                     count);
+      kept = passing(detail::bits_as<typename flag_input::items>(flags_.local(at, stage)),
+                     flags_.local_in_stage(at, stage), count);
     } else {
-      kept = passing(detail::bits_as<typename input::items>(held), in_.own_in_stage(at, stage), count);
+      kept = passing(detail::bits_as<typename input::items>(held), in_.local_in_stage(at, stage), count);
     }
-    const unsigned own = count_bits(kept);
-    const scanned<unsigned> all = archpolicy::block_scan(Arch{}, shared_.scan, own, plus{});
-    const int before = static_cast<int>(all.inclusive - own);
+    const unsigned local = count_bits(kept);
+    const scanned<unsigned> all = archpolicy::block_scan(Arch{}, shared_.scan, local, plus{});
+    const int before = static_cast<int>(all.inclusive - local);
 
     const auto items = detail::bits_as<typename input::items>(held);
     item* next = in_.buffer(stage) + before;
     [[maybe_unused]] item* next_rejected = in_.buffer(stage) + (at.count - 1 - (place - before));
-    [[maybe_unused]] const mask rejected = ~kept & (count >= Items ? ~mask{0} : (mask{1} << greater(count, 0)) - 1);
+    [[maybe_unused]] const mask rejected = ~kept & (count >= Items ? ~mask{0} : (mask{1} << max_of(count, 0)) - 1);
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
       if ((kept >> i & 1) != 0) *next++ = items[i];
@@ -92,7 +92,7 @@ class selected_tiles {
     return {all.total, all.total, all.total};
   }
 
-  __device__ void finish(const tile& at, const running<std::int64_t>& prefix, unsigned count, int stage) const {
+  __device__ void finish(const tile& at, const optional_total<std::int64_t>& prefix, unsigned count, int stage) const {
     const int kept = static_cast<int>(count);
     const item* const from = in_.buffer(stage);
     detail::write_items(Arch{}, job_.out, prefix.value, from, kept);
@@ -139,7 +139,7 @@ struct selector {
   template <class Arch, int Items, int Stages>
   using tiles = selected_tiles<Arch, selector, Items, Stages>;
   static constexpr int item_step = thread_items<In, Flags>::item_step;
-  static constexpr int most_items = thread_items<In, Flags>::most_items;
+  static constexpr int max_thread_items = thread_items<In, Flags>::max_thread_items;
   static constexpr int ring_threads = 256;
   static constexpr kind what = What;
   static constexpr bool has_flags = !std::is_same_v<Flags, ones>;

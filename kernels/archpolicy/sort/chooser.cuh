@@ -38,8 +38,8 @@ struct chooser : sort_family<Keys, Value> {
   // A radix pass takes much the same time on any input that leaves SMs idle, and ranks take none for further digits.
   __host__ __device__ static constexpr policy select(target) { return {4, 80}; }
 
-  static std::int64_t most_ranked(const policy& p, int sm_count, int digits) {
-    return std::int64_t{p.rank_items_per_sm} * sm_count * greater(digits, 1);
+  static std::int64_t max_ranked(const policy& p, int sm_count, int digits) {
+    return std::int64_t{p.rank_items_per_sm} * sm_count * max_of(digits, 1);
   }
 
   // The scratch that serves one row of up to `longest.length` items and `longest.digits` digits.
@@ -47,25 +47,25 @@ struct chooser : sort_family<Keys, Value> {
     const policy thresholds = archpolicy::policy_of<chooser>(code);
     typename ranks::schedule by_ranks{};
     by_ranks.merges = 2;
-    by_ranks.add_arrays(lesser(longest.length, most_ranked(thresholds, gpu.sm_count, longest.digits)), true);
-    if (longest.length <= lesser(most_ranked(thresholds, gpu.sm_count, 1), ranks::longest))
+    by_ranks.add_arrays(min_of(longest.length, max_ranked(thresholds, gpu.sm_count, longest.digits)), true);
+    if (longest.length <= min_of(max_ranked(thresholds, gpu.sm_count, 1), ranks::longest))
       return by_ranks.scratch.bytes();
 
     std::int64_t tiles = 0;
     for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
       const auto p = archpolicy::with_size_class<radix>(
           least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
-      tiles = greater(tiles, radix::tiles_up_to(p, gpu.sm_count, longest.length));
+      tiles = max_of(tiles, radix::tiles_up_to(p, gpu.sm_count, longest.length));
     }
     scratch_layout by_radix;
     radix::layout::add_to(by_radix, longest, 1, tiles);
-    return greater(by_ranks.scratch.bytes(), by_radix.bytes());
+    return max_of(by_ranks.scratch.bytes(), by_radix.bytes());
   }
 
   // The first two paths refuse the rows that they cannot hold, and are the faster on all others.
   static path_set suits(const policy& p, const device& gpu, target, const problem& shape) {
-    return suiting(shape.rows > p.few_rows, shape.rows > p.few_rows,
-                   shape.items() <= most_ranked(p, gpu.sm_count, shape.digits));
+    return path_mask(shape.rows > p.few_rows, shape.rows > p.few_rows,
+                     shape.items() <= max_ranked(p, gpu.sm_count, shape.digits));
   }
 };
 

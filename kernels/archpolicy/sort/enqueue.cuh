@@ -15,9 +15,9 @@ namespace detail::sort {
 struct no_segments {};
 
 template <class Keys, class Value>
-static status run_sort(const problem& p, no_segments, const job<Keys, Value>& call, scratch& memory,
+static status run_sort(const problem& p, no_segments, const job<Keys, Value>& args, scratch& memory,
                        cudaStream_t stream) {
-  return detail::run_chosen<chooser<Keys, Value>>(p, call, {memory, stream});
+  return detail::run_chosen<chooser<Keys, Value>>(p, args, {memory, stream});
 }
 
 template <class Key>
@@ -81,12 +81,12 @@ static status enqueue(const char* algorithm, scratch&& memory, const Key* keys_i
   const auto order = key_order<keys>::template of<Key>(options.descending, options.begin_bit, end_bit_of<Key>(options));
   const auto sort_with = [&](scratch& inner, const auto* from, auto* to) {
     using word = word_for<std::remove_pointer_t<decltype(to)>>;
-    const job<keys, word> call{order,
+    const job<keys, word> args{order,
                                sort::as_arrays<keys, word>(keys_in, from),
                                sort::as_arrays<keys, word>(keys_out, to),
                                {},
                                !moves_with_key<Value>};
-    return sort::run_sort(sort::problem_of(shape, call, inner.is_query()), parts, call, inner, stream);
+    return sort::run_sort(sort::problem_of(shape, args, inner.is_query()), parts, args, inner, stream);
   };
   if constexpr (moves_with_key<Value>) {
     return sort_with(memory, values_in, values_out);

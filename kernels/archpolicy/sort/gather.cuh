@@ -34,7 +34,7 @@ struct gather_values : path_family {
 template <class Value, class Sort>
 static status sort_then_gather(scratch& memory, const Value* from, Value* to, std::int64_t extent, cudaStream_t stream,
                                Sort sort) {
-  using part = unsigned_of<lesser<std::size_t>(alignof(Value), 8)>;
+  using part = unsigned_of<min_of<std::size_t>(alignof(Value), 8)>;
   constexpr unsigned parts = sizeof(Value) / sizeof(part);
   const auto plan = archpolicy::prepare<gather_values<part>>();
   if (!plan) return plan.status();
@@ -56,7 +56,7 @@ static status sort_then_gather(scratch& memory, const Value* from, Value* to, st
   scratch given(inner.in(memory.data()), inner_bytes);
   const status sorted = sort(given, indices);
   if (!sorted.ok()) return sorted;
-  const auto blocks = lesser<std::int64_t>(ceil_div<std::int64_t>(extent * parts, plan.policy().threads), 1 << 24);
+  const auto blocks = min_of<std::int64_t>(ceil_div<std::int64_t>(extent * parts, plan.policy().threads), 1 << 24);
   const status gathered = plan.launch(blocks, stream, reinterpret_cast<const part*>(from), reinterpret_cast<part*>(to),
                                       indices, static_cast<std::uint64_t>(extent), parts);
   return gathered.ok() ? sorted : gathered;

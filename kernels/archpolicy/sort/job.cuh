@@ -89,9 +89,9 @@ arrays<Keys, Word> as_arrays(const Key* keys, const Value* values) {
 }
 
 template <class Keys, class Value>
-problem problem_of(const batch& shape, const job<Keys, Value>& call, bool is_query) {
-  problem p{shape, call.order.digits, true, call.spare.keys != nullptr};
-  p.in_place = is_query || sort::overlap(call.in, call.out, p.extent());
+problem problem_of(const batch& shape, const job<Keys, Value>& args, bool is_query) {
+  problem p{shape, args.order.digits, true, args.spare.keys != nullptr};
+  p.in_place = is_query || sort::overlap(args.in, args.out, p.extent());
   return p;
 }
 
@@ -126,7 +126,7 @@ template <class Plan>
 std::int64_t resident_blocks(const Plan& plan, int shared_bytes) {
   const device& gpu = plan.device();
   const int fitting = blocks_per_sm(limits_of(gpu.sm), plan.policy().threads, shared_bytes);
-  return std::int64_t{gpu.sm_count} * greater(lesser(fitting, plan.blocks_per_sm()), 1);
+  return std::int64_t{gpu.sm_count} * max_of(min_of(fitting, plan.blocks_per_sm()), 1);
 }
 
 }  // namespace detail::sort

@@ -81,7 +81,8 @@ struct key_order {
       return (static_cast<unsigned>(Keys::ordered(key ^ zero) >> shift) ^ flip) & mask;
     }
 
-    // A float's order does not depend on the shift, so its key gets the zero too.
+    // `word` is an opaque zero, which stops the compiler from keeping digits in registers. A float's ordered bits do
+    // not depend on the shift, so it goes into the key as well.
     __device__ digit_reader plus(unsigned word) const {
       return {shift + static_cast<int>(word), flip, mask,
               static_cast<bits>(is_float<typename Keys::named> ? std::uint64_t{word} << 32 | word : 0)};

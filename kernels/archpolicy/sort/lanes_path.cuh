@@ -29,27 +29,27 @@ struct lanes_kernel : sort_family<Keys, Value> {
     return {128, 8, sizeof(word) == 4 ? 32 : 48, t.has(feature::griddepcontrol)};
   }
 
-  // How many of `count` keys come before the one at `own`.
-  __device__ static unsigned rank_of(const word* keys, int count, int own) {
+  // How many of `count` keys come before the one at `local`.
+  __device__ static unsigned rank_of(const word* keys, int count, int local) {
     constexpr int unrolled = 4;
-    const word key = keys[own];
+    const word key = keys[local];
     unsigned negated = 0;
     int i = 0;
     ARCHPOLICY_DETAIL_TRY_UNROLL(2)
     for (; i + unrolled <= count; i += unrolled) {
-      const unsigned ahead = greater(own - i, 0);
+      const unsigned ahead = max_of(local - i, 0);
 #pragma unroll
       for (int j = 0; j < unrolled; ++j) decrement_if_less(negated, keys[i + j], j, key, ahead);
     }
 #pragma unroll
     for (int j = 0; j + 1 < unrolled; ++j) {
-      if (i + j < count) decrement_if_less(negated, keys[i + j], i + j, key, own);
+      if (i + j < count) decrement_if_less(negated, keys[i + j], i + j, key, local);
     }
     return 0 - negated;
   }
 
   template <class Arch>
-  __device__ static void run(Arch arch, const job<Keys, Value>& call, const Spans& spans, int spans_per_warp,
+  __device__ static void run(Arch arch, const job<Keys, Value>& args, const Spans& spans, int spans_per_warp,
                              const work_lists& lists) {
     constexpr policy p = Arch::policy;
     constexpr int warps = p.threads / warp_size;
@@ -59,9 +59,9 @@ struct lanes_kernel : sort_family<Keys, Value> {
     archpolicy::release_next_kernel(arch);
 
     const std::int64_t index = (std::int64_t{blockIdx.x} * warps + warp_index()) * spans_per_warp + lane;
-    const span own = lane < spans_per_warp && index < spans.count ? spans[index] : span{0, 0};
-    if constexpr (!std::is_same_v<Spans, row_spans>) lists.add(own, own.length > p.longest);
-    const int length = own.length > 0 && own.length <= p.longest ? static_cast<int>(own.length) : 0;
+    const span local = lane < spans_per_warp && index < spans.count ? spans[index] : span{0, 0};
+    if constexpr (!std::is_same_v<Spans, row_spans>) lists.add(local, local.length > p.longest);
+    const int length = local.length > 0 && local.length <= p.longest ? static_cast<int>(local.length) : 0;
     const auto ends = archpolicy::warp_scan(arch, length, plus{});
 
     // Each turn takes as many whole segments as fit. It reads them all before it writes, so it can work in place.
@@ -74,33 +74,33 @@ struct lanes_kernel : sort_family<Keys, Value> {
 #pragma unroll
       for (int i = 0; i < p.rounds; ++i) {
         if (!warp_uniform(i * warp_size < count)) break;
-        const int place = lesser(i * warp_size + lane, count - 1);
+        const int place = min_of(i * warp_size + lane, count - 1);
         owners[i] = 0;
 #pragma unroll
         for (int step = warp_size / 2; step > 0; step /= 2) {
           if (archpolicy::shuffle(end, owners[i] + step - 1) <= place) owners[i] += step;
         }
-        const std::int64_t begin = archpolicy::shuffle(own.begin, owners[i]);
+        const std::int64_t begin = archpolicy::shuffle(local.begin, owners[i]);
         const int position = place - archpolicy::shuffle(end - length, owners[i]);
-        keys[i] = call.in.keys[begin + position];
-        values[i] = call.value_at(begin, position);
+        keys[i] = args.in.keys[begin + position];
+        values[i] = args.value_at(begin, position);
       }
 #pragma unroll
       for (int i = 0; i < p.rounds; ++i) {
-        if (i * warp_size < count) ordered[i * warp_size + lane] = call.order(keys[i]);
+        if (i * warp_size < count) ordered[i * warp_size + lane] = args.order(keys[i]);
       }
       __syncwarp();
 #pragma unroll
       for (int i = 0; i < p.rounds; ++i) {
         if (!warp_uniform(i * warp_size < count)) break;
         const int place = i * warp_size + lane;
-        const std::int64_t begin = archpolicy::shuffle(own.begin, owners[i]);
+        const std::int64_t begin = archpolicy::shuffle(local.begin, owners[i]);
         const int start = archpolicy::shuffle(end - length, owners[i]);
         const int stop = archpolicy::shuffle(end, owners[i]);
         if (place >= count) continue;
         const unsigned rank = rank_of(ordered + start, stop - start, place - start);
-        call.out.keys[begin + rank] = keys[i];
-        if constexpr (value_bytes<Value> != 0) call.out.values[begin + rank] = values[i];
+        args.out.keys[begin + rank] = keys[i];
+        if constexpr (value_bytes<Value> != 0) args.out.values[begin + rank] = values[i];
       }
       __syncwarp();
       first += count;
@@ -114,7 +114,7 @@ struct lanes_kernel : sort_family<Keys, Value> {
 
     void spread(const resources<policy>& at, std::int64_t count) {
       const std::int64_t warps = at.policy.threads / warp_size;
-      spans_per_warp = greater(clamp_count(ceil_div(count, at.resident_blocks() * warps), warp_size), 1);
+      spans_per_warp = max_of(clamp_count(ceil_div(count, at.resident_blocks() * warps), warp_size), 1);
       blocks = ceil_div(count, spans_per_warp * warps);
     }
   };
@@ -133,10 +133,10 @@ struct sort_lanes : lanes_kernel<Keys, Value, row_spans> {
     return s;
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule& s, const problem& p, const job<Keys, Value>& call,
-                       const Call& how) {
-    return plan.launch(grid(s.blocks).without_overlap(), how.stream, call, row_spans{p.rows, p.length, p.stride},
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule& s, const problem& p, const job<Keys, Value>& args,
+                       const Context& ctx) {
+    return plan.launch(grid(s.blocks).without_overlap(), ctx.stream, args, row_spans{p.rows, p.length, p.stride},
                        s.spans_per_warp, {});
   }
 };

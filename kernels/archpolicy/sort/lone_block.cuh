@@ -11,7 +11,7 @@ template <class Keys, class Value>
 struct spare_arrays : arrays<Keys, Value> {
   std::int64_t extent;
 
-  __device__ bool cover(span own) const { return own.begin >= 0 && own.begin + own.length <= extent; }
+  __device__ bool cover(span segment) const { return segment.begin >= 0 && segment.begin + segment.length <= extent; }
 };
 
 template <class Arch, class Keys, class Value>
@@ -30,48 +30,49 @@ class lone_block {
   };
 
   // It is not inlined, so that it costs the kernel's usual work no registers.
-  __device__ __noinline__ static void sort(storage& shared, const job<Keys, Value>& call,
-                                           const spare_arrays<Keys, Value>& spare, const work_lists& lists, span own) {
-    if (!spare.cover(own)) return sort_in_output(shared, call, own);
-    if (__syncthreads_or(in_first_warp() && lists.add_tiles(own)) != 0) return;
+  __device__ __noinline__ static void sort(storage& shared, const job<Keys, Value>& args,
+                                           const spare_arrays<Keys, Value>& spare, const work_lists& lists,
+                                           span segment) {
+    if (!spare.cover(segment)) return sort_in_output(shared, args, segment);
+    if (__syncthreads_or(in_first_warp() && lists.add_tiles(segment)) != 0) return;
 
     // An even count of moves ends in the output even if that is the input. A second move by one digit changes nothing.
-    const int digits = greater(call.order.digits, 1);
+    const int digits = max_of(args.order.digits, 1);
 #pragma unroll 1
     for (int nth = 0; nth < round_up(digits, 2); ++nth) {
-      const arrays<Keys, Value>& from = nth == 0 ? call.in : nth % 2 == 0 ? call.out : spare;
+      const arrays<Keys, Value>& from = nth == 0 ? args.in : nth % 2 == 0 ? args.out : spare;
       using reader = typename key_order<Keys>::digit_reader;
-      const reader digit = call.order.digits > 0 ? call.order.digit(lesser(nth, digits - 1)) : reader{0, 0, 0};
-      move(shared, call, digit, from, nth % 2 == 0 ? spare : call.out, own);
+      const reader digit = args.order.digits > 0 ? args.order.digit(min_of(nth, digits - 1)) : reader{0, 0, 0};
+      move(shared, args, digit, from, nth % 2 == 0 ? spare : args.out, segment);
     }
   }
 
  private:
   // Orders the segment by one digit. The block's first threads each keep the next place of one value of it.
   template <class Digit>
-  __device__ static void move(storage& shared, const job<Keys, Value>& call, const Digit& digit,
-                              const arrays<Keys, Value>& from, const arrays<Keys, Value>& to, span own) {
+  __device__ static void move(storage& shared, const job<Keys, Value>& args, const Digit& digit,
+                              const arrays<Keys, Value>& from, const arrays<Keys, Value>& to, span segment) {
     big_count total = 0;
-    for (std::int64_t first = 0; first < own.length; first += tile_items) {
-      tile_type tile(shared.tile, clamp_count(own.length - first, tile_items));
-      tile.load_keys(from.keys + own.begin + first);
+    for (std::int64_t first = 0; first < segment.length; first += tile_items) {
+      tile_type tile(shared.tile, clamp_count(segment.length - first, tile_items));
+      tile.load_keys(from.keys + segment.begin + first);
       tile.count(digit);
-      total += tile.own_digit_count();
+      total += tile.local_digit_count();
       __syncthreads();
     }
 
-    auto next = own.begin + static_cast<std::int64_t>(detail::sum_of_lower_digits(Arch{}, shared.totals, total));
-    for (std::int64_t first = 0; first < own.length; first += tile_items) {
-      const int count = clamp_count(own.length - first, tile_items);
+    auto next = segment.begin + static_cast<std::int64_t>(detail::sum_of_lower_digits(Arch{}, shared.totals, total));
+    for (std::int64_t first = 0; first < segment.length; first += tile_items) {
+      const int count = clamp_count(segment.length - first, tile_items);
       tile_type tile(shared.tile, count);
-      tile.load_keys(from.keys + own.begin + first);
-      tile.load_values(from.values, own.begin + first, call.origin(own.begin) + first);
+      tile.load_keys(from.keys + segment.begin + first);
+      tile.load_values(from.values, segment.begin + first, args.origin(segment.begin) + first);
       tile.count(digit);
-      const unsigned own_count = tile.own_digit_count();
-      const unsigned place = tile.assign_places(Arch{}, own_count);
+      const unsigned local_count = tile.local_digit_count();
+      const unsigned place = tile.assign_places(Arch{}, local_count);
       tile.scatter(digit);
       if (threadIdx.x < digit_values) shared.shifts[threadIdx.x] = next - place;
-      next += own_count;
+      next += local_count;
       __syncthreads();
       for (int i = static_cast<int>(threadIdx.x); i < count; i += threads) {
         const auto key = shared.tile.keys[i];
@@ -85,17 +86,17 @@ class lone_block {
 
   // A segment that lies past the count of items has no spare array. Each round sorts every other pair of neighbouring
   // half tiles, and as many rounds as there are halves sort them all. The time grows with the square of the length.
-  __device__ static void sort_in_output(storage& shared, const job<Keys, Value>& call, span own) {
+  __device__ static void sort_in_output(storage& shared, const job<Keys, Value>& args, span segment) {
     constexpr int half = tile_items / 2;
-    for (std::int64_t round = 0; round <= ceil_div<std::int64_t>(own.length, half); ++round) {
-      const arrays<Keys, Value>& from = round == 0 ? call.in : call.out;
-      for (std::int64_t first = round % 2 * half; first < own.length; first += tile_items) {
-        tile_type tile(shared.tile, clamp_count(own.length - first, tile_items));
-        tile.load_keys(from.keys + own.begin + first);
-        tile.load_values(from.values, own.begin + first, call.origin(own.begin) + first);
+    for (std::int64_t round = 0; round <= ceil_div<std::int64_t>(segment.length, half); ++round) {
+      const arrays<Keys, Value>& from = round == 0 ? args.in : args.out;
+      for (std::int64_t first = round % 2 * half; first < segment.length; first += tile_items) {
+        tile_type tile(shared.tile, clamp_count(segment.length - first, tile_items));
+        tile.load_keys(from.keys + segment.begin + first);
+        tile.load_values(from.values, segment.begin + first, args.origin(segment.begin) + first);
 #pragma unroll 1
-        for (int nth = 0; nth < call.order.digits; ++nth) tile.pass(Arch{}, call.order.digit(nth));
-        tile.store(call.out.keys, call.out.values, own.begin + first);
+        for (int nth = 0; nth < args.order.digits; ++nth) tile.pass(Arch{}, args.order.digit(nth));
+        tile.store(args.out.keys, args.out.values, segment.begin + first);
         __syncthreads();
       }
     }

@@ -39,7 +39,7 @@ struct radix_work {
 
   // The items go back and forth between `spare` and `out`, and end in `out`. Where the input is one of the two, that
   // fixes whether the count of moves is odd or even.
-  int least_moves;
+  int min_moves;
   bool keeps_parity;
 
   // The tiles are those of a list that an earlier kernel has filled, or else those of `shape`.
@@ -67,7 +67,7 @@ struct digit_status {
   static constexpr int count_bits = 56;
 
   // The count of the digit in this tile, and the place after the digit's last item of this tile.
-  __device__ static std::uint64_t own(unsigned phase) { return std::uint64_t{2 * phase} << count_bits; }
+  __device__ static std::uint64_t local(unsigned phase) { return std::uint64_t{2 * phase} << count_bits; }
   __device__ static std::uint64_t inclusive(unsigned phase) { return std::uint64_t{2 * phase + 1} << count_bits; }
   __device__ static std::uint64_t count(std::uint64_t status) { return status % (std::uint64_t{1} << count_bits); }
 
@@ -80,11 +80,11 @@ struct digit_status {
       std::uint64_t seen[Window];
 #pragma unroll
       for (int i = 0; i < Window; ++i) {
-        seen[i] = load_relaxed(column + std::int64_t{greater(tile - 1 - i, 0)} * digit_values);
+        seen[i] = load_relaxed(column + std::int64_t{max_of(tile - 1 - i, 0)} * digit_values);
       }
 #pragma unroll
       for (const std::uint64_t status : seen) {
-        if (status < own(phase)) break;
+        if (status < local(phase)) break;
         sum += status;
         if (status >= inclusive(phase)) return count(sum);
         --tile;
@@ -114,7 +114,7 @@ template <class Arch, class Keys, class Value>
 class radix_passes {
   static constexpr int threads = Arch::policy.threads;
   static constexpr int items = Arch::policy.items;
-  static constexpr int most_digits = sizeof(typename Keys::bits);
+  static constexpr int max_digits = sizeof(typename Keys::bits);
   using word = typename key_order<Keys>::word;
   template <bool IsFull>
   using tile_of = digit_tile<typename Keys::bits, Value, threads, items, IsFull>;
@@ -122,8 +122,8 @@ class radix_passes {
  public:
   using storage = radix_storage<Keys, Value, threads, items>;
 
-  __device__ radix_passes(storage& shared, const job<Keys, Value>& call, const radix_work<Keys, Value>& work)
-      : shared_(shared), call_(call), work_(work), tiles_(work.tiles()) {}
+  __device__ radix_passes(storage& shared, const job<Keys, Value>& args, const radix_work<Keys, Value>& work)
+      : shared_(shared), args_(args), work_(work), tiles_(work.tiles()) {}
 
   __device__ void run() {
     if (tiles_ == 0) return;
@@ -132,14 +132,14 @@ class radix_passes {
     await(1);
 
     unsigned varying = shared_.varying;
-    unsigned moves = greater(__popc(varying), work_.least_moves);
-    if (work_.keeps_parity) moves += (moves - work_.least_moves) % 2;
+    unsigned moves = max_of(__popc(varying), work_.min_moves);
+    if (work_.keeps_parity) moves += (moves - work_.min_moves) % 2;
     for (unsigned phase = 1; ticket_ < (moves + 1) * tiles_; ++phase, varying &= varying - 1) {
       if (ticket_ >= (phase + 1) * tiles_) continue;
       if (phase > 1) await(phase);
       const bool is_to_out = (moves - phase) % 2 == 0;
-      const arrays<Keys, Value>& from = phase == 1 ? call_.in : is_to_out ? work_.spare : call_.out;
-      const arrays<Keys, Value>& to = is_to_out ? call_.out : work_.spare;
+      const arrays<Keys, Value>& from = phase == 1 ? args_.in : is_to_out ? work_.spare : args_.out;
+      const arrays<Keys, Value>& to = is_to_out ? args_.out : work_.spare;
       for (finished = 0; ticket_ < (phase + 1) * tiles_; ++finished) {
         const unsigned tile = ticket_ - phase * tiles_;
         const tile_span at = work_[tile];
@@ -190,7 +190,7 @@ class radix_passes {
     // The counts in shared memory have 32 bits.
     constexpr unsigned tiles_between_flushes = 1 << 16;
     const unsigned first_request = request_ticket();
-    for (unsigned i = threadIdx.x; i < most_digits * digit_values; i += threads) {
+    for (unsigned i = threadIdx.x; i < max_digits * digit_values; i += threads) {
       shared_.histogram[i / digit_values][i % digit_values] = 0;
     }
     if (threadIdx.x == 0) shared_.varying = 0;
@@ -211,8 +211,8 @@ class radix_passes {
     }
 
     unsigned digits = 0;
-    for (int nth = 0; nth < call_.order.digits; ++nth) {
-      digits |= warp_uniform(call_.order.digit_of_word(varying, nth) != 0) ? 1u << nth : 0;
+    for (int nth = 0; nth < args_.order.digits; ++nth) {
+      digits |= warp_uniform(args_.order.digit_of_word(varying, nth) != 0) ? 1u << nth : 0;
     }
     if (lane_index() == 0) atomicOr(&shared_.varying, digits);
     __syncthreads();
@@ -224,28 +224,28 @@ class radix_passes {
   template <bool IsFull>
   __device__ word count_tile(const tile_span& at) {
     tile_of<IsFull> tile(shared_.tile, at.count);
-    const word first = call_.order(call_.in.keys[at.begin]);
-    tile.load_keys(call_.in.keys + at.begin + at.first);
+    const word first = args_.order(args_.in.keys[at.begin]);
+    tile.load_keys(args_.in.keys + at.begin + at.first);
     word varying = 0;
-    tile.for_each_key([&](auto key) { varying |= call_.order(key) ^ first; });
-    for (int nth = 0; nth < call_.order.digits; ++nth) {
-      const auto digit = call_.order.digit(nth);
+    tile.for_each_key([&](auto key) { varying |= args_.order(key) ^ first; });
+    for (int nth = 0; nth < args_.order.digits; ++nth) {
+      const auto digit = args_.order.digit(nth);
       unsigned* const counts = shared_.histogram[nth];
-      if (!IsFull || warp_uniform(call_.order.digit_of_word(varying, nth) != 0)) {
+      if (!IsFull || warp_uniform(args_.order.digit_of_word(varying, nth) != 0)) {
         tile.for_each_key([&](auto key) { atomicAdd(counts + digit(key), 1); });
       } else if (lane_index() == 0) {
-        atomicAdd(counts + call_.order.digit_of_word(first, nth), warp_size * items);
+        atomicAdd(counts + args_.order.digit_of_word(first, nth), warp_size * items);
       }
     }
     return varying;
   }
 
   __device__ big_count* histogram_of(unsigned segment) const {
-    return work_.histograms + std::int64_t{segment} * call_.order.digits * digit_values;
+    return work_.histograms + std::int64_t{segment} * args_.order.digits * digit_values;
   }
 
   __device__ void flush(unsigned segment) {
-    for (int i = static_cast<int>(threadIdx.x); i < call_.order.digits * digit_values; i += threads) {
+    for (int i = static_cast<int>(threadIdx.x); i < args_.order.digits * digit_values; i += threads) {
       unsigned& count = shared_.histogram[i / digit_values][i % digit_values];
       if (count != 0) atomicAdd(histogram_of(segment) + i, count);
       count = 0;
@@ -258,7 +258,7 @@ class radix_passes {
     const unsigned requested = request_ticket();
     tile_of<false> tile(shared_.tile, at.count);
     tile.load_keys(from.keys + at.begin + at.first);
-    tile.load_values(from.values, at.begin + at.first, call_.origin(at.begin) + at.first);
+    tile.load_values(from.values, at.begin + at.first, args_.origin(at.begin) + at.first);
     tile.store(to.keys, to.values, at.begin + at.first);
     __syncthreads();
     take_ticket(requested);
@@ -274,7 +274,7 @@ class radix_passes {
   template <bool IsFull>
   __device__ void move(unsigned index, const tile_span& at, unsigned phase, int nth, const arrays<Keys, Value>& from,
                        const arrays<Keys, Value>& to) {
-    const auto digit = call_.order.digit(nth);
+    const auto digit = args_.order.digit(nth);
     const bool has_digit = threadIdx.x < digit_values;
     const bool is_first = at.first == 0;
     std::uint64_t* const column = work_.statuses + threadIdx.x;
@@ -282,11 +282,11 @@ class radix_passes {
 
     tile_of<IsFull> tile(shared_.tile, at.count);
     tile.load_keys(from.keys + at.begin + at.first);
-    tile.load_values(from.values, at.begin + at.first, call_.origin(at.begin) + at.first);
+    tile.load_values(from.values, at.begin + at.first, args_.origin(at.begin) + at.first);
     tile.count(digit);
 
     // The counts go out before the slow step, so that they are there when the next tiles look back.
-    const unsigned count = tile.own_digit_count();
+    const unsigned count = tile.local_digit_count();
     if (is_first) {
       const big_count all = has_digit ? histogram_of(at.segment)[nth * digit_values + threadIdx.x] : 0;
       const big_count start = detail::sum_of_lower_digits(Arch{}, shared_.totals, all);
@@ -295,7 +295,7 @@ class radix_passes {
         shared_.shifts[threadIdx.x] = static_cast<std::int64_t>(start);
       }
     } else if (has_digit) {
-      store_relaxed(status, digit_status::own(phase) | count);
+      store_relaxed(status, digit_status::local(phase) | count);
     }
     const unsigned place = tile.assign_places(Arch{}, count);
     tile.scatter(digit);
@@ -324,7 +324,7 @@ class radix_passes {
   }
 
   storage& shared_;
-  const job<Keys, Value>& call_;
+  const job<Keys, Value>& args_;
   const radix_work<Keys, Value>& work_;
   const unsigned tiles_;
   unsigned ticket_ = 0;

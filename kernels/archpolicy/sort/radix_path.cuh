@@ -23,16 +23,16 @@ struct sort_radix : sort_family<Keys, Value> {
   static constexpr const char* name = "sort_radix";
 
   // The tickets of ten phases, and one more for each block, must fit 32 bits.
-  static constexpr std::int64_t most_tiles = 1 << 28;
+  static constexpr std::int64_t max_tiles = 1 << 28;
   // A thread's share of a shorter tile would be less work than its share of the look-back.
-  static constexpr int least_items = 4;
+  static constexpr int min_items = 4;
 
   __host__ __device__ static constexpr int shared_bytes(const policy& p) {
     return radix_storage_bytes(p.threads, p.items, base::item_bytes);
   }
 
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
-    return p.threads >= digit_values && p.threads % warp_size == 0 && p.items >= least_items && p.min_blocks >= 1 &&
+    return p.threads >= digit_values && p.threads % warp_size == 0 && p.items >= min_items && p.min_blocks >= 1 &&
            p.window >= 1 && shared_bytes(p) <= target{t.sm}.portable_limits().smem_per_block_optin;
   }
 
@@ -45,18 +45,18 @@ struct sort_radix : sort_family<Keys, Value> {
     const int half = sm.smem_per_sm / 2 - sm.reserved_smem_per_block;
     const int blocks = half >= large_tile_bytes ? 2 : 1;
     const int threads = blocks == 1 || base::item_registers == 1 ? 2 * digit_values : digit_values;
-    const int room = lesser(blocks == 2 ? half : sm.smem_per_sm, target{t.sm}.portable_limits().smem_per_block_optin);
+    const int room = min_of(blocks == 2 ? half : sm.smem_per_sm, target{t.sm}.portable_limits().smem_per_block_optin);
     constexpr int other_registers = base::item_registers == 1 ? 32 : 40;
-    const int in_registers = (lesser(sm.regs_per_sm / blocks / threads, 128) - other_registers) / base::item_registers;
+    const int in_registers = (min_of(sm.regs_per_sm / blocks / threads, 128) - other_registers) / base::item_registers;
     const int in_shared = (room - radix_storage_bytes(threads, 0, 0)) / (threads * base::item_bytes);
-    return {threads, (lesser(lesser(in_registers, in_shared), 43) - 1) | 1, blocks, 4, t.has(feature::griddepcontrol)};
+    return {threads, (min_of(min_of(in_registers, in_shared), 43) - 1) | 1, blocks, 4, t.has(feature::griddepcontrol)};
   }
 
   template <class Arch>
-  __device__ static void run(Arch, const job<Keys, Value>& call, const radix_work<Keys, Value>& work) {
+  __device__ static void run(Arch, const job<Keys, Value>& args, const radix_work<Keys, Value>& work) {
     using passes = radix_passes<Arch, Keys, Value>;
     static_assert(sizeof(typename passes::storage) <= shared_bytes(Arch::policy));
-    passes(*archpolicy::dynamic_shared_of<sort_radix, typename passes::storage>(), call, work).run();
+    passes(*archpolicy::dynamic_shared_of<sort_radix, typename passes::storage>(), args, work).run();
   }
 
   // The arrays in scratch, of which the first two must start as zeros.
@@ -73,17 +73,17 @@ struct sort_radix : sort_family<Keys, Value> {
     }
 
     // All but the tiles.
-    radix_work<Keys, Value> in(unsigned char* data, const problem& p, const job<Keys, Value>& call) const {
-      const bool is_same = call.in.keys == call.out.keys && call.in.values == call.out.values;
-      const bool ends_in_input = sort::overlap(call.in, call.out, p.extent());
+    radix_work<Keys, Value> in(unsigned char* data, const problem& p, const job<Keys, Value>& args) const {
+      const bool is_same = args.in.keys == args.out.keys && args.in.values == args.out.values;
+      const bool ends_in_input = sort::overlap(args.in, args.out, p.extent());
       return {counters.in(data),
               histograms.in(data),
               statuses.in(data),
-              p.has_spare ? call.spare : spare.in(data),
+              p.has_spare ? args.spare : spare.in(data),
               is_same         ? 0
               : ends_in_input ? 2
                               : 1,
-              ends_in_input || (p.has_spare && call.spare.keys == call.in.keys),
+              ends_in_input || (p.has_spare && args.spare.keys == args.in.keys),
               nullptr,
               nullptr,
               p,
@@ -98,7 +98,7 @@ struct sort_radix : sort_family<Keys, Value> {
     const auto rounds = ceil_div<std::int64_t>(items, sm_count * p.threads);
     const auto waves =
         rounds <= p.items ? 1 : round_up<std::int64_t>(ceil_div<std::int64_t>(rounds, p.items), p.min_blocks);
-    const int even = greater(static_cast<int>(ceil_div<std::int64_t>(rounds, waves)), least_items);
+    const int even = max_of(static_cast<int>(ceil_div<std::int64_t>(rounds, waves)), min_items);
     const bool may_shrink = base::item_registers > 1 || waves <= p.min_blocks;
     if (waves == 1) return p.threads * even;
     return p.threads * (may_shrink && 6 * even <= 5 * p.items ? even | 1 : p.items);  // Odd, as in `select`.
@@ -107,8 +107,8 @@ struct sort_radix : sort_family<Keys, Value> {
   // No row of up to `length` items has more tiles.
   static std::int64_t tiles_up_to(const policy& p, int sm_count, std::int64_t length) {
     const std::int64_t resident = std::int64_t{sm_count} * p.min_blocks;
-    return lesser(round_up(ceil_div<std::int64_t>(length, p.threads * p.items), resident),
-                  ceil_div<std::int64_t>(length, p.threads * least_items));
+    return min_of(round_up(ceil_div<std::int64_t>(length, p.threads * p.items), resident),
+                  ceil_div<std::int64_t>(length, p.threads * min_items));
   }
 
   struct schedule : basic_schedule {
@@ -122,36 +122,36 @@ struct sort_radix : sort_family<Keys, Value> {
     schedule s{};
     s.tile_items = tile_items_for(at.policy, at.sm_count, p.items());
     s.tiles_per_row = ceil_div<std::int64_t>(p.length, s.tile_items);
-    if (p.rows * s.tiles_per_row > most_tiles) return refuse<schedule>("there are more than 2^28 tiles");
+    if (p.rows * s.tiles_per_row > max_tiles) return refuse<schedule>("there are more than 2^28 tiles");
     if (p.items() > 0) s.arrays = layout::add_to(s.scratch, p, p.rows, p.rows * s.tiles_per_row);
     return s;
   }
 
-  template <class Plan, class Call>
-  static status launch_on(const Plan& plan, const job<Keys, Value>& call, const radix_work<Keys, Value>& work,
-                          std::int64_t tiles, const Call& how) {
+  template <class Plan, class Context>
+  static status launch_on(const Plan& plan, const job<Keys, Value>& args, const radix_work<Keys, Value>& work,
+                          std::int64_t tiles, const Context& ctx) {
     const int bytes = shared_bytes(plan.policy());
-    return plan.launch(grid(lesser(tiles, sort::resident_blocks(plan, bytes))).with_shared_bytes(bytes), how.stream,
-                       call, work);
+    return plan.launch(grid(min_of(tiles, sort::resident_blocks(plan, bytes))).with_shared_bytes(bytes), ctx.stream,
+                       args, work);
   }
 
-  template <class Call>
+  template <class Context>
   static void load_helpers() {
-    detail::load_clearing<Call>();
+    detail::load_clearing<Context>();
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule& s, const problem& p, const job<Keys, Value>& call,
-                       const Call& how) {
-    unsigned char* const data = how.memory.data();
-    radix_work<Keys, Value> work = s.arrays.in(data, p, call);
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule& s, const problem& p, const job<Keys, Value>& args,
+                       const Context& ctx) {
+    unsigned char* const data = ctx.memory.data();
+    radix_work<Keys, Value> work = s.arrays.in(data, p, args);
     work.tile_items = s.tile_items;
     work.tiles_per_row = static_cast<unsigned>(s.tiles_per_row);
     if (p.items() > 0) {
-      const status cleared = detail::clear_quickly(data, s.arrays.statuses.offset, plan.policy().dependent_launch, how);
+      const status cleared = detail::clear_quickly(data, s.arrays.statuses.offset, plan.policy().dependent_launch, ctx);
       if (!cleared.ok()) return cleared;
     }
-    return launch_on(plan, call, work, p.rows * s.tiles_per_row, how);
+    return launch_on(plan, args, work, p.rows * s.tiles_per_row, ctx);
   }
 };
 

@@ -40,8 +40,8 @@ struct ranking {
   __device__ static unsigned comparisons(const key_order<Keys>& order, const word* chunk, unsigned count, unsigned at,
                                          unsigned slice, unsigned slices) {
     constexpr int width = vector_bytes / sizeof(word);
-    const word own = chunk[at];
-    const unsigned own_round = at - lane_index();
+    const word local = chunk[at];
+    const unsigned local_round = at - lane_index();
     unsigned earlier = 0;
     unsigned negated = 0;
     const auto for_each_key = [&](unsigned round, auto visit) {
@@ -54,16 +54,16 @@ struct ranking {
     };
     // Ties go to the earlier item, so in an earlier round all count that are not greater.
     for (unsigned round = slice * warp_size; round < count; round += slices * warp_size) {
-      if (is_narrow(order) && round != own_round) {
-        const auto bound = static_cast<unsigned>(own) + (round < own_round ? 1 : 0);
+      if (is_narrow(order) && round != local_round) {
+        const auto bound = static_cast<unsigned>(local) + (round < local_round ? 1 : 0);
         for_each_key(round, [&](word key, int) { earlier += (static_cast<unsigned>(key) - bound) >> 31; });
-      } else if (round < own_round) {
+      } else if (round < local_round) {
         earlier += warp_size;
-        for_each_key(round, [&](word key, int) { decrement_if_less(earlier, own, key); });
-      } else if (round > own_round) {
-        for_each_key(round, [&](word key, int) { decrement_if_less(negated, key, own); });
+        for_each_key(round, [&](word key, int) { decrement_if_less(earlier, local, key); });
+      } else if (round > local_round) {
+        for_each_key(round, [&](word key, int) { decrement_if_less(negated, key, local); });
       } else {
-        for_each_key(round, [&](word key, int lane) { decrement_if_less(negated, key, lane, own, lane_index()); });
+        for_each_key(round, [&](word key, int lane) { decrement_if_less(negated, key, lane, local, lane_index()); });
       }
     }
     return earlier - negated;
@@ -75,31 +75,31 @@ struct ranking {
   __device__ static unsigned histogram(Arch arch, const key_order<Keys>& order, const word* chunk, unsigned count,
                                        unsigned at, unsigned* bins) {
     constexpr int lane_bins = 2 * digit_values / warp_size;
-    const unsigned own_round = at - lane_index();
+    const unsigned local_round = at - lane_index();
     for (unsigned i = threadIdx.x; i < count; i += Threads) {
-      atomicAdd(bins + 2 * order.digit_of_word(chunk[i], 0) + (i < own_round ? 0 : 1), 1);
+      atomicAdd(bins + 2 * order.digit_of_word(chunk[i], 0) + (i < local_round ? 0 : 1), 1);
     }
     __syncthreads();
     if (!in_first_warp()) return 0;
-    auto own_bins = archpolicy::load_pack<lane_bins>(bins + lane_index() * lane_bins);
+    auto local_bins = archpolicy::load_pack<lane_bins>(bins + lane_index() * lane_bins);
 #pragma unroll
-    for (int i = 1; i < lane_bins; ++i) own_bins[i] += own_bins[i - 1];
+    for (int i = 1; i < lane_bins; ++i) local_bins[i] += local_bins[i - 1];
     const unsigned lower =
-        archpolicy::warp_scan(arch, own_bins[lane_bins - 1], plus{}).inclusive - own_bins[lane_bins - 1];
+        archpolicy::warp_scan(arch, local_bins[lane_bins - 1], plus{}).inclusive - local_bins[lane_bins - 1];
 #pragma unroll
-    for (int i = 0; i < lane_bins; ++i) own_bins[i] += lower;
-    archpolicy::store_pack(bins + lane_index() * lane_bins, own_bins);
+    for (int i = 0; i < lane_bins; ++i) local_bins[i] += lower;
+    archpolicy::store_pack(bins + lane_index() * lane_bins, local_bins);
     __syncwarp();
     const unsigned digit = order.digit_of_word(chunk[at], 0);
     return bins[2 * digit] + count_below(lanes_with_digit(digit));
   }
 
   // The same as `comparisons` among this warp's slice of the other runs of a group.
-  __device__ static unsigned searches(const word* group, unsigned count, unsigned run, unsigned own_run, word own,
+  __device__ static unsigned searches(const word* group, unsigned count, unsigned run, unsigned local_run, word local,
                                       unsigned slice, unsigned slices) {
     // Ties go to the earlier run, so there the bound is one higher. If that overflows, those runs count whole.
-    const unsigned whole = slice == 0 && own == ~word{0} ? own_run * run : 0;
-    return whole + detail::count_in_other_runs<word>(group, count, run, own_run, own + 1, own, slice, slices);
+    const unsigned whole = slice == 0 && local == ~word{0} ? local_run * run : 0;
+    return whole + detail::count_in_other_runs<word>(group, count, run, local_run, local + 1, local, slice, slices);
   }
 };
 

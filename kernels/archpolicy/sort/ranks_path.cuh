@@ -48,11 +48,11 @@ struct sort_ranks : sort_family<Keys, Value> {
   static constexpr const char* name = "sort_ranks";
 
   static constexpr std::int64_t longest = 1 << 24;
-  static constexpr int least_chunk = 128;
-  static constexpr int most_chunk = 4096;
+  static constexpr int min_chunk = 128;
+  static constexpr int max_chunk = 4096;
 
   __host__ __device__ static constexpr bool accepts(const policy& p, target) {
-    return p.threads >= least_chunk && p.threads == floor_power_of_two(p.threads);
+    return p.threads >= min_chunk && p.threads == floor_power_of_two(p.threads);
   }
 
   __host__ __device__ static constexpr policy select(target t) {
@@ -60,12 +60,13 @@ struct sort_ranks : sort_family<Keys, Value> {
   }
 
   template <class Arch>
-  __device__ static void run(Arch arch, const job<Keys, Value>& call, const step& now) {
+  __device__ static void run(Arch arch, const job<Keys, Value>& args, const step& now) {
     constexpr unsigned threads = Arch::policy.threads;
     __shared__ unsigned shares[threads];
     __shared__ __align__(vector_bytes) unsigned bins[2 * digit_values];
     archpolicy::release_next_kernel(arch);
 
+    // Find this thread's item. `slices` threads share the work of ranking it, and the first of them writes it.
     const unsigned block_items = threads / now.slices;
     const unsigned slice = threadIdx.x / block_items;
     const unsigned slot = blockIdx.x * block_items + threadIdx.x % block_items;
@@ -76,15 +77,17 @@ struct sort_ranks : sort_family<Keys, Value> {
     const bool is_first = now.from.keys == nullptr;
     const bool is_last = now.to.keys == nullptr;
     // A warp's items are in one run, and in the first launch a block's are in one chunk.
-    const unsigned group = (is_first ? blockIdx.x * block_items : lesser(slot, now.length - 1)) / now.group * now.group;
-    const unsigned count = lesser(now.group, now.length - group);
+    const unsigned group = (is_first ? blockIdx.x * block_items : min_of(slot, now.length - 1)) / now.group * now.group;
+    const unsigned count = min_of(now.group, now.length - group);
 
-    word own = 0;
+    // Load the ordered key and the position that the launch before left for this slot.
+    word local = 0;
     unsigned position = slot;
     if (!is_first && !is_idle) {
-      own = now.from.keys[dense_begin + lesser(slot, now.length - 1)];
+      local = now.from.keys[dense_begin + min_of(slot, now.length - 1)];
       if (writes) position = now.from.positions[dense_begin + slot];
     }
+    // Load the item itself if this launch writes it: to the output, or to the copy that a sort in place saves.
     typename Keys::bits key{};
     Value value{};
     const bool is_saved = now.saved.keys != nullptr;
@@ -92,31 +95,34 @@ struct sort_ranks : sort_family<Keys, Value> {
       key = now.saved.keys[dense_begin + position];
       if constexpr (value_bytes<Value> != 0) value = now.saved.values[dense_begin + position];
     } else if (writes && (is_last || (is_first && is_saved))) {
-      key = call.in.keys[begin + position];
-      value = call.value_at(begin, position);
+      key = args.in.keys[begin + position];
+      value = args.value_at(begin, position);
     }
 
+    // Rank it: within its chunk in the first launch, and later by a search in each other run of its group.
     unsigned rank = 0;
-    const bool by_histogram = is_first && call.order.digits == 1 && block_items == warp_size;
+    const bool by_histogram = is_first && args.order.digits == 1 && block_items == warp_size;
     if (is_first) {
       for (unsigned i = threadIdx.x; by_histogram && i < 2 * digit_values; i += threads) bins[i] = 0;
       word* const chunk = archpolicy::dynamic_shared_of<sort_ranks, word>();
-      rank_by::template load_chunk<threads>(call.order, call.in.keys + begin + group, count, chunk);
+      rank_by::template load_chunk<threads>(args.order, args.in.keys + begin + group, count, chunk);
       if (!is_idle) {
-        own = chunk[slot - group];
-        rank = by_histogram ? rank_by::template histogram<threads>(arch, call.order, chunk, count, slot - group, bins)
-                            : rank_by::comparisons(call.order, chunk, count, slot - group, slice, now.slices);
+        local = chunk[slot - group];
+        rank = by_histogram ? rank_by::template histogram<threads>(arch, args.order, chunk, count, slot - group, bins)
+                            : rank_by::comparisons(args.order, chunk, count, slot - group, slice, now.slices);
       }
     } else if (!is_idle) {
-      const unsigned own_run = (slot - group) / now.run;
-      rank = rank_by::searches(now.from.keys + dense_begin + group, count, now.run, own_run, own, slice, now.slices);
-      if (slice == 0) rank += slot - group - own_run * now.run;
+      const unsigned local_run = (slot - group) / now.run;
+      rank =
+          rank_by::searches(now.from.keys + dense_begin + group, count, now.run, local_run, local, slice, now.slices);
+      if (slice == 0) rank += slot - group - local_run * now.run;
     }
     if (!by_histogram) rank = detail::sum_of_slices(shares, rank, now.slices);
     if (!writes) return;
 
-    if (is_last) return put(call.out, begin + group + rank, key, value);
-    now.to.keys[dense_begin + group + rank] = own;
+    // Write it at its rank, to the output or for the next launch.
+    if (is_last) return put(args.out, begin + group + rank, key, value);
+    now.to.keys[dense_begin + group + rank] = local;
     now.to.positions[dense_begin + group + rank] = position;
     if (is_first && is_saved) put(now.saved, dense_begin + slot, key, value);
   }
@@ -127,7 +133,7 @@ struct sort_ranks : sort_family<Keys, Value> {
     scratch_arrays<Keys, Value> saved;
 
     void add_arrays(std::int64_t items, bool in_place) {
-      for (int i = 0; i < lesser(merges, 2); ++i) {
+      for (int i = 0; i < min_of(merges, 2); ++i) {
         keys[i] = scratch.add<word>(items);
         positions[i] = scratch.add<unsigned>(items);
       }
@@ -138,33 +144,33 @@ struct sort_ranks : sort_family<Keys, Value> {
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     if (p.rows > 0xffff) return refuse<schedule>("the rows exceed a grid's height");
     if (p.length > longest) return refuse<schedule>("a row has more than 2^24 items");
-    const std::int64_t items = greater<std::int64_t>(p.items(), 1);
+    const std::int64_t items = max_of<std::int64_t>(p.items(), 1);
     const std::int64_t comparisons = std::int64_t{at.policy.comparisons_per_sm} * 1024 * at.sm_count / items;
     const std::int64_t searches = std::int64_t{at.policy.searches_per_sm} * at.sm_count / items;
     schedule s{};
     static_cast<merge_plan&>(s) = merge_plan::of(
-        p.length, least_chunk, clamp_count(floor_power_of_two(comparisons), most_chunk), searches, p.in_place ? 1 : 0);
+        p.length, min_chunk, clamp_count(floor_power_of_two(comparisons), max_chunk), searches, p.in_place ? 1 : 0);
     s.add_arrays(p.items(), p.in_place);
     return s;
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule& s, const problem& p, const job<Keys, Value>& call,
-                       const Call& how) {
-    unsigned char* const data = how.memory.data();
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule& s, const problem& p, const job<Keys, Value>& args,
+                       const Context& ctx) {
+    unsigned char* const data = ctx.memory.data();
     const int threads = plan.policy().threads;
     const std::int64_t resident = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm() * threads;
     step now{{}, {}, s.saved.in(data), p.stride, static_cast<unsigned>(p.length), 1, static_cast<unsigned>(s.chunk), 1};
     for (int level = 0;; ++level) {
       now.to =
           level < s.merges ? runs<Keys>{s.keys[level % 2].in(data), s.positions[level % 2].in(data)} : runs<Keys>{};
-      const auto runs_in_group = ceil_div<std::int64_t>(lesser<std::int64_t>(now.group, p.length), now.run);
-      now.slices = greater(merge_plan::slices_for(runs_in_group, p.items(), resident, threads),
-                           level == 0 ? threads / s.chunk : 1);
+      const auto runs_in_group = ceil_div<std::int64_t>(min_of<std::int64_t>(now.group, p.length), now.run);
+      now.slices = max_of(merge_plan::slices_for(runs_in_group, p.items(), resident, threads),
+                          level == 0 ? threads / s.chunk : 1);
       grid blocks(ceil_div<std::int64_t>(p.length, threads / now.slices));
       blocks.y = p.rows;
       if (level == 0) blocks = blocks.with_shared_bytes(s.chunk * sizeof(word)).without_overlap();
-      const status launched = plan.launch(blocks, how.stream, call, now);
+      const status launched = plan.launch(blocks, ctx.stream, args, now);
       if (!launched.ok() || level == s.merges) return launched;
       now.from = now.to;
       now.run = now.group;

@@ -51,12 +51,12 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
 
   // What the lists may take unless the caller gives more. With a spare array of the caller's, CUB takes nothing.
   static std::int64_t usual_room(const problem& p) {
-    return greater<std::int64_t>(8 << 20, p.length * sort_segments::item_bytes / (p.has_spare ? 52 : 16));
+    return max_of<std::int64_t>(8 << 20, p.length * sort_segments::item_bytes / (p.has_spare ? 52 : 16));
   }
 
   // The lists must agree with this file's policies for the other two kernels, so the template's argument keeps the
   // function local to it.
-  template <class Local = call>
+  template <class Local = context>
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     const auto team = archpolicy::policy_of<teams>(at.code);
     const auto tile = archpolicy::policy_of<radix>(at.code);
@@ -78,22 +78,22 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     sizes.warp_items = warp_items;
     if (room > 0) {
       // Each list of spans gets up to an eighth of the room.
-      const auto longer_than = [&](int length) { return lesser(p.segment_count, p.length / (length + 1)); };
-      const std::int64_t most_spans = lesser<std::int64_t>(room / 8 / sizeof(span), 0x7fffffff);
-      sizes.warps_room = static_cast<unsigned>(lesser(longer_than(at.policy.longest), most_spans));
-      sizes.blocks_room = static_cast<unsigned>(lesser(longer_than(warp_items), most_spans));
+      const auto longer_than = [&](int length) { return min_of(p.segment_count, p.length / (length + 1)); };
+      const std::int64_t max_spans = min_of<std::int64_t>(room / 8 / sizeof(span), 0x7fffffff);
+      sizes.warps_room = static_cast<unsigned>(min_of(longer_than(at.policy.longest), max_spans));
+      sizes.blocks_room = static_cast<unsigned>(min_of(longer_than(warp_items), max_spans));
       const std::int64_t rest = room - (std::int64_t{sizes.warps_room} + sizes.blocks_room) * sizeof(span);
 
       // The tiles of the whole array come first. A long segment also takes a histogram, and part of one more tile.
       constexpr std::int64_t tile_bytes = digit_values * sizeof(std::uint64_t) + sizeof(tile_span);
       const std::int64_t histogram_bytes = p.digits * digit_values * sizeof(big_count);
       const std::int64_t whole_tiles = radix::tiles_up_to(tile, at.sm_count, p.length);
-      const std::int64_t fitting = greater(rest - whole_tiles * tile_bytes, rest / 8) / (histogram_bytes + tile_bytes);
-      const std::int64_t tiled = lesser(longer_than(block_items), fitting);
-      const std::int64_t tiles = lesser(whole_tiles + tiled, (rest - tiled * histogram_bytes) / tile_bytes);
-      sizes.histograms_room = static_cast<unsigned>(lesser(tiled, radix::most_tiles));
-      sizes.tiles_room = static_cast<unsigned>(tiled > 0 ? lesser(tiles, radix::most_tiles) : 0);
-      sizes.least_tiled = tiled < longer_than(block_items) ? p.length / (tiled + 1) + 1 : 0;
+      const std::int64_t fitting = max_of(rest - whole_tiles * tile_bytes, rest / 8) / (histogram_bytes + tile_bytes);
+      const std::int64_t tiled = min_of(longer_than(block_items), fitting);
+      const std::int64_t tiles = min_of(whole_tiles + tiled, (rest - tiled * histogram_bytes) / tile_bytes);
+      sizes.histograms_room = static_cast<unsigned>(min_of(tiled, radix::max_tiles));
+      sizes.tiles_room = static_cast<unsigned>(tiled > 0 ? min_of(tiles, radix::max_tiles) : 0);
+      sizes.min_tiled = tiled < longer_than(block_items) ? p.length / (tiled + 1) + 1 : 0;
       sizes.tile_items = radix::tile_items_for(tile, at.sm_count, p.length);
       sizes.histogram_size = p.digits * digit_values;
       s.counts = s.scratch.template add<list_counts>(1);
@@ -109,30 +109,30 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     return s;
   }
 
-  template <class Call>
+  template <class Context>
   static void load_helpers() {
     detail::load_kernel<teams>();
     detail::load_kernel<radix>();
-    detail::load_clearing<Call>();
+    detail::load_clearing<Context>();
   }
 
-  template <class Plan, class Call>
+  template <class Plan, class Context>
   static status launch(const Plan& plan, const schedule& s, const problem& p,
-                       const segments_job<Keys, Value, Spans>& call, const Call& how) {
-    const auto team_plan = archpolicy::prepare<teams>(how.overrides.cap);
+                       const segments_job<Keys, Value, Spans>& args, const Context& ctx) {
+    const auto team_plan = archpolicy::prepare<teams>(ctx.overrides.cap);
     if (!team_plan) return team_plan.status();
-    const auto radix_plan = archpolicy::prepare<radix>(how.overrides.cap);
+    const auto radix_plan = archpolicy::prepare<radix>(ctx.overrides.cap);
     if (!radix_plan) return radix_plan.status();
     if (s.blocks == 0) return status::success(plan.explain());
 
-    unsigned char* const data = how.memory.data();
+    unsigned char* const data = ctx.memory.data();
     work_lists lists = s.sizes;
     lists.counts = s.counts.in(data);
     lists.for_warps = s.for_warps.in(data);
     lists.for_blocks = s.for_blocks.in(data);
     lists.tiles = s.tiles.in(data);
     lists.histograms = s.arrays.histograms.in(data);
-    radix_work<Keys, Value> work = s.arrays.in(data, p, call);
+    radix_work<Keys, Value> work = s.arrays.in(data, p, args);
     const spare_arrays<Keys, Value> spare{work.spare, p.has_spare                  ? max_items
                                                       : work.spare.keys != nullptr ? p.length
                                                                                    : 0};
@@ -141,37 +141,37 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     const bool has_lanes = p.segment_count > team_blocks.x * team_plan.policy().threads / warp_size;
     const bool clears = lists.counts != nullptr && (has_lanes || lists.tiles_room > 0);
     if (clears) {
-      const std::size_t bytes = greater(s.counts.end(), s.arrays.counters.end());
-      const status cleared = detail::clear_quickly(data, bytes, plan.policy().dependent_launch, how);
+      const std::size_t bytes = max_of(s.counts.end(), s.arrays.counters.end());
+      const status cleared = detail::clear_quickly(data, bytes, plan.policy().dependent_launch, ctx);
       if (!cleared.ok()) return cleared;
     }
     // Even where it launches nothing, this status is the one that names the path.
     const grid lane_blocks(has_lanes ? s.blocks : 0);
-    const status first = plan.launch(clears ? lane_blocks : lane_blocks.without_overlap(), how.stream, call, call.spans,
+    const status first = plan.launch(clears ? lane_blocks : lane_blocks.without_overlap(), ctx.stream, args, args.spans,
                                      s.spans_per_warp, lists);
     if (!first.ok()) return first;
     const status second =
-        team_plan.launch(clears || has_lanes ? team_blocks : team_blocks.without_overlap(), how.stream, call,
-                         call.spans, lists, spare, has_lanes ? plan.policy().longest : 0);
+        team_plan.launch(clears || has_lanes ? team_blocks : team_blocks.without_overlap(), ctx.stream, args,
+                         args.spans, lists, spare, has_lanes ? plan.policy().longest : 0);
     if (!second.ok()) return second;
     if (lists.tiles_room == 0) return first;
 
     work.list = lists.tiles;
     work.listed = &lists.counts->tiles;
-    const status third = radix::launch_on(radix_plan, call, work, lists.tiles_room, how);
+    const status third = radix::launch_on(radix_plan, args, work, lists.tiles_room, ctx);
     return third.ok() ? first : third;
   }
 };
 
 template <class Keys, class Value, class Begins, class Ends>
-static status run_sort(problem p, const segments<Begins, Ends>& parts, const job<Keys, Value>& call, scratch& memory,
+static status run_sort(problem p, const segments<Begins, Ends>& parts, const job<Keys, Value>& args, scratch& memory,
                        cudaStream_t stream) {
   if (status valid = detail::check_segments("sort", parts, memory.is_query()); !valid.ok()) return valid;
   const auto plain = detail::unwrap_segments(parts);
   using spans = segment_spans<input_of<Begins>, input_of<Ends>>;
   p.segment_count = parts.count;
   p.room = memory.room();
-  const segments_job<Keys, Value, spans> whole{call, {plain.count, plain.begins, plain.ends}};
+  const segments_job<Keys, Value, spans> whole{args, {plain.count, plain.begins, plain.ends}};
   return detail::run_path<sort_segments<Keys, Value, spans>>(p, whole, {memory, stream});
 }
 

@@ -28,7 +28,7 @@ struct teams_kernel : sort_family<Keys, Value> {
   }
 
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
-    return p.threads >= digit_values && p.threads % warp_size == 0 && p.items >= most_network_items &&
+    return p.threads >= digit_values && p.threads % warp_size == 0 && p.items >= max_network_items &&
            p.min_blocks >= 1 && shared_bytes(p) <= target{t.sm}.portable_limits().smem_per_block_optin;
   }
 
@@ -37,40 +37,40 @@ struct teams_kernel : sort_family<Keys, Value> {
   __host__ __device__ static constexpr policy select(target t) {
     const auto fitting = [t](const policy& p) { return blocks_per_sm(t.limits(), p.threads, shared_bytes(p), 64); };
     // The order of a double takes registers too.
-    const int items = lesser(32 / base::item_registers, std::is_same_v<typename Keys::named, double> ? 12 : 16);
+    const int items = min_of(32 / base::item_registers, std::is_same_v<typename Keys::named, double> ? 12 : 16);
     policy p{2 * digit_values, items, 1, t.has(feature::griddepcontrol)};
-    if (fitting(p) < 2 && items > most_network_items && fitting({p.threads, items - 1, 1, false}) >= 2) --p.items;
-    while (!accepts(p, t) && p.items > most_network_items) --p.items;
+    if (fitting(p) < 2 && items > max_network_items && fitting({p.threads, items - 1, 1, false}) >= 2) --p.items;
+    while (!accepts(p, t) && p.items > max_network_items) --p.items;
     if (!accepts(p, t)) p = {digit_values, items, 1, p.dependent_launch};
-    p.min_blocks = greater(fitting(p), 1);
+    p.min_blocks = max_of(fitting(p), 1);
     return p;
   }
 
   template <int Threads, class Arch, class Storage>
-  __device__ static void sort_by_digits(Arch arch, Storage& shared, const job<Keys, Value>& call, span own) {
+  __device__ static void sort_by_digits(Arch arch, Storage& shared, const job<Keys, Value>& args, span segment) {
     digit_tile<typename Keys::bits, Value, Threads, Arch::policy.items, false> tile(shared,
-                                                                                    static_cast<int>(own.length));
-    const auto first = call.order(call.in.keys[own.begin]);
-    tile.load_keys(call.in.keys + own.begin);
-    tile.load_values(call.in.values, own.begin, call.origin(own.begin));
+                                                                                    static_cast<int>(segment.length));
+    const auto first = args.order(args.in.keys[segment.begin]);
+    tile.load_keys(args.in.keys + segment.begin);
+    tile.load_values(args.in.values, segment.begin, args.origin(segment.begin));
     typename key_order<Keys>::word varying = 0;
-    tile.for_each_key([&](auto key) { varying |= call.order(key) ^ first; });
+    tile.for_each_key([&](auto key) { varying |= args.order(key) ^ first; });
 
-    for (int nth = 0; nth < call.order.digits; ++nth) {
-      if (tile.any(call.order.digit_of_word(varying, nth) != 0)) tile.pass(arch, call.order.digit(nth));
+    for (int nth = 0; nth < args.order.digits; ++nth) {
+      if (tile.any(args.order.digit_of_word(varying, nth) != 0)) tile.pass(arch, args.order.digit(nth));
     }
     tile.sync();
-    tile.store(call.out.keys, call.out.values, own.begin);
+    tile.store(args.out.keys, args.out.values, segment.begin);
   }
 
   template <class Arch, class Storage>
-  __device__ static void sort_in_warp(Arch arch, Storage& shared, const job<Keys, Value>& call, span own) {
-    const auto fits = [&](int items) { return warp_uniform(own.length <= items * warp_size); };
+  __device__ static void sort_in_warp(Arch arch, Storage& shared, const job<Keys, Value>& args, span segment) {
+    const auto fits = [&](int items) { return warp_uniform(segment.length <= items * warp_size); };
     const bool is_done =
-        fits(2)   ? sort::sort_by_network<2>(arch, shared, call, own)
-        : fits(4) ? sort::sort_by_network<4>(arch, shared, call, own)
-                  : fits(most_network_items) && sort::sort_by_network<most_network_items>(arch, shared, call, own);
-    if (!is_done) sort_by_digits<warp_size>(arch, shared, call, own);
+        fits(2)   ? sort::sort_by_network<2>(arch, shared, args, segment)
+        : fits(4) ? sort::sort_by_network<4>(arch, shared, args, segment)
+                  : fits(max_network_items) && sort::sort_by_network<max_network_items>(arch, shared, args, segment);
+    if (!is_done) sort_by_digits<warp_size>(arch, shared, args, segment);
   }
 
   // Calls `visit(span)` for the spans `first`, `first + step`, ... below `count` that are `wanted`. All lanes make the
@@ -82,8 +82,8 @@ struct teams_kernel : sort_family<Keys, Value> {
       for (; warp_uniform(first < count && wanted(at(first).length)); first += step) visit(at(first));
     } else {
       for (; warp_uniform(first < count); first += std::int64_t{step} * warp_size) {
-        const std::int64_t own = first + std::int64_t{step} * lane_index();
-        unsigned lanes = __ballot_sync(all_lanes, own < count && wanted(at(own).length));
+        const std::int64_t nth = first + std::int64_t{step} * lane_index();
+        unsigned lanes = __ballot_sync(all_lanes, nth < count && wanted(at(nth).length));
         for (; lanes != 0; lanes &= lanes - 1) visit(at(first + std::int64_t{step} * (__ffs(lanes) - 1)));
       }
     }
@@ -91,7 +91,7 @@ struct teams_kernel : sort_family<Keys, Value> {
 
   // An earlier kernel has sorted the spans of up to `done` items and, unless that is 0, has tried to list the others.
   template <class Arch>
-  __device__ static void run(Arch arch, const job<Keys, Value>& call, const Spans& spans, const work_lists& lists,
+  __device__ static void run(Arch arch, const job<Keys, Value>& args, const Spans& spans, const work_lists& lists,
                              [[maybe_unused]] const spare_arrays<Keys, Value>& spare, int done) {
     constexpr policy p = Arch::policy;
     constexpr int warps = p.threads / warp_size;
@@ -107,16 +107,16 @@ struct teams_kernel : sort_family<Keys, Value> {
         blockIdx.x, gridDim.x, lists_blocks ? lists.counts->for_blocks : spans.count,
         [&](std::int64_t i) { return lists_blocks ? lists.for_blocks[i] : spans[i]; },
         [](std::int64_t length) { return length > warp_items; },
-        [&](span own) {
+        [&](span segment) {
           if constexpr (!is_batch) {
             using lone = lone_block<Arch, Keys, Value>;
             static_assert(sizeof(typename lone::storage) <= shared_bytes(p));
-            if (own.length > p.threads * p.items) {
-              return lone::sort(*archpolicy::dynamic_shared_of<teams_kernel, typename lone::storage>(), call, spare,
-                                lists, own);
+            if (segment.length > p.threads * p.items) {
+              return lone::sort(*archpolicy::dynamic_shared_of<teams_kernel, typename lone::storage>(), args, spare,
+                                lists, segment);
             }
           }
-          sort_by_digits<p.threads>(arch, *archpolicy::dynamic_shared_of<teams_kernel, block_storage>(), call, own);
+          sort_by_digits<p.threads>(arch, *archpolicy::dynamic_shared_of<teams_kernel, block_storage>(), args, segment);
         });
 
     warp_storage& shared = archpolicy::dynamic_shared_of<teams_kernel, warp_storage>()[warp_index()];
@@ -125,14 +125,14 @@ struct teams_kernel : sort_family<Keys, Value> {
         warp_index() * gridDim.x + blockIdx.x, gridDim.x * warps, lists_warps ? lists.counts->for_warps : spans.count,
         [&](std::int64_t i) { return lists_warps ? lists.for_warps[i] : spans[i]; },
         [done](std::int64_t length) { return length > done && length <= warp_items; },
-        [&](span own) { sort_in_warp(arch, shared, call, own); });
+        [&](span segment) { sort_in_warp(arch, shared, args, segment); });
   }
 
   // There is work for at most `teams` of them.
   template <class Plan>
   static grid grid_for(const Plan& plan, std::int64_t teams) {
     const int bytes = shared_bytes(plan.policy());
-    return grid(lesser(teams, sort::resident_blocks(plan, bytes))).with_shared_bytes(bytes);
+    return grid(min_of(teams, sort::resident_blocks(plan, bytes))).with_shared_bytes(bytes);
   }
 };
 
@@ -151,10 +151,10 @@ struct sort_teams : teams_kernel<Keys, Value, row_spans> {
     return {};
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule&, const problem& p, const job<Keys, Value>& call,
-                       const Call& how) {
-    return plan.launch(kernel::grid_for(plan, p.length > 0 ? p.rows : 0).without_overlap(), how.stream, call,
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule&, const problem& p, const job<Keys, Value>& args,
+                       const Context& ctx) {
+    return plan.launch(kernel::grid_for(plan, p.length > 0 ? p.rows : 0).without_overlap(), ctx.stream, args,
                        row_spans{p.rows, p.length, p.stride}, {}, {}, 0);
   }
 };

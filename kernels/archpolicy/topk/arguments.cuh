@@ -21,7 +21,7 @@ params<Source> describe(const input_in<Source>& in, item_in<Source>* values, Ind
   static_assert(has_order_key<T>, "archpolicy: top-k takes integers, float, double, __half or __nv_bfloat16");
   static_assert(std::is_integral_v<Index> && (sizeof(Index) == 4 || sizeof(Index) == 8),
                 "archpolicy: top-k's indices must be integers of 32 or 64 bits");
-  params<Source> call{in,
+  params<Source> args{in,
                       {shape.rows, shape.length, is_segmented<Source> ? 0 : shape.stride},
                       k,
                       direction<T>(options.smallest),
@@ -30,8 +30,8 @@ params<Source> describe(const input_in<Source>& in, item_in<Source>* values, Ind
                       row_integers(options.starts),
                       row_integers(options.ks),
                       options.shared_ids};
-  call.set_outputs(values, indices, sizeof(Index), options.ids.data);
-  return call;
+  args.set_outputs(values, indices, sizeof(Index), options.ids.data);
+  return args;
 }
 
 template <class Source>
@@ -72,7 +72,7 @@ status check_sizes(const params<Source>& p, const topk_options& options) {
   }
   if constexpr (is_masked<Source>) {
     const long long words = p.in.mask.words_per_row;
-    if (words < 0 || words > max_items / greater<std::int64_t>(p.shape.rows, 1) ||
+    if (words < 0 || words > max_items / max_of<std::int64_t>(p.shape.rows, 1) ||
         (words > 0 && !is_segmented<Source> && words < ceil_div<long long>(length, 32))) {
       return bad_argument("topk: a mask of %lld words for each row does not suit length %lld", words, length);
     }

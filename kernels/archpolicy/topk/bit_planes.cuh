@@ -16,7 +16,7 @@ inline constexpr unsigned held_items = 32;
 inline constexpr unsigned held_per_warp = held_items * warp_size;
 
 // Up to this length, comparing every pair is less work than the planes.
-inline constexpr unsigned most_paired_items = 12;
+inline constexpr unsigned max_paired_items = 12;
 
 // How many undecided items have a digit of 0, of at most 1, and of at most 2.
 struct digit_counts {
@@ -40,7 +40,7 @@ struct held_layout {
   // How many of a thread's items are within `left` of its first. It may be more than it holds.
   __device__ unsigned count(unsigned left) const {
     const unsigned rounds = left / per_vector >> lane_bits;
-    return rounds * per_vector + lesser(left - (rounds * per_vector << lane_bits), per_vector);
+    return rounds * per_vector + min_of(left - (rounds * per_vector << lane_bits), per_vector);
   }
 };
 
@@ -63,7 +63,7 @@ class held_row {
       unsigned admitted = 0;
 #pragma unroll
       for (unsigned i = 0; i < held_items; i += per_vector) {
-        if (i < count) admitted |= source.admitted(first_ + layout.distance(i), lesser(count - i, per_vector)) << i;
+        if (i < count) admitted |= source.admitted(first_ + layout.distance(i), min_of(count - i, per_vector)) << i;
       }
       valid_ = admitted;
     }
@@ -127,10 +127,10 @@ class held_row {
   // `select` for a thread that holds a whole row of at most `longest` items, which is the same in all lanes. It
   // compares every pair, and takes no mask.
   __device__ unsigned select_by_pairs(direction<T> order, unsigned k, unsigned longest) const {
-    word keys[most_paired_items];
+    word keys[max_paired_items];
     unsigned ranks[] = {0x76543210, 0xba98};  // Each item has four bits, and starts at its position.
 #pragma unroll
-    for (unsigned i = 0; i < most_paired_items; ++i) {
+    for (unsigned i = 0; i < max_paired_items; ++i) {
       if (i > 0 && i % 4 == 0 && i >= longest) break;
       const word item = static_cast<bits_of<T>>(words_[i / per_word] >> i % per_word * 8 * sizeof(T));
       keys[i] = (valid_ >> i & 1) != 0 ? order.key(item) : direction<T>::last_key;
@@ -143,7 +143,7 @@ class held_row {
     }
     unsigned chosen = 0;
 #pragma unroll
-    for (unsigned i = 0; i < most_paired_items; ++i) {
+    for (unsigned i = 0; i < max_paired_items; ++i) {
       if ((ranks[i / 8] >> i % 8 * 4 & 15) < k) chosen |= 1u << i;
     }
     return chosen & valid_;
@@ -183,7 +183,7 @@ class held_row {
 #pragma unroll
       for (unsigned i = 0; i < held_items; ++i) {
         if (i % batch_items == 0 && i >= count) break;
-        put(i, source.item(lesser(first_ + layout_.distance(i), source.length - 1)));
+        put(i, source.item(min_of(first_ + layout_.distance(i), source.length - 1)));
       }
     }
   }

@@ -53,10 +53,10 @@ struct topk_block : team_family<Source> {
   }
 
   template <class Arch>
-  __device__ static void run(Arch, const params<Source>& call, const sample_plan<unsigned>& sampling, unsigned capacity,
+  __device__ static void run(Arch, const params<Source>& args, const sample_plan<unsigned>& sampling, unsigned capacity,
                              const row_list& rows) {
     topk::for_each_row(Arch{}, rows, [&](unsigned index) {
-      topk::search_as_team(Arch{}, lone_block<Arch>{}, call, index, sampling, capacity);
+      topk::search_as_team(Arch{}, lone_block<Arch>{}, args, index, sampling, capacity);
     });
   }
 

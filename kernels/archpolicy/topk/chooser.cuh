@@ -97,7 +97,7 @@ struct chooser {
     // Items of one byte are bound by arithmetic, and a block reads them at half the rate.
     const int in_flight = streaming_bytes_per_sm(t) / (sizeof(T) == 1 ? 2 : 1);
     const int widest_block = topk_cluster<Source>::select(t).threads;
-    const int most_held = topk_held<Source>::select(t).threads * held_items;
+    const int max_held = topk_held<Source>::select(t).threads * held_items;
     constexpr int buffer_items = default_buffer_bytes / candidate_bytes;
 
     policy p{};
@@ -106,9 +106,9 @@ struct chooser {
     p.warp_rows_per_sm = 128;
     p.lanes_items = 16 * held_items;
     // The search of long rows does twice the work on items of 8 bytes, and the bit planes hardly more.
-    p.held_items = sizeof(T) == 8 ? most_held : 5 * most_held / 8;
+    p.held_items = sizeof(T) == 8 ? max_held : 5 * max_held / 8;
     p.held_items_per_k = 3;
-    p.held_few_items = sizeof(T) == 8 ? most_held : 3 * most_held / 4;
+    p.held_few_items = sizeof(T) == 8 ? max_held : 3 * max_held / 4;
     p.ragged_block_bytes = 6 * in_flight;
     p.ragged_rows_per_sm = 40;
     // A cluster pays once a row is more than the first three tiles of one wide block.
@@ -126,45 +126,45 @@ struct chooser {
     return p;
   }
 
-  static path_set suits(const policy& p, const device& gpu, target code, const problem& call) {
-    if (call.length > max_narrow_length) return suiting(false, false, false, false, false, false, false, false);
-    const std::int64_t k = call.largest_k();
-    const std::int64_t bytes = call.length * std::int64_t{sizeof(T)};
-    const bool is_one_wave = call.rows <= gpu.sm_count;
-    const int cluster = cluster_size(gpu, code, call);
+  static path_set suits(const policy& p, const device& gpu, target code, const problem& shape) {
+    if (shape.length > max_narrow_length) return path_mask(false, false, false, false, false, false, false, false);
+    const std::int64_t k = shape.largest_k();
+    const std::int64_t bytes = shape.length * std::int64_t{sizeof(T)};
+    const bool is_one_wave = shape.rows <= gpu.sm_count;
+    const int cluster = cluster_size(gpu, code, shape);
     const bool is_held =
-        call.length <= (is_one_wave ? std::int64_t{p.held_few_items} * (call.sorted && k <= 128 ? 2 : 1)
-                                    : p.held_items + p.held_items_per_k * k);
+        shape.length <= (is_one_wave ? std::int64_t{p.held_few_items} * (shape.sorted && k <= 128 ? 2 : 1)
+                                     : p.held_items + p.held_items_per_k * k);
     const bool needs_classes =
-        call.rows > 1 && (bytes / greater<std::int64_t>(gpu.sm_count / call.rows, 1) > p.ragged_block_bytes ||
-                          (call.length > max_lanes_length &&
-                           call.rows * (is_held ? 1 : 4) > std::int64_t{p.ragged_rows_per_sm} * gpu.sm_count));
+        shape.rows > 1 && (bytes / max_of<std::int64_t>(gpu.sm_count / shape.rows, 1) > p.ragged_block_bytes ||
+                           (shape.length > max_lanes_length &&
+                            shape.rows * (is_held ? 1 : 4) > std::int64_t{p.ragged_rows_per_sm} * gpu.sm_count));
 
     // A block keeps its candidates in shared memory, and reads the row again if they do not fit. When k is a large part
     // of the row, the grid path does so too. That is bound by instructions, so it needs both places of every SM. For
     // one reading, a block on three quarters of the SMs can keep memory busy.
-    const bool all_read_again = k * (items_per_kept_candidate + 5) > call.length;
+    const bool all_read_again = k * (items_per_kept_candidate + 5) > shape.length;
     const auto suits_team = [&](int blocks, int idle_bytes, bool holds) {
       const std::int64_t places = !holds        ? 2 * gpu.sm_count
-                                  : is_one_wave ? greater(gpu.sm_count * 3 / 4, 1)
+                                  : is_one_wave ? max_of(gpu.sm_count * 3 / 4, 1)
                                                 : gpu.sm_count;
-      const std::int64_t all = call.rows * blocks;
+      const std::int64_t all = shape.rows * blocks;
       // The last wave leaves some places without a block. The mean one could have read this many bytes meanwhile.
       const std::int64_t idle = bytes / blocks * ((is_one_wave ? places : round_up(all, places)) - all) / places;
       return holds ? idle <= (is_one_wave ? idle_bytes : p.waves_idle_bytes)
                    : all_read_again && idle <= p.again_idle_bytes;
     };
     const std::int64_t room = largest_buffer(gpu.smem_per_sm);
-    const bool cluster_pays = is_one_wave && call.length + p.cluster_items_per_k * k > p.cluster_min_items;
-    return suiting(k == call.length && call.length > p.lanes_items, call.is_ragged && needs_classes,
-                   suits_warp(p, gpu, call),
-                   call.length <= p.lanes_items && (k <= warp_size || call.rows > 4 * gpu.sm_count), is_held,
-                   cluster_pays && call.length / cluster <= p.cluster_max_items &&
-                       suits_team(cluster, p.cluster_idle_bytes,
-                                  holds_candidates<topk_cluster<Source>>(code, call, cluster * room)),
-                   bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, call.rows, gpu) && k < p.block_max_k &&
-                       holds_candidates<topk_block<Source>>(code, call, p.block_buffer_bytes),
-                   suits_team(1, p.wide_idle_bytes, holds_candidates<topk_block<Source, true>>(code, call, room)));
+    const bool cluster_pays = is_one_wave && shape.length + p.cluster_items_per_k * k > p.cluster_min_items;
+    return path_mask(k == shape.length && shape.length > p.lanes_items, shape.is_ragged && needs_classes,
+                     suits_warp(p, gpu, shape),
+                     shape.length <= p.lanes_items && (k <= warp_size || shape.rows > 4 * gpu.sm_count), is_held,
+                     cluster_pays && shape.length / cluster <= p.cluster_max_items &&
+                         suits_team(cluster, p.cluster_idle_bytes,
+                                    holds_candidates<topk_cluster<Source>>(code, shape, cluster * room)),
+                     bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, shape.rows, gpu) &&
+                         k < p.block_max_k && holds_candidates<topk_block<Source>>(code, shape, p.block_buffer_bytes),
+                     suits_team(1, p.wide_idle_bytes, holds_candidates<topk_block<Source, true>>(code, shape, room)));
   }
 
  private:
@@ -173,33 +173,34 @@ struct chooser {
   // Whether the items of a row that pass the sampled filter fit `bytes`. The bound on their number costs the host some
   // 50 ns, and the first two tests settle most calls without it.
   template <class Path>
-  ARCHPOLICY_DETAIL_NOINLINE static bool holds_candidates(target code, const problem& call, std::int64_t bytes) {
+  ARCHPOLICY_DETAIL_NOINLINE static bool holds_candidates(target code, const problem& shape, std::int64_t bytes) {
     const std::int64_t room = bytes / candidate_bytes;
-    if (call.largest_k() > room) return false;
-    if (lesser(call.length, 4 * call.largest_k() + call.length / 16) <= room) return true;
+    if (shape.largest_k() > room) return false;
+    if (min_of(shape.length, 4 * shape.largest_k() + shape.length / 16) <= room) return true;
     const long_row_policy policy =
-        archpolicy::with_size_class<Path>(call.items(), [code](auto path) { return policy_of<decltype(path)>(code); });
-    const auto length = static_cast<narrow_position>(call.length);
-    const auto sampling = sample_plan<narrow_position>::make(length, static_cast<narrow_position>(call.largest_k()),
+        archpolicy::with_size_class<Path>(shape.items(), [code](auto path) { return policy_of<decltype(path)>(code); });
+    const auto length = static_cast<narrow_position>(shape.length);
+    const auto sampling = sample_plan<narrow_position>::make(length, static_cast<narrow_position>(shape.largest_k()),
                                                              policy.threads, policy.samples);
     return sampling.survivors(length, policy.threads) <= static_cast<double>(room);
   }
 
-  static int cluster_size(const device& gpu, target code, const problem& call) {
+  static int cluster_size(const device& gpu, target code, const problem& shape) {
     using path = topk_cluster<Source>;
-    const int size = cluster_size_to_fill(gpu.sm_count, call.rows, largest_cluster_of(gpu.sm));
+    const int size = cluster_size_to_fill(gpu.sm_count, shape.rows, largest_cluster_of(gpu.sm));
     const bool may_stay = size <= small_cluster ||
-                          (path::ties_fit_small_buffers(call.length, size) &&
-                           holds_candidates<path>(code, call, path::bound_for_small_buffers(size) * candidate_bytes));
+                          (path::ties_fit_small_buffers(shape.length, size) &&
+                           holds_candidates<path>(code, shape, path::bound_for_small_buffers(size) * candidate_bytes));
     return may_stay ? size : small_cluster;
   }
 
-  static constexpr bool suits_warp(const policy& p, const device& gpu, const problem& call) {
-    if (call.k > 24) return false;  // Near 32, the warp ranks several times k items in pairs.
-    if (call.rows > std::int64_t{p.warp_rows_per_sm} * gpu.sm_count * clamp<std::int64_t>(call.length, 32, 256) / 256) {
+  static constexpr bool suits_warp(const policy& p, const device& gpu, const problem& shape) {
+    if (shape.k > 24) return false;  // Near 32, the warp ranks several times k items in pairs.
+    if (shape.rows >
+        std::int64_t{p.warp_rows_per_sm} * gpu.sm_count * clamp<std::int64_t>(shape.length, 32, 256) / 256) {
       return false;
     }
-    return ceil_div<std::int64_t>(call.length, 256) * (call.k + p.warp_tile_steps) <= p.warp_steps;
+    return ceil_div<std::int64_t>(shape.length, 256) * (shape.k + p.warp_tile_steps) <= p.warp_steps;
   }
 };
 

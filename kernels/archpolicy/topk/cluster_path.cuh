@@ -13,7 +13,7 @@ namespace detail::topk {
 // Only clusters of up to four can be relied on to fill both places of every SM.
 constexpr int cluster_size_to_fill(std::int64_t sm_count, std::int64_t rows, std::int64_t most) {
   return static_cast<int>(
-      floor_power_of_two(lesser(most, greater(lesser<std::int64_t>(2 * sm_count / rows, 4), sm_count / rows))));
+      floor_power_of_two(min_of(most, max_of(min_of<std::int64_t>(2 * sm_count / rows, 4), sm_count / rows))));
 }
 
 // A cluster waits until one GPC has room for all its blocks. Beside a kernel that stays resident on most SMs, only one
@@ -38,10 +38,10 @@ struct topk_cluster : team_family<Source> {
   }
 
   template <class Arch>
-  __device__ static void run(Arch, const params<Source>& call, const sample_plan<unsigned>& sampling, unsigned capacity,
+  __device__ static void run(Arch, const params<Source>& args, const sample_plan<unsigned>& sampling, unsigned capacity,
                              const row_list&) {
     archpolicy::release_next_kernel(Arch{});
-    topk::search_as_team(Arch{}, cluster_team<Arch>{}, call, this_cluster<Arch>::index(), sampling, capacity);
+    topk::search_as_team(Arch{}, cluster_team<Arch>{}, args, this_cluster<Arch>::index(), sampling, capacity);
   }
 
   // A larger cluster must therefore fit on the SMs of that kernel too. An SM keeps the division of L1 and shared memory
@@ -76,7 +76,7 @@ struct topk_cluster : team_family<Source> {
   static int cluster_size(const resources<long_row_policy>& at, const problem& p) {
     // A cluster beyond the portable size of 8 needs half a tile for each block, and an SM's second block two tiles.
     const std::int64_t tiles = tiles_of<T>(at.policy, p.length);
-    const int size = cluster_size_to_fill(at.sm_count, p.rows, lesser(tiles >= 8 ? 16 : 8, at.max_cluster_size));
+    const int size = cluster_size_to_fill(at.sm_count, p.rows, min_of(tiles >= 8 ? 16 : 8, at.max_cluster_size));
     return size > 2 && size * p.rows > at.sm_count && tiles < 2 * size ? size / 2 : size;
   }
 };

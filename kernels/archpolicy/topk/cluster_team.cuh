@@ -26,7 +26,7 @@ class cluster_team {
 
   __device__ void sync() const {
     __syncwarp();
-    cluster::arrive_after_own_shared();
+    cluster::arrive_after_local_shared();
     cluster::wait();
   }
 
@@ -93,8 +93,8 @@ class cluster_team {
 
  private:
   __device__ static cluster_inbox<Arch>& inbox() {
-    __shared__ cluster_inbox<Arch> own;
-    return own;
+    __shared__ cluster_inbox<Arch> local;
+    return local;
   }
 };
 

@@ -24,20 +24,20 @@ struct topk_copy : path_family {
   __host__ __device__ static constexpr policy select(target t) { return {small_block(t)}; }
 
   template <class Arch>
-  __device__ static void run(Arch, const params<Source>& call, unsigned pieces_per_row) {
+  __device__ static void run(Arch, const params<Source>& args, unsigned pieces_per_row) {
     static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
     archpolicy::release_next_kernel(Arch{});
     const unsigned nth = blockIdx.x * (Arch::policy.threads / warp_size) + warp_index();
     const std::int64_t index = nth / pieces_per_row;
-    if (index >= call.shape.rows) return;
-    const auto source = row<Source, narrow_position>::at(call, index);
+    if (index >= args.shape.rows) return;
+    const auto source = row<Source, narrow_position>::at(args, index);
     const unsigned first = nth % pieces_per_row * piece + lane_index();
     source.pad(nth % pieces_per_row * warp_size + lane_index(), std::int64_t{pieces_per_row} * warp_size);
     if (first >= source.length) return;
     const output<Source> out(source);
     word_of<item_in<Source>> bits[items];
 #pragma unroll
-    for (unsigned i = 0; i < items; ++i) bits[i] = source.item(lesser(first + i * warp_size, source.length - 1));
+    for (unsigned i = 0; i < items; ++i) bits[i] = source.item(min_of(first + i * warp_size, source.length - 1));
 #pragma unroll
     for (unsigned i = 0; i < items; ++i) {
       if (first + i * warp_size < source.length) out.write(first + i * warp_size, bits[i], first + i * warp_size);
@@ -56,11 +56,11 @@ struct topk_copy : path_family {
     return s;
   }
 
-  template <class Plan, class Job, class Call>
-  static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
+  template <class Plan, class Job, class Context>
+  static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Context& ctx) {
     const auto pieces = ceil_div<std::int64_t>(p.length, piece);
-    return topk::select_then_sort(s, job, how, [&](const params<Source>& selection) {
-      return plan.launch(ceil_div<std::int64_t>(p.rows * pieces, plan.policy().threads / warp_size), how.stream,
+    return topk::select_then_sort(s, job, ctx, [&](const params<Source>& selection) {
+      return plan.launch(ceil_div<std::int64_t>(p.rows * pieces, plan.policy().threads / warp_size), ctx.stream,
                          selection, static_cast<unsigned>(pieces));
     });
   }

@@ -18,7 +18,7 @@ using values_for =
 
 // The tests and the tuner give a `Path`, which then runs in place of the chosen one.
 template <class Path = void, class In, class Indices, class Segments = no_segments>
-static status enqueue(const call& how, const In& in, values_for<In> values, Indices indices, const batch& shape,
+static status enqueue(const context& ctx, const In& in, values_for<In> values, Indices indices, const batch& shape,
                       std::int64_t k, const topk_options& options, const Segments& parts = {}) {
   using Index = index_of<Indices>;
   using Source = source_for<In, Segments>;
@@ -26,12 +26,12 @@ static status enqueue(const call& how, const In& in, values_for<In> values, Indi
       topk::describe<Source, Index>(topk::make_input(in, parts), values, indices, shape, k, options)};
   if (status checked = topk::check_sizes(whole, options); !checked.ok()) return checked;
   if (shape.rows == 0 || k == 0) return {};
-  if (!how.memory.is_query()) {
+  if (!ctx.memory.is_query()) {
     if (status checked = topk::check_pointers(whole, options); !checked.ok()) return checked;
   }
   // Signed and unsigned indices share their kernels.
   using route = std::conditional_t<std::is_void_v<Path>, chooser<Source, std::make_signed_t<Index>>, Path>;
-  status outcome = detail::run_on<route>(topk::problem_of(whole, options), whole, how);
+  status outcome = detail::run_on<route>(topk::problem_of(whole, options), whole, ctx);
   // Whether a sort follows depends on the path, and so on the shape.
   if (static per_context loading; options.sorted && outcome.ok() && !loading.is_done()) {
     topk::load_sort_steps<Source, position_for<Index>>();

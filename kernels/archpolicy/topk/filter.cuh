@@ -34,7 +34,7 @@ struct alignas(2 * sizeof(word_of<T>)) bound {
     if constexpr (is_float<T>) {
       all_above = all_above || rank < sign - 1 - infinity;
       // No item has the rank of -0, which compares as +0.
-      rank = all_above || none_above ? last : lesser<word>(rank == sign - 1 ? sign - 2 : rank, sign + infinity);
+      rank = all_above || none_above ? last : min_of<word>(rank == sign - 1 ? sign - 2 : rank, sign + infinity);
     } else if (all_above) {
       rank = last;
     }

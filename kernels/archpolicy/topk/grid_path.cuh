@@ -19,9 +19,9 @@ struct topk_grid : long_row_family<Source> {
   __host__ __device__ static constexpr long_row_policy select(target t) { return long_row_rule<T>(t, 2, 0); }
 
   template <class Arch>
-  __device__ static void run(Arch, const params<Source>& call, const sample_plan<position>& sampling,
+  __device__ static void run(Arch, const params<Source>& args, const sample_plan<position>& sampling,
                              const grid_scratch<T, position>& memory) {
-    topk::search_by_tickets(Arch{}, call, sampling, memory);
+    topk::search_by_tickets(Arch{}, args, sampling, memory);
   }
 
   // The arrays in scratch, of which the first must start as zeros.
@@ -35,9 +35,9 @@ struct topk_grid : long_row_family<Source> {
     static layout add_to(scratch_layout& scratch, std::int64_t rows, std::int64_t parts, std::int64_t capacity,
                          std::int64_t k) {
       // A reservation takes two more trips to L2, which is the time of this many atomic adds to one counter.
-      constexpr std::int64_t most_counted_slots = 4096;
+      constexpr std::int64_t max_counted_slots = 4096;
       return {scratch.add<row_state<T, position>>(rows), scratch.add<candidate<T, position>>(parts * capacity),
-              scratch.add<unsigned>(parts), scratch.add<histogram<unsigned>>(k > most_counted_slots ? parts : 0),
+              scratch.add<unsigned>(parts), scratch.add<histogram<unsigned>>(k > max_counted_slots ? parts : 0),
               static_cast<unsigned>(capacity)};
     }
 
@@ -54,7 +54,7 @@ struct topk_grid : long_row_family<Source> {
     const auto time_with = [&](std::int64_t parts) {
       return ceil_div(p.rows * parts, resident) * (p.length / parts + items_per_wave);
     };
-    std::int64_t best = greater<std::int64_t>(in_one_wave, 1);
+    std::int64_t best = max_of<std::int64_t>(in_one_wave, 1);
     for (std::int64_t waves = 2; waves <= 4; ++waves) {
       const std::int64_t parts = waves * resident / p.rows;
       if (parts > 0 && time_with(parts) < time_with(best)) best = parts;
@@ -62,7 +62,7 @@ struct topk_grid : long_row_family<Source> {
     return best;
   }
 
-  static constexpr std::int64_t least_capacity = 4096;
+  static constexpr std::int64_t min_capacity = 4096;
 
   struct schedule : sorting_schedule {
     sample_plan<position> sampling;
@@ -81,10 +81,10 @@ struct topk_grid : long_row_family<Source> {
     std::int64_t parts = at.blocks_per_row;
     const auto all_survivors = static_cast<std::int64_t>(s.sampling.survivors(length, at.policy.threads));
     if (parts == 0) {
-      parts = lesser(at.resident_blocks() / p.rows, tiles_of<T>(at.policy, p.length));
+      parts = min_of(at.resident_blocks() / p.rows, tiles_of<T>(at.policy, p.length));
       if (all_survivors > p.length / items_per_kept_candidate) parts = parts_to_fill(at.resident_blocks(), p, parts);
     }
-    parts = greater<std::int64_t>(greater(parts, ceil_div(p.length, longest_part)), 1);
+    parts = max_of<std::int64_t>(max_of(parts, ceil_div(p.length, longest_part)), 1);
     if (p.rows * parts > 0x7fffffff) return refuse<schedule>("the rows exceed a grid");
     if (parts * at.policy.threads >= 1 << 27) return refuse<schedule>("a tile for each part exceeds 2^32 items");
 
@@ -92,25 +92,25 @@ struct topk_grid : long_row_family<Source> {
     // keep, it is only for the boundary bin.
     const std::int64_t survivors = all_survivors / parts;
     const std::int64_t worth_keeping = ceil_div(p.length, parts) / items_per_kept_candidate;
-    const std::int64_t room = survivors <= worth_keeping ? lesser(2 * survivors, worth_keeping) : worth_keeping / 4;
+    const std::int64_t room = survivors <= worth_keeping ? min_of(2 * survivors, worth_keeping) : worth_keeping / 4;
     s.parts = static_cast<unsigned>(parts);
-    s.arrays = layout::add_to(s.scratch, p.rows, p.rows * parts, greater(room, least_capacity), p.k);
+    s.arrays = layout::add_to(s.scratch, p.rows, p.rows * parts, max_of(room, min_capacity), p.k);
     s.template add_sort<T>(p, at.sm_count);
     return s;
   }
 
-  template <class Call>
+  template <class Context>
   static void load_helpers() {
-    detail::load_clearing<Call>();
+    detail::load_clearing<Context>();
   }
 
-  template <class Plan, class Job, class Call>
-  static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
-    unsigned char* const data = how.memory.data();
-    return topk::select_then_sort(s, job, how, [&](const params<Source>& selection) {
+  template <class Plan, class Job, class Context>
+  static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Context& ctx) {
+    unsigned char* const data = ctx.memory.data();
+    return topk::select_then_sort(s, job, ctx, [&](const params<Source>& selection) {
       const bool overlaps = plan.target().has(feature::griddepcontrol);
-      if (status cleared = clear_quickly(data, s.arrays.rows.end(), overlaps, how); !cleared.ok()) return cleared;
-      return plan.launch(p.rows * s.parts, how.stream, selection, s.sampling, s.arrays.in(data, s.parts, nullptr));
+      if (status cleared = clear_quickly(data, s.arrays.rows.end(), overlaps, ctx); !cleared.ok()) return cleared;
+      return plan.launch(p.rows * s.parts, ctx.stream, selection, s.sampling, s.arrays.in(data, s.parts, nullptr));
     });
   }
 };

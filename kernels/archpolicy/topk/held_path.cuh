@@ -18,10 +18,10 @@ struct topk_held : held_family<Source> {
 
   // The list has room for `capacity` items.
   template <class Arch>
-  __device__ static void run(Arch, const params<Source>& call, unsigned capacity, bool sorts, const row_list& rows) {
+  __device__ static void run(Arch, const params<Source>& args, unsigned capacity, bool sorts, const row_list& rows) {
     static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
     topk::for_each_row(Arch{}, rows, [&](unsigned index) {
-      select_row<Arch>(row<Source, narrow_position>::at(call, index), sorts ? capacity : 0);
+      select_row<Arch>(row<Source, narrow_position>::at(args, index), sorts ? capacity : 0);
     });
   }
 
@@ -35,29 +35,29 @@ struct topk_held : held_family<Source> {
 
   // For rows of up to `length` items.
   template <class Plan>
-  static status launch_on(const Plan& plan, grid blocks, const params<Source>& call, std::int64_t length, bool sorts,
+  static status launch_on(const Plan& plan, grid blocks, const params<Source>& args, std::int64_t length, bool sorts,
                           const row_list& rows, cudaStream_t stream) {
-    const auto capacity = static_cast<unsigned>(lesser(call.k, length));
-    const auto warps = static_cast<unsigned>(greater<std::int64_t>(ceil_div<std::int64_t>(length, held_per_warp), 1));
+    const auto capacity = static_cast<unsigned>(min_of(args.k, length));
+    const auto warps = static_cast<unsigned>(max_of<std::int64_t>(ceil_div<std::int64_t>(length, held_per_warp), 1));
     return plan.launch(blocks.with_block(warps * warp_size).with_shared_bytes(capacity * base::listed_bytes(sorts)),
-                       stream, call, capacity, sorts, rows);
+                       stream, args, capacity, sorts, rows);
   }
 
-  template <class Plan, class Job, class Call>
-  static status launch(const Plan& plan, const held_schedule& s, const problem& p, const Job& job, const Call& how) {
-    return topk::select_then_sort(s, job, how, [&](const params<Source>& selection) {
-      return launch_on(plan, grid(p.rows).without_overlap(), selection, p.length, s.sorts, {}, how.stream);
+  template <class Plan, class Job, class Context>
+  static status launch(const Plan& plan, const held_schedule& s, const problem& p, const Job& job, const Context& ctx) {
+    return topk::select_then_sort(s, job, ctx, [&](const params<Source>& selection) {
+      return launch_on(plan, grid(p.rows).without_overlap(), selection, p.length, s.sorts, {}, ctx.stream);
     });
   }
 
  private:
   // A step has a cell of its own, so it needs one barrier. A position has two bytes, and a mask takes one more step.
-  static constexpr unsigned most_steps = 4 * (sizeof(T) + 2) + 1;
+  static constexpr unsigned max_step_count = 4 * (sizeof(T) + 2) + 1;
 
   static constexpr unsigned batch_items = 2;  // A thread reads so many values before it writes one.
 
   struct storage {
-    uint2 sums[most_steps];
+    uint2 sums[max_step_count];
     unsigned ignored[warp_size];
     unsigned listed;
   };
@@ -73,16 +73,16 @@ struct topk_held : held_family<Source> {
     constexpr held_layout<Source> layout{5};
     held_row<Source> items(source, layout, threadIdx.x);
 #pragma unroll
-    for (unsigned first = 0; first < most_steps; first += warp_size) {
-      if (first + threadIdx.x < most_steps) shared.sums[first + threadIdx.x] = {};
+    for (unsigned first = 0; first < max_step_count; first += warp_size) {
+      if (first + threadIdx.x < max_step_count) shared.sums[first + threadIdx.x] = {};
     }
     if (threadIdx.x == 0) shared.listed = 0;
     sync_first_threads(threads);
 
     uint2* cell = shared.sums;
-    const auto sum = [&](const digit_counts& own) {
-      const unsigned low = warp_sum(Arch{}, own.up_to[0] | own.up_to[1] << 16);
-      const unsigned high = warp_sum(Arch{}, own.up_to[2]);
+    const auto sum = [&](const digit_counts& local) {
+      const unsigned low = warp_sum(Arch{}, local.up_to[0] | local.up_to[1] << 16);
+      const unsigned high = warp_sum(Arch{}, local.up_to[2]);
       // All lanes take part, which saves a branch.
       atomicAdd(lane_index() < 2 ? &cell->x + lane_index() : shared.ignored + lane_index(),
                 lane_index() == 0 ? low : high);
@@ -92,8 +92,8 @@ struct topk_held : held_family<Source> {
     };
     unsigned valid = source.length;
     if constexpr (is_masked<Source>) valid = sum({{0, 0, static_cast<unsigned>(__popc(items.valid()))}}).up_to[2];
-    const unsigned chosen = items.select(source.call.order, source.k, valid, sum);
-    const unsigned found = lesser(source.k, valid);
+    const unsigned chosen = items.select(source.args.order, source.k, valid, sum);
+    const unsigned found = min_of(source.k, valid);
 
     auto* const keys = dynamic_shared_of<base, typename base::sort_key>();
     auto* const list = reinterpret_cast<list_entry*>(keys + key_slots);
@@ -111,8 +111,8 @@ struct topk_held : held_family<Source> {
         candidate<T, narrow_position> batch[batch_items];
 #pragma unroll
         for (unsigned j = 0; j < batch_items; ++j) {
-          batch[j].position = position_of(list[lesser(first + j * threads, found - 1)]);
-          batch[j].bits = source.call.has_values != 0 ? source.item(batch[j].position) : 0;
+          batch[j].position = position_of(list[min_of(first + j * threads, found - 1)]);
+          batch[j].bits = source.args.has_values != 0 ? source.item(batch[j].position) : 0;
         }
 #pragma unroll
         for (unsigned j = 0; j < batch_items; ++j) {
@@ -124,7 +124,7 @@ struct topk_held : held_family<Source> {
 #pragma unroll 1
     for (unsigned i = threadIdx.x; i < found; i += threads) {
       const unsigned position = position_of(list[i]);
-      keys[i] = {position, source.call.order.key(source.item(position))};
+      keys[i] = {position, source.args.order.key(source.item(position))};
     }
     sync_first_threads(threads);
 #pragma unroll 1

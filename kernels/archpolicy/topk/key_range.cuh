@@ -64,8 +64,8 @@ struct key_range {
 
   unique_key best;  // Both ends are inside.
   unique_key worst;
-  word least_key;  // Equal bins start here, and the first also takes all better keys.
-  bool grows;      // Whether the bins grow from the worst key, in place of being equal.
+  word min_key;  // Equal bins start here, and the first also takes all better keys.
+  bool grows;    // Whether the bins grow from the worst key, in place of being equal.
 
   // The range from the best possible unique key to a sampled threshold.
   __host__ __device__ static key_range up_to(unique_key guess) { return {{0, 0}, guess, 0, true}; }
@@ -73,7 +73,7 @@ struct key_range {
   // The same where few of the winners are likely to be better than `top`. Equal bins then stay narrow where the keys
   // are sparse, as they are on either side of zero. The guess's own key has a bin to itself if `top` is near.
   __host__ __device__ static key_range from_top(word top, unique_key guess) {
-    return {{0, 0}, guess, lesser<word>(top, guess.key - lesser<word>(guess.key, bin_count - 1)), false};
+    return {{0, 0}, guess, min_of<word>(top, guess.key - min_of<word>(guess.key, bin_count - 1)), false};
   }
 
   __host__ __device__ static key_range of_keys(word first, word last, Position length) {
@@ -95,7 +95,7 @@ struct key_range {
 
   // `bin` for equal bins of keys, given `shift()`.
   __host__ __device__ unsigned bin_of_key(word key, int by) const {
-    return static_cast<unsigned>((greater(key, least_key) - least_key) >> by);
+    return static_cast<unsigned>((max_of(key, min_key) - min_key) >> by);
   }
 
   __host__ __device__ int shift() const { return bit_width(distance_to(worst) >> bin_bits); }
@@ -117,8 +117,7 @@ struct key_range {
                 best.key,
                 false};
       }
-      part = of_keys(bin == 0 ? best.key : least_key + static_cast<word>(low), least_key + static_cast<word>(high),
-                     length);
+      part = of_keys(bin == 0 ? best.key : min_key + static_cast<word>(low), min_key + static_cast<word>(high), length);
     }
     if (part.worst.key == worst.key) part.worst = worst;
     return part;
@@ -126,7 +125,7 @@ struct key_range {
 
  private:
   __host__ __device__ offset distance_to(unique_key item) const {
-    return by_position() ? offset{item.position - best.position} : offset{greater(item.key, least_key) - least_key};
+    return by_position() ? offset{item.position - best.position} : offset{max_of(item.key, min_key) - min_key};
   }
 };
 

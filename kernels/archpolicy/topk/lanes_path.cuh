@@ -25,7 +25,7 @@ template <class Source>
 struct topk_lanes : held_family<Source> {
   using base = held_family<Source>;
   using T = item_in<Source>;
-  using own_row = row<Source, narrow_position>;
+  using local_row = row<Source, narrow_position>;
   static constexpr const char* name = "topk_lanes";
 
   __host__ __device__ static constexpr held_policy select(target t) {
@@ -34,17 +34,17 @@ struct topk_lanes : held_family<Source> {
 
   // Ragged rows are taken longest first, so that those of one round need much the same number of lanes.
   template <class Arch>
-  __device__ static void run(Arch, const params<Source>& call, const lanes_work& work) {
+  __device__ static void run(Arch, const params<Source>& args, const lanes_work& work) {
     static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
     archpolicy::release_next_kernel(Arch{});
     const std::int64_t warp = std::int64_t{blockIdx.x} * (Arch::policy.threads / warp_size) + warp_index();
     const std::int64_t first_row = warp * work.rows_per_warp;
-    unsigned rows = clamp_count(call.shape.rows - first_row, static_cast<int>(work.rows_per_warp));
+    unsigned rows = clamp_count(args.shape.rows - first_row, static_cast<int>(work.rows_per_warp));
 
     // Lane i has the i-th row in that order: its number within the warp, and above that its length.
     unsigned nth_row[1] = {work.longest * warp_size + lane_index()};
     if (__builtin_expect(work.orders_rows, 0)) {
-      const unsigned length = lane_index() < rows ? own_row::ragged_at(call, first_row + lane_index()).length : ~0u;
+      const unsigned length = lane_index() < rows ? local_row::ragged_at(args, first_row + lane_index()).length : ~0u;
       rows = count_lanes(length <= work.longest);
       nth_row[0] = length <= work.longest ? (max_lanes_length - length) * warp_size + lane_index() : ~0u;
       detail::sort_in_network(nth_row);
@@ -56,8 +56,8 @@ struct topk_lanes : held_family<Source> {
       const unsigned length = archpolicy::shuffle(nth_row[0], next) / warp_size;
       const held_layout<Source> layout{count_lanes(lane_index() < lane_bits_for(length))};
       const unsigned nth = next + (lane_index() >> layout.lane_bits);
-      const unsigned number = archpolicy::shuffle(nth_row[0], lesser(nth, rows - 1)) % warp_size;
-      own_row source = own_row::at(call, first_row + number);
+      const unsigned number = archpolicy::shuffle(nth_row[0], min_of(nth, rows - 1)) % warp_size;
+      local_row source = local_row::at(args, first_row + number);
       if (nth < rows) {
         source.pad(lane_index() & ((1u << layout.lane_bits) - 1), 1 << layout.lane_bits);
       } else {
@@ -78,35 +78,35 @@ struct topk_lanes : held_family<Source> {
 
   // For the rows of up to `longest` items.
   template <class Plan>
-  static status launch_on(const Plan& plan, const params<Source>& call, const problem& p, std::int64_t longest,
+  static status launch_on(const Plan& plan, const params<Source>& args, const problem& p, std::int64_t longest,
                           bool sorts, bool overlaps, cudaStream_t stream) {
     if (!plan) return plan.status();
     const lanes_work work = work_for(p, longest, sorts, plan.device().sm_count);
     const grid blocks = grid(ceil_div<std::int64_t>(p.rows, work.rows_per_warp * (plan.policy().threads / warp_size)))
                             .with_shared_bytes(shared_bytes(plan.policy(), work));
-    return plan.launch(overlaps ? blocks : blocks.without_overlap(), stream, call, work);
+    return plan.launch(overlaps ? blocks : blocks.without_overlap(), stream, args, work);
   }
 
-  template <class Plan, class Job, class Call>
-  static status launch(const Plan& plan, const held_schedule& s, const problem& p, const Job& job, const Call& how) {
-    return topk::select_then_sort(s, job, how, [&](const params<Source>& selection) {
-      return launch_on(plan, selection, p, p.length, s.sorts, false, how.stream);
+  template <class Plan, class Job, class Context>
+  static status launch(const Plan& plan, const held_schedule& s, const problem& p, const Job& job, const Context& ctx) {
+    return topk::select_then_sort(s, job, ctx, [&](const params<Source>& selection) {
+      return launch_on(plan, selection, p, p.length, s.sorts, false, ctx.stream);
     });
   }
 
  private:
   __host__ __device__ static unsigned lane_bits_for(unsigned length) {
-    return bit_width((greater(length, 1u) - 1) / held_items);
+    return bit_width((max_of(length, 1u) - 1) / held_items);
   }
 
   // A warp takes fewer rows than it can hold if they are too few to fill the GPU, and more ragged ones if they still
   // make four waves.
   static lanes_work work_for(const problem& p, std::int64_t longest, bool sorts, int sm_count) {
     const std::int64_t at_longest = warp_size >> lane_bits_for(static_cast<unsigned>(longest));
-    std::int64_t rows = lesser<std::int64_t>(ceil_power_of_two(p.rows / (std::int64_t{8} * sm_count)), at_longest);
+    std::int64_t rows = min_of<std::int64_t>(ceil_power_of_two(p.rows / (std::int64_t{8} * sm_count)), at_longest);
     if (p.is_ragged)
       rows = clamp<std::int64_t>(floor_power_of_two(p.rows / (std::int64_t{128} * sm_count)), rows, warp_size);
-    const auto capacity = round_up<std::int64_t>(lesser<std::int64_t>(rows * lesser(p.k, longest), held_per_warp), 8);
+    const auto capacity = round_up<std::int64_t>(min_of<std::int64_t>(rows * min_of(p.k, longest), held_per_warp), 8);
     return {static_cast<unsigned>(rows), static_cast<unsigned>(longest), static_cast<unsigned>(capacity), sorts,
             rows > at_longest || longest < p.length};
   }
@@ -117,28 +117,28 @@ struct topk_lanes : held_family<Source> {
 
   // Each group of lanes has its own `source`.
   template <class Arch>
-  __device__ static void select_rows(const own_row& source, std::int64_t first_row, held_layout<Source> layout,
+  __device__ static void select_rows(const local_row& source, std::int64_t first_row, held_layout<Source> layout,
                                      unsigned longest, const lanes_work& work) {
     const unsigned lanes = 1u << layout.lane_bits;
     const unsigned lane = lane_index();
-    const auto add_lanes = [&](unsigned own) {
+    const auto add_lanes = [&](unsigned local) {
 #pragma unroll
       for (unsigned distance = 1; distance < warp_size; distance *= 2) {
         if (distance >= lanes) break;
-        own += __shfl_xor_sync(all_lanes, own, distance);
+        local += __shfl_xor_sync(all_lanes, local, distance);
       }
-      return own;
+      return local;
     };
     held_row<Source> items(source, layout, lane);
     const unsigned valid = is_masked<Source> ? add_lanes(__popc(items.valid())) : source.length;
-    const auto sum = [&](const digit_counts& own) {
-      const unsigned all = add_lanes(own.up_to[0] + (own.up_to[1] << 10) + (own.up_to[2] << 20));
+    const auto sum = [&](const digit_counts& local) {
+      const unsigned all = add_lanes(local.up_to[0] + (local.up_to[1] << 10) + (local.up_to[2] << 20));
       return digit_counts{{all & 1023, all >> 10 & 1023, all >> 20}};
     };
-    const unsigned chosen = !is_masked<Source> && warp_uniform(longest <= most_paired_items)
-                                ? items.select_by_pairs(source.call.order, source.k, longest)
-                                : items.select(source.call.order, source.k, valid, sum);
-    const unsigned found = lesser(source.k, valid);
+    const unsigned chosen = !is_masked<Source> && warp_uniform(longest <= max_paired_items)
+                                ? items.select_by_pairs(source.args.order, source.k, longest)
+                                : items.select(source.args.order, source.k, valid, sum);
+    const unsigned found = min_of(source.k, valid);
     if constexpr (is_masked<Source>) source.pad(found, source.k, lane & (lanes - 1), lanes);
 
     // The rows' selections follow each other in the warp's list.
@@ -146,11 +146,11 @@ struct topk_lanes : held_family<Source> {
     auto* const keys = reinterpret_cast<sort_key*>(dynamic_shared_of<base>() +
                                                    warp_index() * work.capacity * base::listed_bytes(work.sorts));
     auto* const list = reinterpret_cast<list_entry*>(keys + (work.sorts ? work.capacity : 0));
-    const unsigned own_count = __popc(chosen);
-    const unsigned through = warp_prefix_sum(Arch{}, own_count);
+    const unsigned local_count = __popc(chosen);
+    const unsigned through = warp_prefix_sum(Arch{}, local_count);
     const unsigned listed = archpolicy::shuffle(through, warp_size - 1);
-    list_chosen(chosen, lane, list + through - own_count);
-    const unsigned row_begin = archpolicy::shuffle(through - own_count, lane & ~(lanes - 1));
+    list_chosen(chosen, lane, list + through - local_count);
+    const unsigned row_begin = archpolicy::shuffle(through - local_count, lane & ~(lanes - 1));
     const unsigned summary = row_begin << 16 | found << 5 | static_cast<unsigned>(source.index - first_row);
     __syncwarp();
 
@@ -158,25 +158,25 @@ struct topk_lanes : held_family<Source> {
     const auto for_each_listed = [&](auto visit) {
 #pragma unroll 1
       for (unsigned i = lane; warp_uniform(i < listed); i += warp_size) {
-        const unsigned entry = list[lesser(i, listed - 1)];
+        const unsigned entry = list[min_of(i, listed - 1)];
         const unsigned owner = entry / held_items;
         const unsigned of_owner = archpolicy::shuffle(summary, owner);
-        const own_row its_row{source.call, first_row + of_owner % warp_size, archpolicy::shuffle(source.offset, owner),
-                              0, of_owner >> 5 & 1023};
+        const local_row its_row{source.args, first_row + of_owner % warp_size,
+                                archpolicy::shuffle(source.offset, owner), 0, of_owner >> 5 & 1023};
         if (i < listed) visit(i, its_row, layout.first(owner) + layout.distance(entry % held_items), of_owner >> 16);
       }
       __syncwarp();
     };
-    for_each_listed([&](unsigned i, const own_row& its_row, unsigned position, unsigned begin) {
-      const word_of<T> bits = work.sorts || source.call.has_values != 0 ? its_row.item(position) : 0;
+    for_each_listed([&](unsigned i, const local_row& its_row, unsigned position, unsigned begin) {
+      const word_of<T> bits = work.sorts || source.args.has_values != 0 ? its_row.item(position) : 0;
       if (work.sorts) {
-        keys[i] = {position, source.call.order.key(bits)};
+        keys[i] = {position, source.args.order.key(bits)};
       } else {
         output<Source>(its_row).write(i - begin, bits, position);
       }
     });
     if (!work.sorts) return;
-    for_each_listed([&](unsigned i, const own_row& its_row, unsigned, unsigned begin) {
+    for_each_listed([&](unsigned i, const local_row& its_row, unsigned, unsigned begin) {
       its_row.emit(rank_among(keys + begin, its_row.k, keys[i]), keys[i]);
     });
   }

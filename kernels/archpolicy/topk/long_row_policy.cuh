@@ -24,7 +24,7 @@ struct long_row_policy {
 };
 
 // A buffer must hold a row's unaligned head and tail, whatever a stored row says.
-constexpr int least_buffer(const long_row_policy& p) { return greater(p.shared_bytes, 256); }
+constexpr int min_buffer(const long_row_policy& p) { return max_of(p.shared_bytes, 256); }
 
 // Blocks of up to this size get only rows whose candidates are likely to fit, so they do without the long code for
 // others.
@@ -43,7 +43,7 @@ __host__ __device__ constexpr int largest_buffer(int smem_per_sm) {
 }
 
 __host__ __device__ constexpr int buffer_bytes_for(target t) {
-  return lesser(default_buffer_bytes, largest_buffer(t.limits().smem_per_sm));
+  return min_of(default_buffer_bytes, largest_buffer(t.limits().smem_per_sm));
 }
 
 __host__ __device__ constexpr int buffers_per_sm(target t) {
@@ -54,13 +54,13 @@ __host__ __device__ constexpr int buffers_per_sm(target t) {
 // which `blocks` share. Under this rule a block samples at most 4,096 items.
 template <class T>
 __host__ __device__ constexpr long_row_policy long_row_rule(target t, int blocks, int buffer_bytes) {
-  const int threads = lesser(t.limits().regs_per_sm / 64 / blocks, int{max_threads_per_block});
+  const int threads = min_of(t.limits().regs_per_sm / 64 / blocks, int{max_threads_per_block});
   const int fitting = blocks_per_sm(t.limits(), threads, buffer_bytes + search_static_bytes);
   // A tile has at most 32 items a thread, and items of 8 bytes need twice the registers for their keys. So many of 2
   // bytes would spill in a block that has the code for a large k.
   const bool is_whole = sizeof(T) == 4 || (sizeof(T) == 2 && threads <= small_block_threads);
   const int vectors = is_whole ? streaming_vectors : streaming_vectors / 2;
-  return {threads, vectors, lesser(4096 / threads, 8), lesser(blocks, fitting), buffer_bytes};
+  return {threads, vectors, min_of(4096 / threads, 8), min_of(blocks, fitting), buffer_bytes};
 }
 
 // Beyond one candidate in this many items, reading them again is cheaper than keeping the candidates in scratch.

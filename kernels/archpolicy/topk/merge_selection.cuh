@@ -23,27 +23,27 @@ struct merge_selection : path_family {
 
   __host__ __device__ static constexpr policy select(target t) {
     const int wanted = sizeof(unique_key) == 8 ? 6 : 4;
-    return {sort_threads, lesser(wanted, blocks_per_sm(t.limits(), sort_threads, 0)), true};
+    return {sort_threads, min_of(wanted, blocks_per_sm(t.limits(), sort_threads, 0)), true};
   }
 
   // The runs are whole tiles, but for the last.
   template <class Arch>
-  __device__ static void run(Arch arch, const params<Source>& call, const sort_step<T, Position>& step) {
+  __device__ static void run(Arch arch, const params<Source>& args, const sort_step<T, Position>& step) {
     constexpr unsigned items = sort_tile / sort_threads;
     __shared__ merge_tile<unique_key> tile;
     __shared__ Position cuts[2];
     archpolicy::release_next_kernel(arch);
-    const selection<Source, Position> own(call, blockIdx.x / step.blocks_per_row, step);
+    const selection<Source, Position> local(args, blockIdx.x / step.blocks_per_row, step);
     const Position first = Position{blockIdx.x % step.blocks_per_row} * sort_tile;
-    own.pad(first / items + threadIdx.x, std::int64_t{step.blocks_per_row} * sort_threads);
-    if (first >= own.source.k) return;
+    local.pad(first / items + threadIdx.x, std::int64_t{step.blocks_per_row} * sort_threads);
+    if (first >= local.source.k) return;
 
     const Position group = first & ~(2 * step.run - 1);
-    const Position left_count = lesser(step.run, own.source.k - group);
-    const Position right_count = lesser(step.run, own.source.k - group - left_count);
-    const unique_key* const left = step.from + own.base() + group;
+    const Position left_count = min_of(step.run, local.source.k - group);
+    const Position right_count = min_of(step.run, local.source.k - group - left_count);
+    const unique_key* const left = step.from + local.base() + group;
     const unique_key* const right = left + left_count;
-    const auto count = static_cast<unsigned>(lesser<Position>(own.source.k - first, sort_tile));
+    const auto count = static_cast<unsigned>(min_of<Position>(local.source.k - first, sort_tile));
     if (warp_uniform(warp_index() < 2)) {
       const Position cut = cut_by_warp(left, left_count, right, right_count, first - group + warp_index() * count);
       if (lane_index() == 0) cuts[warp_index()] = cut;
@@ -56,17 +56,17 @@ struct merge_selection : path_family {
     unique_key held[items];
 #pragma unroll
     for (unsigned j = 0; j < items; ++j) {
-      const unsigned i = lesser(j * sort_threads + threadIdx.x, count - 1);
+      const unsigned i = min_of(j * sort_threads + threadIdx.x, count - 1);
       held[j] = (i < from_left ? left_items : right_items)[i];
     }
 #pragma unroll
     for (unsigned j = 0; j < items; ++j) tile[j * sort_threads + threadIdx.x] = held[j];
     __syncthreads();
 
-    tile.merge(0, from_left, count, lesser(threadIdx.x * items, count), own.nothing(), held);
+    tile.merge(0, from_left, count, min_of(threadIdx.x * items, count), local.nothing(), held);
     tile.take(held);
 #pragma unroll 1
-    for (unsigned i = threadIdx.x; i < count; i += sort_threads) own.put(first + i, tile[i]);
+    for (unsigned i = threadIdx.x; i < count; i += sort_threads) local.put(first + i, tile[i]);
   }
 
  private:
@@ -74,7 +74,7 @@ struct merge_selection : path_family {
   __device__ static Position cut_by_warp(const unique_key* left, Position left_count, const unique_key* right,
                                          Position right_count, Position merged) {
     Position low = merged > right_count ? merged - right_count : 0;
-    Position high = lesser(merged, left_count);
+    Position high = min_of(merged, left_count);
     while (warp_uniform(low < high)) {
       const Position stride = ceil_div<Position>(high - low, warp_size);
       const Position at = low + (lane_index() + 1) * stride - 1;
@@ -85,7 +85,7 @@ struct merge_selection : path_family {
         is_taken = a < b;
       }
       low += count_lanes(is_taken) * stride;
-      high = lesser(high, low + stride - 1);
+      high = min_of(high, low + stride - 1);
     }
     return low;
   }

@@ -8,7 +8,7 @@ namespace detail::topk {
 
 template <class Key>
 struct merge_tile {
-  static constexpr unsigned items = most_network_items;
+  static constexpr unsigned items = max_network_items;
 
   // A gap after each thread's items keeps the threads on different banks. A merge may look one thread past the end.
   Key places[(sort_threads + 2) * (items + 1)];
@@ -16,10 +16,10 @@ struct merge_tile {
   __device__ Key& operator[](unsigned i) { return places[i + i / items]; }
 
   // Thread t's items become those from 8t on. It begins and ends with a barrier.
-  __device__ void take(const Key (&own)[items]) {
+  __device__ void take(const Key (&local)[items]) {
     __syncthreads();
 #pragma unroll
-    for (unsigned j = 0; j < items; ++j) places[threadIdx.x * (items + 1) + j] = own[j];
+    for (unsigned j = 0; j < items; ++j) places[threadIdx.x * (items + 1) + j] = local[j];
     __syncthreads();
   }
 
@@ -28,8 +28,8 @@ struct merge_tile {
   __device__ void merge(unsigned begin, unsigned middle, unsigned end, unsigned first, Key last, Key (&merged)[items]) {
     // The first items of the result are those of the left run up to `left`, and of the right one up to `sum - left`.
     const unsigned sum = first + middle;
-    unsigned left = greater(sum, begin + end) - end;
-    for (unsigned high = lesser(first, middle); left < high;) {
+    unsigned left = max_of(sum, begin + end) - end;
+    for (unsigned high = min_of(first, middle); left < high;) {
       const unsigned at = (left + high) / 2;
       const Key a = (*this)[at];
       const Key b = (*this)[sum - 1 - at];

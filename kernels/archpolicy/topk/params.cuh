@@ -28,7 +28,7 @@ struct row_integers {
     const unsigned* const item = words + static_cast<std::uint64_t>(row) * item_words;
     const unsigned low = item_words > 0 ? item[0] : 0;
     const unsigned high = item_words > 1 ? item[1] : 0;
-    const auto value = static_cast<Count>(lesser<std::uint64_t>(std::uint64_t{high} << 32 | low, most));
+    const auto value = static_cast<Count>(min_of<std::uint64_t>(std::uint64_t{high} << 32 | low, most));
     const bool is_negative = ((item_words > 1 ? high : low) & sign) != 0;
     return item_words == 0 ? if_absent : is_negative ? 0 : value;
   }
@@ -59,11 +59,11 @@ struct params {
   unsigned has_narrow_indices = 0;
   unsigned has_wide_indices = 0;
 
-  // Either output may be null, as may `own_ids`.
-  void set_outputs(void* own_values, void* own_indices, int bytes, const void* own_ids) {
-    values = static_cast<bits_of<item>*>(own_values);
-    indices = own_indices;
-    ids = own_ids;
+  // Either output may be null, as may `local_ids`.
+  void set_outputs(void* local_values, void* local_indices, int bytes, const void* local_ids) {
+    values = static_cast<bits_of<item>*>(local_values);
+    indices = local_indices;
+    ids = local_ids;
     index_bytes = bytes;
     has_ids = ids != nullptr;
     has_values = values != nullptr ? ~0u : 0;
@@ -88,42 +88,42 @@ template <class Source, class Position>
 struct row {
   using T = item_in<Source>;
 
-  const params<Source>& call;
+  const params<Source>& args;
   std::int64_t index;
   std::int64_t offset;  // Where its first item is in the input.
   Position length;
   Position k;  // It is at most `length`.
 
-  __device__ static row at(const params<Source>& call, std::int64_t index) {
-    row found{call, index, index * call.shape.stride, static_cast<Position>(call.shape.length),
-              static_cast<Position>(call.k)};
-    if (__builtin_expect(call.is_ragged, is_segmented<Source>)) found.read_bounds();
+  __device__ static row at(const params<Source>& args, std::int64_t index) {
+    row found{args, index, index * args.shape.stride, static_cast<Position>(args.shape.length),
+              static_cast<Position>(args.k)};
+    if (__builtin_expect(args.is_ragged, is_segmented<Source>)) found.read_bounds();
     return found;
   }
 
-  __device__ static row ragged_at(const params<Source>& call, std::int64_t index) {
-    row found{call, index, index * call.shape.stride, 0, 0};
+  __device__ static row ragged_at(const params<Source>& args, std::int64_t index) {
+    row found{args, index, index * args.shape.stride, 0, 0};
     found.read_bounds();
     return found;
   }
 
   template <class Other>
   __device__ row<Source, Other> with_positions() const {
-    return {call, index, offset, length, k};
+    return {args, index, offset, length, k};
   }
 
   // The column of its first item.
-  __device__ std::int64_t start() const { return offset - index * call.shape.stride; }
+  __device__ std::int64_t start() const { return offset - index * args.shape.stride; }
 
-  __device__ const bits_of<T>* data() const { return reinterpret_cast<const bits_of<T>*>(call.in.items) + offset; }
+  __device__ const bits_of<T>* data() const { return reinterpret_cast<const bits_of<T>*>(args.in.items) + offset; }
 
   __device__ word_of<T> item(Position position) const {
     if constexpr (is_in_memory<Source>) {
       return data()[position];
     } else if constexpr (items_traits<items_in<Source>>::is_function) {
-      return detail::copy_bits<bits_of<T>, T>(call.in.items(index, start() + static_cast<std::int64_t>(position)));
+      return detail::copy_bits<bits_of<T>, T>(args.in.items(index, start() + static_cast<std::int64_t>(position)));
     } else {
-      auto items = call.in.items;  // Not every iterator can be read while it is const.
+      auto items = args.in.items;  // Not every iterator can be read while it is const.
       return detail::copy_bits<bits_of<T>, T>(items[offset + static_cast<std::int64_t>(position)]);
     }
   }
@@ -131,7 +131,7 @@ struct row {
   // The words that hold the mask's bits for 1 to 32 items, which must be within the row.
   __device__ mask_words mask_at(Position position, unsigned count) const {
     const auto column = static_cast<std::uint64_t>(start());
-    const std::uint32_t* const words = call.in.mask.words + (index * call.in.mask.words_per_row + column / 32);
+    const std::uint32_t* const words = args.in.mask.words + (index * args.in.mask.words_per_row + column / 32);
     const Position bit = position + static_cast<unsigned>(column % 32);
     return {words[bit / 32], count > 1 && bit % 32 + count > 32 ? words[bit / 32 + 1] : 0};
   }
@@ -144,7 +144,7 @@ struct row {
 
   // Fills the slots that a short row, or a lower k, leaves of the output. `workers` threads share the work.
   __device__ void pad(std::int64_t worker, std::int64_t workers) const {
-    if (call.is_ragged) pad(k, call.k, worker, workers);
+    if (args.is_ragged) pad(k, args.k, worker, workers);
   }
   __device__ void pad(std::int64_t first, std::int64_t end, std::int64_t worker, std::int64_t workers) const;
 
@@ -152,19 +152,19 @@ struct row {
 
  private:
   __device__ void read_bounds() {
-    const auto longest = static_cast<Position>(call.shape.length);
-    const auto most = static_cast<Position>(lesser(call.k, call.shape.length));
-    k = call.ks.at(index, most, most);
+    const auto longest = static_cast<Position>(args.shape.length);
+    const auto most = static_cast<Position>(min_of(args.k, args.shape.length));
+    k = args.ks.at(index, most, most);
     if constexpr (is_segmented<Source>) {
-      auto parts = call.in.parts;
+      auto parts = args.in.parts;
       offset = static_cast<std::int64_t>(parts.begins[index]);
       length = clamp<std::int64_t>(static_cast<std::int64_t>(parts.ends[index]) - offset, 0, longest);
     } else {
-      const Position start = call.starts.at(index, longest, Position{0});
+      const Position start = args.starts.at(index, longest, Position{0});
       offset += start;
-      length = lesser(call.lengths.at(index, longest, longest), longest - start);
+      length = min_of(args.lengths.at(index, longest, longest), longest - start);
     }
-    k = lesser(k, length);
+    k = min_of(k, length);
   }
 };
 
@@ -176,18 +176,18 @@ class output {
  public:
   template <class Position>
   __device__ explicit output(const row<Source, Position>& source)
-      : call_(source.call),
-        first_id_(call_.shared_ids ? source.start() : source.offset),
-        values_(kept_address(reinterpret_cast<std::uintptr_t>(call_.values) + source.index * call_.k * sizeof(T))),
-        indices_(kept_address(reinterpret_cast<std::uintptr_t>(call_.indices) +
-                              source.index * call_.k * call_.index_bytes)) {}
+      : args_(source.args),
+        first_id_(args_.shared_ids ? source.start() : source.offset),
+        values_(kept_address(reinterpret_cast<std::uintptr_t>(args_.values) + source.index * args_.k * sizeof(T))),
+        indices_(kept_address(reinterpret_cast<std::uintptr_t>(args_.indices) +
+                              source.index * args_.k * args_.index_bytes)) {}
 
   template <class Position>
   __device__ void write(Position slot, word_of<T> bits, Position position) const {
     auto id = static_cast<std::int64_t>(position);
-    if (__builtin_expect(call_.has_ids, 0)) {
-      id = call_.index_bytes == 8 ? static_cast<const std::int64_t*>(call_.ids)[first_id_ + id]
-                                  : static_cast<const std::int32_t*>(call_.ids)[first_id_ + id];
+    if (__builtin_expect(args_.has_ids, 0)) {
+      id = args_.index_bytes == 8 ? static_cast<const std::int64_t*>(args_.ids)[first_id_ + id]
+                                  : static_cast<const std::int32_t*>(args_.ids)[first_id_ + id];
     }
     store(slot, bits, id);
   }
@@ -196,14 +196,14 @@ class output {
   template <class Slot>
   __device__ void store(Slot slot, word_of<T> bits, std::int64_t id, unsigned wanted = ~0u) const {
     const auto place = static_cast<std::uintptr_t>(slot);
-    const std::uintptr_t index = indices_ + place * static_cast<std::uint32_t>(call_.index_bytes);
-    detail::store_if(wanted & call_.has_values, values_ + place * sizeof(T), static_cast<bits_of<T>>(bits));
-    detail::store_if(wanted & call_.has_narrow_indices, index, static_cast<std::uint32_t>(id));
-    detail::store_if(wanted & call_.has_wide_indices, index, id);
+    const std::uintptr_t index = indices_ + place * static_cast<std::uint32_t>(args_.index_bytes);
+    detail::store_if(wanted & args_.has_values, values_ + place * sizeof(T), static_cast<bits_of<T>>(bits));
+    detail::store_if(wanted & args_.has_narrow_indices, index, static_cast<std::uint32_t>(id));
+    detail::store_if(wanted & args_.has_wide_indices, index, id);
   }
 
  private:
-  const params<Source>& call_;
+  const params<Source>& args_;
   std::int64_t first_id_;
   std::uintptr_t values_;  // These are addresses, since an output that is not wanted is null.
   std::uintptr_t indices_;
@@ -214,12 +214,12 @@ __device__ void row<Source, Position>::pad(std::int64_t first, std::int64_t end,
                                            std::int64_t workers) const {
   const output<Source> out(*this);
 #pragma unroll 1
-  for (std::int64_t slot = first + worker; slot < end; slot += workers) out.store(slot, call.order.padding(), -1);
+  for (std::int64_t slot = first + worker; slot < end; slot += workers) out.store(slot, args.order.padding(), -1);
 }
 
 template <class Source, class Position>
 __device__ void row<Source, Position>::emit(Position slot, unique_key_of<T, Position> found) const {
-  const word_of<T> bits = call.order.loses_bits(found.key) ? item(found.position) : call.order.bits(found.key);
+  const word_of<T> bits = args.order.loses_bits(found.key) ? item(found.position) : args.order.bits(found.key);
   output<Source>(*this).write(slot, bits, found.position);
 }
 

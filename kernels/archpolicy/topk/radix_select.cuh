@@ -84,7 +84,7 @@ __device__ __forceinline__ bool begin_search(const row<Source, Position>& source
   input.take_unaligned();
   const bool keeps_none = warp_uniform(input.would_overflow(source.k));
   votes.guess(source, shared.sampling, [&](const key_range<T, Position>& range) {
-    shared.begin_pass(source.call.order, search_state<T, Position>::first(range, source.k), true);
+    shared.begin_pass(source.args.order, search_state<T, Position>::first(range, source.k), true);
     if (keeps_none && lane_index() == 0) input.close_buffer();
   });
   if (__builtin_expect(keeps_none, 0)) return true;
@@ -137,7 +137,7 @@ class radix_pass {
 #pragma unroll 1
       for (unsigned i = threadIdx.x; i < buffered; i += Arch::policy.threads) {
         const item seen = next;
-        next = buffer.items[lesser(i + Arch::policy.threads, buffered - 1)];
+        next = buffer.items[min_of(i + Arch::policy.threads, buffered - 1)];
         if (!is_masked<Source> || seen.position != reader::nowhere) visit(seen);
       }
     };
@@ -155,7 +155,7 @@ class radix_pass {
 
  private:
   __device__ unique_key_of<T, Position> unique_key_of_item(item seen) const {
-    return {seen.position, source_.call.order.key(seen.bits)};
+    return {seen.position, source_.args.order.key(seen.bits)};
   }
 
   __device__ void count_guessed(const key_range<T, Position>& range, item seen) const {
@@ -190,7 +190,7 @@ class radix_pass {
       unsigned passed = 0;
       unsigned better = 0;
       unsigned winners = 0;
-      bool is_near = !has_steps || (source_.call.has_ids && filters > 1);
+      bool is_near = !has_steps || (source_.args.has_ids && filters > 1);
 #pragma unroll 1
       for (int limit = 0; limit < filters; ++limit) {
         const unsigned hits = input.passing(current, shared_.filters[limit], is_near) & valid;
@@ -206,7 +206,7 @@ class radix_pass {
       if (sizeof(T) > 1 && is_full && !is_near && !is_last_ && !state.range.grows && !state.range.by_position()) {
         const key_range<T, Position> range = state.range;
         return input.for_each_item(current, rest, [&, shift = range.shift()](unsigned hit, item seen) {
-          shared_.counts.add_to_bin_if(hit, range.bin_of_key(source_.call.order.key(seen.bits), shift),
+          shared_.counts.add_to_bin_if(hit, range.bin_of_key(source_.args.order.key(seen.bits), shift),
                                        shared_.ignored);
         });
       }
@@ -245,7 +245,7 @@ __device__ __forceinline__ search_state<T, Position> advance(Arch, const row<Sou
                                                              const search_state<T, Position>& state,
                                                              found_bin<Position> found) {
   // `rank_boundary_bin` compares every pair, which beyond this takes longer than another pass.
-  constexpr unsigned few = lesser<unsigned>(Arch::policy.threads / 2, boundary_bin<T, Position>::capacity);
+  constexpr unsigned few = min_of<unsigned>(Arch::policy.threads / 2, boundary_bin<T, Position>::capacity);
   if (found.inside == 0) {
     const auto everything = key_range<T, Position>::everything(source.length);
     if (!is_masked<Source> || state.range.worst < everything.worst) return state.first(everything, source.k);

@@ -39,11 +39,11 @@ struct topk_ragged : classify_rows<Source> {
     schedule s{};
     // A test's number of blocks for each row stands for a small GPU.
     const int sm_count = at.blocks_per_row != 0 ? at.blocks_per_row : at.sm_count;
-    s.grid_blocks = p.length >= least_split_length ? lesser<unsigned>(2 * sm_count, most_grid_blocks) : 1;
+    s.grid_blocks = p.length >= min_split_length ? min_of<unsigned>(2 * sm_count, max_grid_blocks) : 1;
     // A part has at most two shares. A small k lets through about one in 256 of its items.
-    const std::int64_t part = 2 * lesser(p.items() / s.grid_blocks, p.length);
-    const auto capacity = clamp(greater(2 * p.k, part / 256), by_grid::least_capacity, 4 * by_grid::least_capacity);
-    s.split = by_grid::layout::add_to(s.scratch, lesser<std::int64_t>(p.rows, s.grid_blocks / 2), s.grid_blocks,
+    const std::int64_t part = 2 * min_of(p.items() / s.grid_blocks, p.length);
+    const auto capacity = clamp(max_of(2 * p.k, part / 256), by_grid::min_capacity, 4 * by_grid::min_capacity);
+    s.split = by_grid::layout::add_to(s.scratch, min_of<std::int64_t>(p.rows, s.grid_blocks / 2), s.grid_blocks,
                                       capacity, p.k);
     s.assignments = s.scratch.template add<block_assignment>(s.grid_blocks);
     s.counts = s.scratch.template add<class_counts>(1);
@@ -54,7 +54,7 @@ struct topk_ragged : classify_rows<Source> {
     return s;
   }
 
-  template <class Call>
+  template <class Context>
   static void load_helpers() {
     detail::load_size_classes<by_grid>();
     detail::load_kernel<topk_held<Source>>();
@@ -62,17 +62,17 @@ struct topk_ragged : classify_rows<Source> {
     detail::load_kernel<topk_block<Source, true>>();
   }
 
-  template <class Plan, class Job, class Call>
-  static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
-    return topk::select_then_sort(s, job, how, [&](const params<Source>& call) {
-      const auto held_plan = archpolicy::prepare<topk_held<Source>>(how.overrides.cap);
+  template <class Plan, class Job, class Context>
+  static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Context& ctx) {
+    return topk::select_then_sort(s, job, ctx, [&](const params<Source>& args) {
+      const auto held_plan = archpolicy::prepare<topk_held<Source>>(ctx.overrides.cap);
       if (!held_plan) return held_plan.status();
-      const row_classes classes = classes_for(s, p, how.memory.data(), held_plan.policy().threads);
+      const row_classes classes = classes_for(s, p, ctx.memory.data(), held_plan.policy().threads);
       // A step that has nothing to launch succeeds. The first one's status is returned, so that `explain` names the
       // path.
-      status outcome = classify(plan, classes, call, how);
+      status outcome = classify(plan, classes, args, ctx);
       for (int step = 0; step < steps && outcome.ok(); ++step) {
-        if (const status next = launch_step(step, held_plan, s, p, classes, call, how); !next.ok()) outcome = next;
+        if (const status next = launch_step(step, held_plan, s, p, classes, args, ctx); !next.ok()) outcome = next;
       }
       return outcome;
     });
@@ -84,9 +84,9 @@ struct topk_ragged : classify_rows<Source> {
   static row_classes classes_for(const schedule& s, const problem& p, unsigned char* data, unsigned held_threads) {
     // A block of the held path is as large as its longest row needs, which short ones then waste. So it has two
     // classes.
-    const auto past = [=](unsigned share) { return greater(held_threads * held_items / share, max_lanes_length) + 1; };
+    const auto past = [=](unsigned share) { return max_of(held_threads * held_items / share, max_lanes_length) + 1; };
     return {{s.has_short_classes ? max_lanes_length + 1 : 0, s.has_short_classes ? past(8) : 0,
-             lesser(past(2), least_split_length), least_split_length},
+             min_of(past(2), min_split_length), min_split_length},
             s.counts.in(data),
             s.lists.in(data),
             static_cast<unsigned>(ceil_div<std::int64_t>(p.rows, topk_ragged::threads)),
@@ -96,56 +96,56 @@ struct topk_ragged : classify_rows<Source> {
             static_cast<unsigned>(s.split.rows.bytes / sizeof(uint4))};
   }
 
-  template <class Plan, class Call>
-  static status classify(const Plan& plan, const row_classes& classes, const params<Source>& call, const Call& how) {
+  template <class Plan, class Context>
+  static status classify(const Plan& plan, const row_classes& classes, const params<Source>& args, const Context& ctx) {
     if (classes.sorting_blocks > 1) {
       auto* const counts = reinterpret_cast<unsigned char*>(classes.counts);
-      if (status cleared = clear_by_memset(counts, sizeof(class_counts), how.stream); !cleared.ok()) return cleared;
+      if (status cleared = clear_by_memset(counts, sizeof(class_counts), ctx.stream); !cleared.ok()) return cleared;
     }
     return plan.launch(classes.sorting_blocks + ceil_div<std::int64_t>(classes.state_vectors, topk_ragged::threads),
-                       how.stream, call, classes);
+                       ctx.stream, args, classes);
   }
 
   // The steps take the classes from the longest rows down, and then the rows of the lanes.
-  template <class HeldPlan, class Call>
+  template <class HeldPlan, class Context>
   static status launch_step(int step, const HeldPlan& held_plan, const schedule& s, const problem& p,
-                            const row_classes& classes, const params<Source>& call, const Call& how) {
+                            const row_classes& classes, const params<Source>& args, const Context& ctx) {
     const int list = splittable - step;
     if (list == splittable) {
-      return archpolicy::prepare_for<by_grid>(p.items(), how.overrides.cap)
-          .launch(s.grid_blocks, how.stream, call, {}, s.split.in(how.memory.data(), 1, classes.assignments));
+      return archpolicy::prepare_for<by_grid>(p.items(), ctx.overrides.cap)
+          .launch(s.grid_blocks, ctx.stream, args, {}, s.split.in(ctx.memory.data(), 1, classes.assignments));
     }
     if (list <= short_held && !s.has_short_classes) return {};
     if (list < short_held) {
-      return topk_lanes<Source>::launch_on(archpolicy::prepare<topk_lanes<Source>>(how.overrides.cap), call, p,
-                                           lesser<std::int64_t>(p.length, max_lanes_length), false, true, how.stream);
+      return topk_lanes<Source>::launch_on(archpolicy::prepare<topk_lanes<Source>>(ctx.overrides.cap), args, p,
+                                           min_of<std::int64_t>(p.length, max_lanes_length), false, true, ctx.stream);
     }
-    if (p.length < classes.least_length[list]) return {};
+    if (p.length < classes.min_length[list]) return {};
 
     // The blocks that can be resident take the listed rows by ticket.
     const auto blocks_for = [&](std::int64_t per_sm) {
-      return grid(lesser(p.rows, per_sm * held_plan.device().sm_count));
+      return grid(min_of(p.rows, per_sm * held_plan.device().sm_count));
     };
     const row_list rows{classes.counts->rows + list, classes.lists + list * p.rows, classes.counts->taken + list};
     if (list == by_block) {
       // The buffer has room for three candidates for each winner, if that leaves half of the SM.
-      const auto plan = archpolicy::prepare<topk_block<Source, true>>(how.overrides.cap);
+      const auto plan = archpolicy::prepare<topk_block<Source, true>>(ctx.overrides.cap);
       constexpr int item_bytes = topk_block<Source>::candidate_bytes;
-      const int most = lesser(plan.max_shared_bytes(), largest_buffer(plan.device().smem_per_sm));
-      const int bytes = greater(least_buffer(plan.policy()), clamp_count(3 * p.largest_k() * item_bytes, most));
-      return plan.launch(blocks_for(plan.blocks_per_sm()).with_shared_bytes(bytes), how.stream, call, {},
+      const int most = min_of(plan.max_shared_bytes(), largest_buffer(plan.device().smem_per_sm));
+      const int bytes = max_of(min_buffer(plan.policy()), clamp_count(3 * p.largest_k() * item_bytes, most));
+      return plan.launch(blocks_for(plan.blocks_per_sm()).with_shared_bytes(bytes), ctx.stream, args, {},
                          bytes / item_bytes, rows);
     }
-    const auto length = clamp<std::int64_t>(p.length, 1, classes.least_length[list + 1] - 1);
+    const auto length = clamp<std::int64_t>(p.length, 1, classes.min_length[list + 1] - 1);
     const std::int64_t resident_items =
         std::int64_t{held_plan.blocks_per_sm()} * held_plan.policy().threads * held_items;
     return topk_held<Source>::launch_on(held_plan,
                                         blocks_for(resident_items / round_up<std::int64_t>(length, held_per_warp)),
-                                        call, length, false, rows, how.stream);
+                                        args, length, false, rows, ctx.stream);
   }
 
   // One block reads a shorter row in the time that the grid path's passes take longer.
-  static constexpr unsigned least_split_length = 128 * 1024 / sizeof(T);
+  static constexpr unsigned min_split_length = 128 * 1024 / sizeof(T);
 };
 
 }  // namespace detail::topk

@@ -39,7 +39,7 @@ class reader {
                 "archpolicy: 'vectors' of a top-k policy must be a power of two, and hold at most 32 items");
   // Computed items take a register each, however narrow they are.
   static constexpr unsigned per_word = is_in_memory<Source> ? sizeof(word) / sizeof(T) : 1;
-  static constexpr unsigned items = is_in_memory<Source> ? asked_items : lesser(asked_items, 16u);
+  static constexpr unsigned items = is_in_memory<Source> ? asked_items : min_of(asked_items, 16u);
   static constexpr unsigned per_vector = items_per_load<Source>;
   static constexpr unsigned vectors = items / per_vector;
   // With other types, or more items, the dense loop of `first_pass` spills registers.
@@ -153,7 +153,7 @@ class reader {
   // 16, and goes through those twice for more, which would spill registers.
   template <class Visit>
   __device__ void for_each_item(tile current, unsigned hits, Visit visit) const {
-    constexpr unsigned steps = lesser(items, 16u);
+    constexpr unsigned steps = min_of(items, 16u);
 #pragma unroll 1
     for (unsigned done = 0; done < items; done += steps, hits >>= steps) {
 #pragma unroll
@@ -217,7 +217,7 @@ class reader {
       const Position first = first_ + ahead * per_vector + lane_index() * (warp_size - per_vector);
       if (lane_index() < items && first < source_.length) {
         loaded.mask =
-            source_.mask_at(first, static_cast<unsigned>(lesser<Position>(source_.length - first, warp_size)));
+            source_.mask_at(first, static_cast<unsigned>(min_of<Position>(source_.length - first, warp_size)));
       }
     }
     const difference left = left_ - static_cast<difference>(ahead);
@@ -236,7 +236,7 @@ class reader {
     } else if (left >= 0) {
 #pragma unroll
       for (unsigned j = 0; j < items; ++j) {
-        loaded.words[j] = source_.item(first_ + ahead + lesser<Position>(j * warp_size, left));
+        loaded.words[j] = source_.item(first_ + ahead + min_of<Position>(j * warp_size, left));
       }
     }
     return loaded;
@@ -256,8 +256,8 @@ class reader {
   }
 
   // The items that the mask admits. A whole warp makes the call.
-  __device__ unsigned admitted(mask_words own) const {
-    const unsigned aligned = __funnelshift_r(own.low, own.high, static_cast<unsigned>(source_.start()) + head_);
+  __device__ unsigned admitted(mask_words local) const {
+    const unsigned aligned = __funnelshift_r(local.low, local.high, static_cast<unsigned>(source_.start()) + head_);
     const unsigned at = lane_index() * per_vector;
     unsigned bits = 0;
 #pragma unroll

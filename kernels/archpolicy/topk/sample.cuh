@@ -80,7 +80,7 @@ class sample {
   // This only starts the loads, so that the caller can start its own before it waits for these.
   __device__ sample(const row<Source, Position>& source, const sample_plan<Position>& for_full_rows)
       : plan_(for_full_rows) {
-    if (__builtin_expect(source.call.is_ragged, 0)) {
+    if (__builtin_expect(source.args.is_ragged, 0)) {
       plan_ = sample_plan<Position>::make(source.length, source.k, threads, max_depth);
     }
     first_ = warp_index() * plan_.stratum + (plan_.stratum - warp_size) / 2 + lane_index();
@@ -102,7 +102,7 @@ class sample {
     unique_key vote{0, direction<T>::last_key};
 #pragma unroll
     for (unsigned j = 0; j < max_depth; ++j) {
-      if (is_drawn(j)) vote.key = lesser(vote.key, source.call.order.key(bits_[j]));
+      if (is_drawn(j)) vote.key = min_of(vote.key, source.args.order.key(bits_[j]));
     }
     const word best_of_warp = warp_min(Arch{}, vote.key);
     if (lane_index() == 0) shared.best_of_warp[warp_index()] = best_of_warp;
@@ -135,7 +135,7 @@ class sample {
           is_final |= shared.range.by_position();
           next = shared.range.narrow(found.bin, source.length);
           // The row seems to be of one value, whose first k items win. The sample starts too far in to show that.
-          if (is_even) next.worst.position = lesser(next.worst.position, source.k + source.k / 8 + warp_size);
+          if (is_even) next.worst.position = min_of(next.worst.position, source.k + source.k / 8 + warp_size);
         }
         if (nth == 0 || found.inside == 0) {
           is_final = true;
@@ -177,7 +177,7 @@ class sample {
     unsigned ties = 0;
     ARCHPOLICY_DETAIL_TRY_UNROLL(2)
     for (unsigned j = 0; j < plan_.depth; ++j) {
-      if (source.call.order.key(source.item(first_ + j * step())) == key) ties |= 1u << j;
+      if (source.args.order.key(source.item(first_ + j * step())) == key) ties |= 1u << j;
     }
     if constexpr (is_masked<Source>) ties &= admitted_;
     all_tie = ties == low_bits(plan_.depth);

@@ -9,7 +9,7 @@ namespace detail::topk {
 
 inline constexpr int sort_threads = 256;
 // A tile of the widest unique keys takes 37 KiB, which leaves room within the limit on static shared memory.
-inline constexpr int sort_tile = sort_threads * most_network_items;
+inline constexpr int sort_tile = sort_threads * max_network_items;
 
 enum class sort_way {
   network,      // Some threads sort a whole row, or a block sorts a tile.
@@ -41,8 +41,8 @@ struct selection {
   row<Source, Position> source;
   const sort_step<T, Position>& step;
 
-  __device__ selection(const params<Source>& call, std::int64_t index, const sort_step<T, Position>& own_step)
-      : source(row<Source, Position>::at(call, index)), step(own_step) {
+  __device__ selection(const params<Source>& args, std::int64_t index, const sort_step<T, Position>& local_step)
+      : source(row<Source, Position>::at(args, index)), step(local_step) {
     if constexpr (is_masked<Source>) {
       // If the mask admits fewer than k items, the selection ends in padding.
       const auto is_padding = [&](Position slot) { return step.positions[base() + slot] == ~Position{0}; };
@@ -58,11 +58,11 @@ struct selection {
     }
   }
 
-  __device__ std::int64_t base() const { return source.index * source.call.k; }
+  __device__ std::int64_t base() const { return source.index * source.args.k; }
 
   __device__ unique_key load(Position slot) const {
     return {detail::kept(step.positions + base())[slot],
-            source.call.order.key(detail::kept(step.values + base())[slot])};
+            source.args.order.key(detail::kept(step.values + base())[slot])};
   }
 
   // It comes after all items.
@@ -75,8 +75,8 @@ struct selection {
 
   // The last step fills the slots that the row leaves.
   __device__ void pad(std::int64_t worker, std::int64_t workers) const {
-    const bool may_be_short = is_masked<Source> || source.call.is_ragged;
-    if (may_be_short && step.to == nullptr) source.pad(source.k, source.call.k, worker, workers);
+    const bool may_be_short = is_masked<Source> || source.args.is_ragged;
+    if (may_be_short && step.to == nullptr) source.pad(source.k, source.args.k, worker, workers);
   }
 };
 

@@ -14,13 +14,13 @@ namespace detail::topk {
 // A whole warp makes the call. Each group of `lanes` reads `count` items from the slot `first` on into its own `items`,
 // and leaves their places in that, best first, in its own `order`.
 template <class Source, class Position, class Key>
-__device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>& own, Position first, unsigned count,
+__device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>& local, Position first, unsigned count,
                                               unsigned lanes, Key* items, unsigned char* order) {
   using word = decltype(Key::key);
-  constexpr int per_lane = most_network_items;
+  constexpr int per_lane = max_network_items;
   constexpr int field_bits = 32 - network_position_bits;
   const unsigned lane = threadIdx.x & (lanes - 1);
-  const int levels = clamp(bit_width(static_cast<std::uint64_t>(own.source.call.k - 1)), 3, network_position_bits);
+  const int levels = clamp(bit_width(static_cast<std::uint64_t>(local.source.args.k - 1)), 3, network_position_bits);
   const unsigned sorting_lanes = (1u << levels) / per_lane;
 
   word least = ~word{0};
@@ -28,25 +28,25 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
 #pragma unroll
   for (unsigned i = 0; i < per_lane; ++i) {
     const unsigned slot = i * lanes + lane;
-    const Key item = own.load(count > 0 ? first + lesser(slot, count - 1) : 0);
+    const Key item = local.load(count > 0 ? first + min_of(slot, count - 1) : 0);
     items[slot] = item;
     order[slot] = static_cast<unsigned char>(slot);
-    least = lesser(least, item.key);
-    most = greater(most, item.key);
+    least = min_of(least, item.key);
+    most = max_of(most, item.key);
   }
 #pragma unroll 1
   for (unsigned distance = 1; distance < lanes; distance *= 2) {
-    least = lesser(least, __shfl_xor_sync(all_lanes, least, distance));
-    most = greater(most, __shfl_xor_sync(all_lanes, most, distance));
+    least = min_of(least, __shfl_xor_sync(all_lanes, least, distance));
+    most = max_of(most, __shfl_xor_sync(all_lanes, most, distance));
   }
   __syncwarp();
   const int key_bits = bit_width(most - least);
-  const int position_bits = bit_width(static_cast<Position>(own.source.call.shape.length - 1));
+  const int position_bits = bit_width(static_cast<Position>(local.source.args.shape.length - 1));
 
   // Keys of 16 bits tie too often for the first attempt to pay.
   bool is_attempt = sizeof(item_in<Source>) > 2;
   bool of_key = is_attempt;
-  int shift = is_attempt ? greater(key_bits - field_bits, 0) : 0;
+  int shift = is_attempt ? max_of(key_bits - field_bits, 0) : 0;
 #pragma unroll 1
   for (;;) {
     unsigned words[per_lane];

@@ -27,21 +27,21 @@ struct sort_selection : path_family {
   }
 
   template <class Arch>
-  __device__ static void run(Arch arch, const params<Source>& call, const sort_step<T, Position>& step) {
+  __device__ static void run(Arch arch, const params<Source>& args, const sort_step<T, Position>& step) {
     __shared__ tile shared;
     archpolicy::release_next_kernel(arch);
     const unsigned lanes = 1u << step.lane_bits;
     const std::int64_t index =
         (std::int64_t{blockIdx.x / step.blocks_per_row} * sort_threads + threadIdx.x) >> step.lane_bits;
-    sorter own{{call, lesser(index, call.shape.rows - 1), step}};
+    sorter local{{args, min_of(index, args.shape.rows - 1), step}};
     const unsigned block = blockIdx.x % step.blocks_per_row;
-    if (index < call.shape.rows) {
-      own.pad(std::int64_t{block} * lanes + (threadIdx.x & (lanes - 1)), std::int64_t{step.blocks_per_row} * lanes);
+    if (index < args.shape.rows) {
+      local.pad(std::int64_t{block} * lanes + (threadIdx.x & (lanes - 1)), std::int64_t{step.blocks_per_row} * lanes);
     } else {
-      own.source.k = 0;
+      local.source.k = 0;
     }
-    if (step.way == sort_way::network) return own.sort_tile_at(shared, Position{block} * sort_tile);
-    own.rank_items_at(shared.places, Position{block} * (sort_threads / step.slices));
+    if (step.way == sort_way::network) return local.sort_tile_at(shared, Position{block} * sort_tile);
+    local.rank_items_at(shared.places, Position{block} * (sort_threads / step.slices));
   }
 
  private:
@@ -58,11 +58,11 @@ struct sort_selection : path_family {
       constexpr unsigned items = tile::items;
       __shared__ alignas(items) unsigned char orders[sort_tile];
       const unsigned threads = 1u << step.lane_bits;
-      const unsigned lanes = lesser<unsigned>(threads, warp_size);
+      const unsigned lanes = min_of<unsigned>(threads, warp_size);
       const unsigned thread = threadIdx.x & (threads - 1);
-      const auto count = static_cast<unsigned>(first < source.k ? lesser<Position>(source.k - first, sort_tile) : 0);
+      const auto count = static_cast<unsigned>(first < source.k ? min_of<Position>(source.k - first, sort_tile) : 0);
       const unsigned ahead = (thread & ~(lanes - 1)) * items;
-      const unsigned in_lanes = ahead < count ? lesser(count - ahead, lanes * items) : 0;
+      const unsigned in_lanes = ahead < count ? min_of(count - ahead, lanes * items) : 0;
       unique_key* const unsorted = shared.places + (threadIdx.x & ~(lanes - 1)) * items;
       unsigned char* const order = orders + (threadIdx.x & ~(lanes - 1)) * items;
       if (warp_uniform(in_lanes > 0)) topk::sort_in_lanes(*this, first + ahead, in_lanes, lanes, unsorted, order);
@@ -89,12 +89,12 @@ struct sort_selection : path_family {
     }
 
     // The lower items in this warp's slice of a chunk. All threads make the call.
-    __device__ unsigned count_in_chunk(unique_key* chunk, Position first, unsigned count, const unique_key& own,
+    __device__ unsigned count_in_chunk(unique_key* chunk, Position first, unsigned count, const unique_key& local,
                                        unsigned slice) const {
 #pragma unroll
       for (unsigned i = 0; i < sort_tile; i += sort_threads) {
         const unsigned at = i + threadIdx.x;
-        chunk[at] = detail::either(at < count, load(first + lesser(at, count - 1)), selected::nothing());
+        chunk[at] = detail::either(at < count, load(first + min_of(at, count - 1)), selected::nothing());
       }
       __syncthreads();
       constexpr unsigned round_items = 16;
@@ -102,7 +102,7 @@ struct sort_selection : path_family {
 #pragma unroll 1
       for (unsigned round = slice * round_items; round < count; round += step.slices * round_items) {
 #pragma unroll
-        for (unsigned i = 0; i < round_items; ++i) lower += chunk[round + i] < own ? 1 : 0;
+        for (unsigned i = 0; i < round_items; ++i) lower += chunk[round + i] < local ? 1 : 0;
       }
       return lower;
     }
@@ -114,23 +114,23 @@ struct sort_selection : path_family {
       const unsigned block_items = sort_threads / step.slices;
       const unsigned slice = threadIdx.x / block_items;
       const Position slot = first + threadIdx.x % block_items;
-      const Position at = lesser<Position>(slot, source.k - 1);
+      const Position at = min_of<Position>(slot, source.k - 1);
       const Position group = at / step.group * step.group;
-      const Position count = lesser<Position>(step.group, source.k - group);
-      unique_key own;
+      const Position count = min_of<Position>(step.group, source.k - group);
+      unique_key local;
       Position rank;
       if (step.way == sort_way::comparisons) {
-        own = load(at);
-        rank = count_in_chunk(chunk, group, static_cast<unsigned>(count), own, slice);
+        local = load(at);
+        rank = count_in_chunk(chunk, group, static_cast<unsigned>(count), local, slice);
       } else {
-        own = step.from[base() + at];
-        const auto own_run = static_cast<unsigned>((at - group) / step.run);
-        rank = detail::count_in_other_runs(step.from + base() + group, count, step.run, own_run, own, own, slice,
+        local = step.from[base() + at];
+        const auto local_run = static_cast<unsigned>((at - group) / step.run);
+        rank = detail::count_in_other_runs(step.from + base() + group, count, step.run, local_run, local, local, slice,
                                            step.slices);
-        if (slice == 0) rank += at - group - own_run * step.run;
+        if (slice == 0) rank += at - group - local_run * step.run;
       }
       rank = detail::sum_of_slices(shares, rank, step.slices);
-      if (slice == 0 && slot < source.k) put(group + rank, own);
+      if (slice == 0 && slot < source.k) put(group + rank, local);
     }
   };
 };

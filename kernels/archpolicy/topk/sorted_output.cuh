@@ -25,23 +25,23 @@ struct sorting_schedule : basic_schedule {
   ARCHPOLICY_DETAIL_NOINLINE void add_sort(const problem& p, int sm_count) {
     constexpr std::int64_t comparisons_per_sm = 128 * 1024;
     constexpr std::int64_t searches_per_sm = 8192;
-    constexpr std::int64_t most_searched_per_sm = 4096;  // Merges take more launches, but less work for an item.
+    constexpr std::int64_t max_searched_per_sm = 4096;  // Merges take more launches, but less work for an item.
     if (!p.sorted || p.k <= 1) return;
-    const std::int64_t items = greater<std::int64_t>(p.rows * p.k, 1);
+    const std::int64_t items = max_of<std::int64_t>(p.rows * p.k, 1);
     const int chunk = clamp_count(floor_power_of_two(comparisons_per_sm * sm_count / items), sort_tile);
-    const bool compares = p.k > most_network_items * warp_size && chunk >= lesser<std::int64_t>(p.k, sort_tile / 2);
+    const bool compares = p.k > max_network_items * warp_size && chunk >= min_of<std::int64_t>(p.k, sort_tile / 2);
     first_way = compares ? sort_way::comparisons : sort_way::network;
     steps = merge_plan::of(p.k, compares ? sort_threads : sort_tile, compares ? chunk : sort_tile,
                            searches_per_sm * sm_count / items, 0);
     later_way = sort_way::searches;
-    if (items > most_searched_per_sm * sm_count) {
+    if (items > max_searched_per_sm * sm_count) {
       later_way = sort_way::merges;
       steps = {sort_tile, 2, bit_width(static_cast<std::uint64_t>(p.k - 1) / sort_tile)};
     }
-    const std::size_t key_bytes = 2 * greater<std::size_t>(sizeof(word_of<T>), p.position_bytes);
+    const std::size_t key_bytes = 2 * max_of<std::size_t>(sizeof(word_of<T>), p.position_bytes);
     values = scratch.add<unsigned char>(p.rows * p.k * sizeof(T));
     positions = scratch.add<unsigned char>(p.rows * p.k * p.position_bytes);
-    runs = scratch.add<unsigned char>(lesser(steps.merges, 2) * p.rows * p.k * key_bytes);
+    runs = scratch.add<unsigned char>(min_of(steps.merges, 2) * p.rows * p.k * key_bytes);
   }
 };
 
@@ -52,14 +52,14 @@ static void load_sort_steps() {
 }
 
 // Launches the steps that sort the selection in scratch into the call's output.
-template <class Source, class Position, class Call>
-static status sort_steps(const sorting_schedule& s, const job<Source, Position>& whole, const Call& how) {
+template <class Source, class Position, class Context>
+static status sort_steps(const sorting_schedule& s, const job<Source, Position>& whole, const Context& ctx) {
   using T = item_in<Source>;
   using sort = sort_selection<Source, Position>;
   const auto plan = archpolicy::prepare<sort>();
   if (!plan) return plan.status();
 
-  unsigned char* const data = how.memory.data();
+  unsigned char* const data = ctx.memory.data();
   const std::int64_t rows = whole.shape.rows;
   const std::int64_t resident = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm() * sort_threads;
   auto* const runs = reinterpret_cast<typename sort::unique_key*>(s.runs.in(data));
@@ -72,11 +72,11 @@ static status sort_steps(const sorting_schedule& s, const job<Source, Position>&
   constexpr unsigned block_bits = 8;
   static_assert(1 << block_bits == sort_threads);
   step.lane_bits = block_bits;
-  while (step.way == sort_way::network && step.lane_bits > 2 && most_network_items << (step.lane_bits - 1) >= whole.k &&
+  while (step.way == sort_way::network && step.lane_bits > 2 && max_network_items << (step.lane_bits - 1) >= whole.k &&
          (1 << step.lane_bits > warp_size || rows << (step.lane_bits - 1) >= resident)) {
     --step.lane_bits;
   }
-  std::int64_t group = lesser<std::int64_t>(s.steps.chunk, whole.k);
+  std::int64_t group = min_of<std::int64_t>(s.steps.chunk, whole.k);
   for (int level = 0;; ++level) {
     step.to = level < s.steps.merges ? runs + level % 2 * rows * whole.k : nullptr;
     step.group = static_cast<Position>(group);
@@ -93,33 +93,33 @@ static status sort_steps(const sorting_schedule& s, const job<Source, Position>&
     }
     const status launched =
         step.way == sort_way::merges
-            ? archpolicy::prepare<merge_selection<Source, Position>>().launch(all, how.stream, whole, step)
-            : plan.launch(all, how.stream, whole, step);
+            ? archpolicy::prepare<merge_selection<Source, Position>>().launch(all, ctx.stream, whole, step)
+            : plan.launch(all, ctx.stream, whole, step);
     if (!launched.ok() || step.to == nullptr) return launched;
     step.way = s.later_way;
     step.from = step.to;
     step.run = step.group;
-    group = lesser(group * s.steps.fan, whole.k);
+    group = min_of(group * s.steps.fan, whole.k);
   }
 }
 
-template <class Job, class Call>
+template <class Job, class Context>
 static ARCHPOLICY_DETAIL_NOINLINE void sort_after(status& selected, const sorting_schedule& s, const Job& whole,
-                                                  const Call& how) {
-  if (const status sorted = topk::sort_steps(s, whole, how); !sorted.ok()) selected = sorted;
+                                                  const Context& ctx) {
+  if (const status sorted = topk::sort_steps(s, whole, ctx); !sorted.ok()) selected = sorted;
 }
 
 // `select(params)` launches the path. Its status is the one returned, so that `explain` names the path.
-template <class Source, class Position, class Call, class Select>
-static status select_then_sort(const sorting_schedule& s, const job<Source, Position>& whole, const Call& how,
+template <class Source, class Position, class Context, class Select>
+static status select_then_sort(const sorting_schedule& s, const job<Source, Position>& whole, const Context& ctx,
                                Select select) {
   const bool sorts = s.values.bytes != 0;
   params<Source> selection = whole;
   if (sorts) {
-    selection.set_outputs(s.values.in(how.memory.data()), s.positions.in(how.memory.data()), sizeof(Position), nullptr);
+    selection.set_outputs(s.values.in(ctx.memory.data()), s.positions.in(ctx.memory.data()), sizeof(Position), nullptr);
   }
   status outcome = select(selection);
-  if (sorts && outcome.ok()) topk::sort_after(outcome, s, whole, how);
+  if (sorts && outcome.ok()) topk::sort_after(outcome, s, whole, ctx);
   return outcome;
 }
 

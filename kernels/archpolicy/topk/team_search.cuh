@@ -35,7 +35,7 @@ struct team_results {
 //   collect(place, item)           One thread stores to the first block's copy of a shared variable.
 //   end(then)                      Calls `then` in the first block once all has come, and lets all end.
 template <class Arch, class Source, class Team>
-__device__ __forceinline__ void search_as_team(Arch, const Team& team, const params<Source>& call, unsigned row_index,
+__device__ __forceinline__ void search_as_team(Arch, const Team& team, const params<Source>& args, unsigned row_index,
                                                const sample_plan<narrow_position>& sampling, unsigned capacity) {
   using T = item_in<Source>;
   using position = narrow_position;
@@ -47,7 +47,7 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
   __shared__ unsigned in_other_blocks;
   const candidate_buffer<T, position> buffer{dynamic_shared_of<long_row_family<T>, candidate<T, position>>(), capacity};
 
-  const auto source = row<Source, position>::at(call, row_index);
+  const auto source = row<Source, position>::at(args, row_index);
   source.pad(team.part() * threads + threadIdx.x, team.parts() * threads);
   if (warp_uniform(source.k == 0)) return;
 
@@ -79,7 +79,7 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
         in_boundary = found.inside;
         in_other_blocks = found.inside != 0 ? found.inside - shared.counts.cells[warp_size + found.bin] : 0;
       }
-      shared.begin_pass(call.order, next, next.starts_over || held == not_held);
+      shared.begin_pass(args.order, next, next.starts_over || held == not_held);
     }
     __syncthreads();
 
@@ -124,21 +124,21 @@ struct team_family : long_row_family<Source> {
     // The buffer grows past the policy's only if that saves a reading of the row, since it costs occupancy.
     const double wanted_bytes = s.sampling.survivors(length, at.policy.threads) / parts * candidate_bytes;
     const bool grows = wanted_bytes > at.policy.shared_bytes &&
-                       wanted_bytes <= lesser(at.max_shared_bytes, largest_buffer(at.smem_per_sm));
-    s.buffer_bytes = grows ? greater(static_cast<int>(wanted_bytes), least_buffer(at.policy)) : least_buffer(at.policy);
+                       wanted_bytes <= min_of(at.max_shared_bytes, largest_buffer(at.smem_per_sm));
+    s.buffer_bytes = grows ? max_of(static_cast<int>(wanted_bytes), min_buffer(at.policy)) : min_buffer(at.policy);
     s.template add_sort<T>(p, at.sm_count);
     return s;
   }
 
-  template <class Plan, class Job, class Call>
-  static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Call& how) {
-    return topk::select_then_sort(s, job, how, [&](const params<Source>& selection) {
+  template <class Plan, class Job, class Context>
+  static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Context& ctx) {
+    return topk::select_then_sort(s, job, ctx, [&](const params<Source>& selection) {
       // With a buffer that has grown, a part of a card may fit only a smaller cluster. Any size gives the same result.
       for (int parts = s.parts;; parts /= 2) {
         const grid blocks = grid(p.rows * parts).with_shared_bytes(s.buffer_bytes).with_cluster_size(parts);
-        const status launched = plan.launch(grid_access::sharing_sms(blocks).without_overlap(), how.stream, selection,
+        const status launched = plan.launch(grid_access::sharing_sms(blocks).without_overlap(), ctx.stream, selection,
                                             s.sampling, s.buffer_bytes / candidate_bytes, {});
-        if (!launched.declined() || parts == 1 || parts > plan.max_cluster_size(how.stream)) return launched;
+        if (!launched.declined() || parts == 1 || parts > plan.max_cluster_size(ctx.stream)) return launched;
       }
     });
   }

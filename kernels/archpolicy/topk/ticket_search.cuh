@@ -54,11 +54,11 @@ struct grid_results {
   };
 
   row_state<T, Position>& of_row;
-  reservation& own;
+  reservation& local;
   bool is_reserved;
 
   __device__ Position take(unsigned count) const {
-    return is_reserved ? own.first + atomicAdd(&own.taken, count) : atomicAdd(&of_row.emitted, Position{count});
+    return is_reserved ? local.first + atomicAdd(&local.taken, count) : atomicAdd(&of_row.emitted, Position{count});
   }
 
   __device__ void collect(unique_key_of<T, Position> item) const {
@@ -69,12 +69,12 @@ struct grid_results {
 // Adds a block's histogram to the row's, copies it to `kept` unless that is null, and clears it for the block's next
 // ticket. It ends in a barrier.
 template <int Threads, class Position>
-__device__ __forceinline__ void flush_counts(histogram<unsigned>& own, histogram<Position>& of_row,
+__device__ __forceinline__ void flush_counts(histogram<unsigned>& local, histogram<Position>& of_row,
                                              histogram<unsigned>* kept) {
 #pragma unroll 1
   for (unsigned i = threadIdx.x; i < histogram<unsigned>::size; i += Threads) {
-    const unsigned count = own.cells[i];
-    own.cells[i] = 0;
+    const unsigned count = local.cells[i];
+    local.cells[i] = 0;
     if (count != 0) atomicAdd(&of_row.cells[i], Position{count});
     if (kept != nullptr) kept->cells[i] = count;
   }
@@ -103,7 +103,7 @@ __device__ __forceinline__ void open_next_pass(Arch, const row<Source, Position>
 }
 
 template <class Arch, class Source, class T, class Position>
-__device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& call,
+__device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& args,
                                                   const sample_plan<Position>& sampling,
                                                   const grid_scratch<T, Position>& memory) {
   constexpr int threads = Arch::policy.threads;
@@ -116,17 +116,17 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
 
   // The block's index gives its row, and its share of a short row's padding. It does not give its part.
   const unsigned nth_row = blockIdx.x / memory.parts;
-  block_assignment own{nth_row, nth_row, nth_row * memory.parts, memory.parts};
+  block_assignment local{nth_row, nth_row, nth_row * memory.parts, memory.parts};
   if (memory.assignments != nullptr) {
     archpolicy::wait_for_previous_kernel(Arch{});
     archpolicy::release_next_kernel(Arch{});
-    own = memory.assignments[blockIdx.x];
+    local = memory.assignments[blockIdx.x];
   }
-  const unsigned parts = own.parts;
+  const unsigned parts = local.parts;
   if (warp_uniform(parts == 0)) return;
-  const auto source = row<Source, Position>::at(call, own.row);
-  row_state<T, Position>& shared_row = memory.rows[own.state];
-  source.pad(std::int64_t{blockIdx.x - own.first_part} * threads + threadIdx.x, std::int64_t{parts} * threads);
+  const auto source = row<Source, Position>::at(args, local.row);
+  row_state<T, Position>& shared_row = memory.rows[local.state];
+  source.pad(std::int64_t{blockIdx.x - local.first_part} * threads + threadIdx.x, std::int64_t{parts} * threads);
   if (warp_uniform(source.k == 0)) return archpolicy::wait_for_previous_kernel(Arch{});
 
   // The sample's loads are on their way while the block waits for its row's state to be zeroed, and takes a ticket.
@@ -141,7 +141,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
   unsigned pass = ticket / parts;
   unsigned part = ticket % parts;
   const auto buffer = [&]() -> candidate_buffer<T, Position> {
-    return {memory.candidates + std::size_t{own.first_part + part} * memory.capacity, memory.capacity};
+    return {memory.candidates + std::size_t{local.first_part + part} * memory.capacity, memory.capacity};
   };
   reader<Arch, Source, Position> input(source, shared.buffer);
   bool is_full = false;
@@ -155,7 +155,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
   for (bool is_reading = pass == 0;; is_reading = is_full = false) {
     // Wait for the ticket's pass to open. The acquire makes all that earlier passes wrote visible to the first warp,
     // and the barrier passes that on to the block. A second ticket of pass 0 keeps the guess that is in `shared`.
-    const unsigned part_index = own.first_part + part;
+    const unsigned part_index = local.first_part + part;
     histogram<unsigned>* const kept = memory.counts != nullptr ? memory.counts + part_index : nullptr;
     unsigned held = not_held;
     if (pass > 0) {
@@ -164,7 +164,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ca
         }
         const search_state<T, Position> next = shared_row.state;
         const unsigned found = next.starts_over ? not_held : memory.held[part_index];
-        shared.begin_pass(call.order, next, found == not_held);
+        shared.begin_pass(args.order, next, found == not_held);
         if (lane_index() == 0) held_before = found;
         if (kept != nullptr) {
           const Position winners = archpolicy::warp_reduce(Arch{}, kept->share_before(next.bin), plus{});

@@ -30,11 +30,11 @@ __device__ __forceinline__ word_of<T> near_kth_of_lanes(Arch, word_of<T> best, u
   using word = word_of<T>;
   constexpr int spare_bits = 8 * (sizeof(word) - sizeof(T));
   // The lane in the lowest bits makes the keys distinct. Subtracting just past the least one wraps it to the far end.
-  const word own = (best << spare_bits & ~word{warp_size - 1}) | lane_index();
-  word rest = own;
+  const word local = (best << spare_bits & ~word{warp_size - 1}) | lane_index();
+  word rest = local;
   ARCHPOLICY_DETAIL_TRY_UNROLL(4)
   for (unsigned taken = 0; taken < k; ++taken) rest -= warp_min(Arch{}, rest) + 1;
-  return ((own - rest - 1) | (warp_size - 1)) >> spare_bits;
+  return ((local - rest - 1) | (warp_size - 1)) >> spare_bits;
 }
 
 // Lists the valid items of a tile that reach the k-th of the lanes' best, and returns how many. They are listed in
@@ -64,7 +64,7 @@ __device__ __forceinline__ unsigned list_despite_ties(Arch, const word_of<T> (&k
 // The warp keeps the best k so far in order. Of each tile it lists the items that can still matter, and ranks them
 // and the kept ones by comparing every pair. The list has room for a whole tile, and is nearly always little over k.
 template <class Arch, class Source>
-__device__ __forceinline__ void search_as_warp(Arch, const params<Source>& call) {
+__device__ __forceinline__ void search_as_warp(Arch, const params<Source>& args) {
   using T = item_in<Source>;
   constexpr unsigned warps = Arch::policy.threads / warp_size;
   constexpr unsigned items = Arch::policy.items;
@@ -82,8 +82,8 @@ __device__ __forceinline__ void search_as_warp(Arch, const params<Source>& call)
   storage& shared = of_warp[warp];
 
   const std::int64_t row_index = std::int64_t{blockIdx.x} * warps + warp;
-  if (row_index >= call.shape.rows) return;
-  const auto source = row<Source, unsigned>::at(call, row_index);
+  if (row_index >= args.shape.rows) return;
+  const auto source = row<Source, unsigned>::at(args, row_index);
   const unsigned lane = lane_index();
 
   unsigned kept = 0;
@@ -100,30 +100,30 @@ __device__ __forceinline__ void search_as_warp(Arch, const params<Source>& call)
     } else {
       valid = (1u << (source.length - start + warp_size - 1 - lane) / warp_size) - 1;
 #pragma unroll
-      for (unsigned j = 0; j < items; ++j) keys[j] = source.item(lesser(first + j * warp_size, source.length - 1));
+      for (unsigned j = 0; j < items; ++j) keys[j] = source.item(min_of(first + j * warp_size, source.length - 1));
     }
     if constexpr (is_masked<Source>) {
 #pragma unroll
       for (unsigned j = 0; j < items; ++j) {
-        if (source.admitted(lesser(first + j * warp_size, source.length - 1), 1) == 0) valid &= ~(1u << j);
+        if (source.admitted(min_of(first + j * warp_size, source.length - 1), 1) == 0) valid &= ~(1u << j);
       }
     }
 #pragma unroll
-    for (word& item : keys) item = call.order.key(item);
+    for (word& item : keys) item = args.order.key(item);
     if (is_masked<Source> || !is_whole) {
 #pragma unroll
       for (unsigned j = 0; j < items; ++j) keys[j] = (valid & 1u << j) != 0 ? keys[j] : direction<T>::last_key;
     }
     word best = keys[0];
 #pragma unroll
-    for (unsigned j = 1; j < items; ++j) best = lesser(best, keys[j]);
+    for (unsigned j = 1; j < items; ++j) best = min_of(best, keys[j]);
 
     word bound = near_kth_of_lanes<T>(Arch{}, best, source.k);
     if (kept == source.k) {
       // A tie with the k-th item so far has lost to it.
       const word kth = shared.kept[kept - 1].key;
       if (warp_uniform(kth == 0)) break;
-      bound = lesser<word>(bound, kth - 1);
+      bound = min_of<word>(bound, kth - 1);
     }
     if (lane < kept) shared.list[lane] = shared.kept[lane];
     unsigned hits = 0;
@@ -155,12 +155,12 @@ __device__ __forceinline__ void search_as_warp(Arch, const params<Source>& call)
       for (unsigned j = 0; j < listed; ++j) place += shared.list[j] < item ? 1 : 0;
       if (place < source.k) shared.kept[place] = item;
     }
-    kept = lesser(listed, source.k);
+    kept = min_of(listed, source.k);
     __syncwarp();
   }
 
   if (lane < kept) source.emit(lane, {shared.kept[lane].position, shared.kept[lane].key});
-  if (is_masked<Source> || call.is_ragged) source.pad(kept, call.k, lane, warp_size);
+  if (is_masked<Source> || args.is_ragged) source.pad(kept, args.k, lane, warp_size);
 }
 
 // Top-k with a warp for each row, for k up to 32.
@@ -180,8 +180,8 @@ struct topk_warp : path_family {
   __host__ __device__ static constexpr policy select(target t) { return {small_block(t), 8}; }
 
   template <class Arch>
-  __device__ static void run(Arch, const params<Source>& call) {
-    topk::search_as_warp(Arch{}, call);
+  __device__ static void run(Arch, const params<Source>& args) {
+    topk::search_as_warp(Arch{}, args);
   }
 
   using schedule = basic_schedule;
@@ -192,9 +192,9 @@ struct topk_warp : path_family {
                                          : schedule{};
   }
 
-  template <class Plan, class Job, class Call>
-  static status launch(const Plan& plan, const schedule&, const problem& p, const Job& job, const Call& how) {
-    return plan.launch(ceil_div<std::int64_t>(p.rows, plan.policy().threads / warp_size), how.stream, job);
+  template <class Plan, class Job, class Context>
+  static status launch(const Plan& plan, const schedule&, const problem& p, const Job& job, const Context& ctx) {
+    return plan.launch(ceil_div<std::int64_t>(p.rows, plan.policy().threads / warp_size), ctx.stream, job);
   }
 };
 

@@ -32,7 +32,7 @@ struct native<reduce_by_key_call<Key, Accum, Keys, Values, KeysOut, Out, CountOu
     return detail::by_key::make_keyed<result>(call.keys, cub_detail::given_or<detail::ones>(call.values),
                                               detail::by_key::runs_to(call.keys_out, call.out, call.count_out),
                                               call.count, cub_detail::given_or<detail::is_equal>(call.equal),
-                                              cub_detail::restart_of<result, Accum>(call.op, absent{}));
+                                              cub_detail::segmented_scan_of<result, Accum>(call.op, absent{}));
   }
 };
 
@@ -51,7 +51,7 @@ struct native<scan_by_key_call<Accum, Keys, Values, Out, Equal, Op, Init>>
     using result = result_for<Op, value_t<Values>, Accum, unwrapped_t<Out>>;
     return detail::by_key::make_keyed<result>(
         call.keys, call.values, detail::by_key::items_to(call.out, !std::is_same_v<Init, absent>), call.count,
-        call.equal, cub_detail::restart_of<result, Accum>(call.op, call.init));
+        call.equal, cub_detail::segmented_scan_of<result, Accum>(call.op, call.init));
   }
 };
 

@@ -1,7 +1,7 @@
 // What the adapters share: which types our kernels take, and in which they work. calls.cuh says what an adapter has.
 #pragma once
 
-#include <archpolicy/common/device/restarting_scan.cuh>
+#include <archpolicy/common/device/segmented_scan.cuh>
 #include <archpolicy/common/host/chooser.cuh>
 #include <archpolicy/routes/calls.cuh>
 #include <archpolicy/routes/retile/families.cuh>
@@ -89,11 +89,11 @@ operator_for<Op, Accum> operator_of([[maybe_unused]] const Op& op) {
 }
 
 template <class Result, class Accum, class Op, class Init>
-auto restart_of(const Op& op, [[maybe_unused]] const Init& init) {
+auto segmented_scan_of(const Op& op, [[maybe_unused]] const Init& init) {
   if constexpr (std::is_same_v<Init, absent>) {
-    return detail::restart<Result>(cub_detail::operator_of<Accum>(op));
+    return detail::make_segmented_scan<Result>(cub_detail::operator_of<Accum>(op));
   } else {
-    return detail::restart<Result>(cub_detail::operator_of<Accum>(op), detail::convert<Accum>(init));
+    return detail::make_segmented_scan<Result>(cub_detail::operator_of<Accum>(op), detail::convert<Accum>(init));
   }
 }
 

@@ -25,7 +25,7 @@ struct native<scan_call<Inclusive, Accum, In, Out, Op, Init>> : adapter {
 
   // A direct scan is between pointers of one type. It is a sum, or is of items that CUB scans slowly.
   static constexpr std::size_t widest =
-      detail::greater(detail::greater(sizeof(value_t<In>), sizeof(result)), sizeof(stored_t<Out, result>));
+      detail::max_of(detail::max_of(sizeof(value_t<In>), sizeof(result)), sizeof(stored_t<Out, result>));
   static constexpr bool is_direct =
       std::is_pointer_v<In> && std::is_same_v<Out, result*> && (adds_numbers<Op, Accum> || widest > 8 || widest < 4);
   static constexpr const char* call_class = is_direct               ? "direct"

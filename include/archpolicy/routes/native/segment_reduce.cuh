@@ -30,7 +30,7 @@ struct native<segments_call<reduce_call<Accum, In, Out, Op, identity, Init>, Beg
     using reducer = detail::reduce::segment_reducer<detail::input_of<In>, Out, decltype(shape), kind, detail::unchanged,
                                                     result, true>;
     return reducer{call.each.in, call.each.out,
-                   shape,        cub_detail::restart_of<result, Accum>(call.each.op, absent{}),
+                   shape,        cub_detail::segmented_scan_of<result, Accum>(call.each.op, absent{}),
                    {},           detail::to_accumulator<result, kind>(static_cast<Accum>(call.each.init))};
   }
 };

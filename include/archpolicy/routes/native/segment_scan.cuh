@@ -22,7 +22,7 @@ struct native<segments_call<scan_call<Inclusive, Accum, In, Out, Op, Init>, Begi
     using scanner =
         detail::scan::segment_scanner<detail::input_of<In>, Out, decltype(shape), operator_for<Op, Accum>, result>;
     return scanner{call.each.in, call.each.out, shape,
-                   cub_detail::restart_of<result, Accum>(call.each.op, call.each.init), !Inclusive};
+                   cub_detail::segmented_scan_of<result, Accum>(call.each.op, call.each.init), !Inclusive};
   }
 };
 

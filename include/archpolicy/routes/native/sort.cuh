@@ -36,7 +36,7 @@ struct native<sort_call<Key, Value>> : sort_adapter<Key, Value> {
     if (call.count == 0) return status::success("no items");
     // In a `DoubleBuffer`, each pass changes sides. So does the one launch that sorts a short array.
     const bool changes_sides =
-        call.may_overwrite && (base::order(call).digits % 2 != 0 || call.count <= chooser<Arch>::ranks::most_chunk);
+        call.may_overwrite && (base::order(call).digits % 2 != 0 || call.count <= chooser<Arch>::ranks::max_chunk);
     const auto job = base::job(call, changes_sides);
     detail::scratch memory(temp, bytes);
     const status outcome =

@@ -96,7 +96,7 @@ static cudaError_t launch_scan(void* temp, std::size_t& bytes, In in, Out out, O
 
 // The public calls accumulate in the operator's result, and Thrust's scans in another type.
 template <class Accum, class Op>
-struct returning {
+struct cast_result {
   Op op;
 
   __host__ __device__ Accum operator()(const Accum& left, const Accum& right) const { return Op(op)(left, right); }
@@ -107,7 +107,7 @@ template <class Family, class Tile, class Accum, bool Inclusive, class In, class
 static cudaError_t launch_scan(void* temp, std::size_t& bytes, In in, Out out, Op op, Init init, Offset count,
                                cudaStream_t stream) {
   using start = std::conditional_t<std::is_same_v<Init, cub::NullType>, value_t<In>, Accum>;
-  const std::conditional_t<std::is_same_v<accumulator_t<Op, value_t<In>, start>, Accum>, Op, returning<Accum, Op> >
+  const std::conditional_t<std::is_same_v<accumulator_t<Op, value_t<In>, start>, Accum>, Op, cast_result<Accum, Op> >
       join{op};
   if constexpr (std::is_same_v<Init, cub::NullType>) {
     return cub::DeviceScan::InclusiveScan(temp, bytes, in, out, join, count, stream);

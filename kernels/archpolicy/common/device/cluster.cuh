@@ -50,7 +50,7 @@ struct this_cluster {
   __device__ static void arrive() { asm volatile("barrier.cluster.arrive.aligned;" ::: "memory"); }
 
   // This releases the writes to the block's own shared memory. `arrive` would also wait for its global stores.
-  __device__ static void arrive_after_own_shared() {
+  __device__ static void arrive_after_local_shared() {
 #if ARCHPOLICY_DETAIL_CUDA_VERSION >= 1208
     asm volatile("fence.release.sync_restrict::shared::cta.cluster;" ::: "memory");
     arrive_relaxed();

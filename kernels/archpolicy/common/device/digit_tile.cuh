@@ -65,7 +65,7 @@ class digit_tile {
     const int rounds = IsFull ? Items : ceil_div(count, Threads);
     const int warp_first = warp() * rounds * warp_size;
     first_ = warp_first + static_cast<int>(lane_index());
-    warp_left_ = archpolicy::shuffle(lesser(count - warp_first, rounds * warp_size), 0);
+    warp_left_ = archpolicy::shuffle(min_of(count - warp_first, rounds * warp_size), 0);
     left_ = warp_left_ - static_cast<int>(lane_index());
   }
 
@@ -144,7 +144,7 @@ class digit_tile {
   }
 
   // After step 1, in a block: how many items have the digit `threadIdx.x`.
-  __device__ unsigned own_digit_count() const {
+  __device__ unsigned local_digit_count() const {
     unsigned sum = 0;
     if (threadIdx.x < digit_values) {
 #pragma unroll
@@ -155,8 +155,8 @@ class digit_tile {
 
   // Step 2 in a block, which ends in a barrier. It returns the first place of the digit `threadIdx.x`.
   template <class Arch>
-  __device__ unsigned assign_places(Arch arch, unsigned own_count) {
-    const unsigned start = detail::sum_of_lower_digits(arch, shared_.totals, own_count);
+  __device__ unsigned assign_places(Arch arch, unsigned local_count) {
+    const unsigned start = detail::sum_of_lower_digits(arch, shared_.totals, local_count);
     if (threadIdx.x < digit_values) {
       unsigned place = start;
 #pragma unroll
@@ -174,18 +174,18 @@ class digit_tile {
   template <class Arch>
   __device__ void assign_places(Arch arch) {
     if constexpr (Threads == warp_size) {
-      uint4* const own = reinterpret_cast<uint4*>(shared_.places[0]) + 2 * lane_index();
-      const uint4 low = own[0];
-      const uint4 high = own[1];
+      uint4* const local = reinterpret_cast<uint4*>(shared_.places[0]) + 2 * lane_index();
+      const uint4 low = local[0];
+      const uint4 high = local[1];
       const unsigned low_sum = low.x + low.y + low.z + low.w;
       const unsigned sum = low_sum + high.x + high.y + high.z + high.w;
       const unsigned start = archpolicy::warp_scan(arch, sum, plus{}).inclusive - sum;
       const auto from = [](unsigned at, uint4 n) { return uint4{at, at + n.x, at + n.x + n.y, at + n.x + n.y + n.z}; };
-      own[0] = from(start, low);
-      own[1] = from(start + low_sum, high);
+      local[0] = from(start, low);
+      local[1] = from(start + low_sum, high);
       __syncwarp();
     } else {
-      assign_places(arch, own_digit_count());
+      assign_places(arch, local_digit_count());
     }
   }
 
@@ -202,12 +202,12 @@ class digit_tile {
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
       if (!IsFull && i * warp_size >= warp_left_) break;
-      const unsigned own = digit(keys_[i]);
-      const unsigned first = places[own];
-      const unsigned peers = lanes_with_digit(own);
+      const unsigned local = digit(keys_[i]);
+      const unsigned first = places[local];
+      const unsigned peers = lanes_with_digit(local);
       const unsigned place = first + __popc(peers & lower_lanes);
       __syncwarp();
-      if ((peers & higher_lanes) == 0) places[own] = place + 1;
+      if ((peers & higher_lanes) == 0) places[local] = place + 1;
       __syncwarp();
       if (!holds(i)) continue;
       shared_.keys[place] = keys_[i];

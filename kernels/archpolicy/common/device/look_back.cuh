@@ -5,7 +5,7 @@
 // on every run, whichever block gets the tile. No prefix is ever published, and so none waits for another.
 #pragma once
 
-#include <archpolicy/common/device/running_total.cuh>
+#include <archpolicy/common/device/optional_total.cuh>
 #include <archpolicy/common/device/tile_status.cuh>
 #include <archpolicy/primitives/block.cuh>
 
@@ -24,7 +24,7 @@ class look_back {
   using storage = block_storage<T, Threads>;
 
   // Each row starts from `init`, which must outlive this object, as must `append`.
-  __device__ look_back(storage& shared, const Append& append, const running<Prefix>& init)
+  __device__ look_back(storage& shared, const Append& append, const optional_total<Prefix>& init)
       : shared_(shared), append_(append), init_(init), joined_total_(init) {}
 
   // Starts to read what tile `index` needs of its row's totals. It does not wait.
@@ -40,13 +40,13 @@ class look_back {
 
   // Returns the total of all before that tile. If it `acquires`, what the block does next comes after all that those
   // tiles' blocks did before they released their totals.
-  __device__ running<Prefix> finish(bool acquires = false) {
+  __device__ optional_total<Prefix> finish(bool acquires = false) {
     for (;;) {
       const int tiles = static_cast<int>(index_ - joined_);
-      const int own_tiles = tiles - static_cast<int>(threadIdx.x / warp_size * group_tiles);
+      const int local_tiles = tiles - static_cast<int>(threadIdx.x / warp_size * group_tiles);
       const T group = archpolicy::warp_reduce(Arch{}, reader_.total(append_.combine), append_.combine,
-                                              (own_tiles + lane_tiles - 1) / lane_tiles);
-      if (acquires && own_tiles > 0) fence_acquire_release();
+                                              (local_tiles + lane_tiles - 1) / lane_tiles);
+      if (acquires && local_tiles > 0) fence_acquire_release();
       if (threadIdx.x % warp_size == 0) shared_[threadIdx.x / warp_size] = group;
       __syncthreads();
 
@@ -62,7 +62,7 @@ class look_back {
       }
       joined_ += whole * group_tiles;
       if (whole < warps) {
-        running<Prefix> prefix = joined_total_;
+        optional_total<Prefix> prefix = joined_total_;
         if (joined_ < index_) append_(prefix, shared_[whole]);
         return prefix;
       }
@@ -80,9 +80,9 @@ class look_back {
 
   storage& shared_;
   const Append& append_;
-  const running<Prefix>& init_;
+  const optional_total<Prefix>& init_;
   const tile_status<T>* row_ = nullptr;
-  running<Prefix> joined_total_;
+  optional_total<Prefix> joined_total_;
   unsigned joined_ = 0;  // The tiles in `joined_total_`, which are whole groups.
   unsigned index_ = 0;
   status_reader<T, lane_tiles> reader_;

@@ -5,14 +5,14 @@
 // run. A piece waits only for earlier ones, and never before it has published its own total.
 #pragma once
 
-#include <archpolicy/common/device/running_total.cuh>
+#include <archpolicy/common/device/optional_total.cuh>
 #include <archpolicy/common/device/tile_status.cuh>
 #include <archpolicy/common/device/warp.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
-inline constexpr int most_chained_pieces = 1 << 16;
+inline constexpr int max_chained_pieces = 1 << 16;
 
 // The statuses that this many pieces need, which must be zero when the kernel starts.
 __host__ __device__ constexpr int chain_statuses(int pieces) {
@@ -38,7 +38,7 @@ class piece_chain {
 
   // The total of the pieces before it, of which there is at least one.
   __device__ T prefix(int nth) {
-    running<T> sum{};
+    optional_total<T> sum{};
 #pragma unroll 1
     for (int level = levels - 1; level >= 0; --level) {
       const int count = (nth >> 5 * level) % warp_size;
@@ -60,9 +60,9 @@ class piece_chain {
   __device__ T read(int level, int from, int count) const {
     const int lane = static_cast<int>(lane_index());
     status_reader<T, 1> reader;
-    reader.start(status(level, from + ((lesser(lane, count - 1) + 1) << 5 * level) - 1), count - lane);
-    const T own = reader.total(op_);
-    return archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, own, op_, count), 0);
+    reader.start(status(level, from + ((min_of(lane, count - 1) + 1) << 5 * level) - 1), count - lane);
+    const T local = reader.total(op_);
+    return archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, local, op_, count), 0);
   }
 
   tile_status<T>* statuses_;

@@ -29,7 +29,7 @@ struct segment_plan {
   int light_places;  // The most in a light window,
   int few_places;    // and the same once a sample shows that the second launch will have work anyway.
   int first_blocks;  // The blocks of the first launch that have windows.
-  int most_pieces;
+  int max_pieces;
   std::int64_t windows;
   std::int64_t block_windows;  // Each of those blocks has this many consecutive ones.
   std::int64_t* window_ends;   // The heavy places of a window and of those before it in its block.
@@ -65,7 +65,7 @@ class segment_passes {
       const int limit = plan_.window_size == 1 ? do_team_segments() : do_warp_windows();
       if (blockIdx.x == 0 && threadIdx.x == 0) *plan_.counters = {0, limit};
     }
-    const int vectors = ceil_div<int>(chain_statuses(plan_.most_pieces) * sizeof(tile_status<partial>), vector_bytes);
+    const int vectors = ceil_div<int>(chain_statuses(plan_.max_pieces) * sizeof(tile_status<partial>), vector_bytes);
 #pragma unroll 1
     for (int i = blockIdx.x * threads + threadIdx.x; i < vectors; i += gridDim.x * threads) {
       reinterpret_cast<uint4*>(plan_.statuses)[i] = {};
@@ -85,17 +85,17 @@ class segment_passes {
     const std::int64_t tiles = ceil_div<std::int64_t>(places, walker::tile_size);
     // Only what lies in a longer segment than its piece is read twice.
     constexpr int piece_tiles = Arch::policy.piece_tiles;
-    const int most_tiles =
-        tiles < lesser<std::int64_t>(job_.shape.count, 1LL << 40) * piece_tiles ? 3 * piece_tiles : piece_tiles;
+    const int max_tiles =
+        tiles < min_of<std::int64_t>(job_.shape.count, 1LL << 40) * piece_tiles ? 3 * piece_tiles : piece_tiles;
     const std::int64_t size =
-        walker::tile_size * greater(divide_up(tiles, plan_.most_pieces),
-                                    lesser<std::int64_t>(divide_up(tiles, gridDim.x * warps), most_tiles));
+        walker::tile_size * max_of(divide_up(tiles, plan_.max_pieces),
+                                   min_of<std::int64_t>(divide_up(tiles, gridDim.x * warps), max_tiles));
     for (;;) {
       if (threadIdx.x == 0) shared_.ticket = ticket;
       __syncthreads();
       const int piece = static_cast<int>(archpolicy::shuffle(shared_.ticket * warps + warp_index(), 0));
       if (shared_.ticket * warps * size >= places) return;
-      if (piece * size < places) do_piece(piece, size, lesser(places, (piece + 1) * size));
+      if (piece * size < places) do_piece(piece, size, min_of(places, (piece + 1) * size));
       if (gridDim.x * warps * size >= places) return;
       __syncthreads();
       if (threadIdx.x == 0) ticket = atomicInc(&plan_.counters->tickets_taken, ~0u);
@@ -114,7 +114,7 @@ class segment_passes {
     auto shape = job_.shape;
     const std::int64_t first = plan_.windows * lane_index() / warp_size * plan_.window_size;
     const auto begin = static_cast<std::int64_t>(shape.begins[first]);
-    const auto end = static_cast<std::int64_t>(shape.ends[lesser(first + plan_.window_size, shape.count) - 1]);
+    const auto end = static_cast<std::int64_t>(shape.ends[min_of(first + plan_.window_size, shape.count) - 1]);
     const auto places = static_cast<std::uint64_t>(end) - static_cast<std::uint64_t>(begin);
     return warp_uniform(end > begin && places > static_cast<unsigned>(plan_.light_places)) ? plan_.few_places
                                                                                            : plan_.light_places;
@@ -135,8 +135,7 @@ class segment_passes {
     const bool is_heavy = length > limit;
 
     const int light = is_heavy ? 0 : static_cast<int>(length);
-    const int part =
-        greater(walker::tile_size, round_up(((light - 1) >> (__ffs(plan_.team_warps) - 1)) + 1, warp_size));
+    const int part = max_of(walker::tile_size, round_up(((light - 1) >> (__ffs(plan_.team_warps) - 1)) + 1, warp_size));
     const int count = archpolicy::shuffle(clamp(light - member * part, 0, part), 0);
     const std::int64_t first = begin + member * part;
     if (warp_uniform(Job::is_scan ? light > (member + 1) * part : count > 0)) {
@@ -155,7 +154,7 @@ class segment_passes {
       }
       plan_.block_totals[blockIdx.x] = heavy;
     }
-    running<partial> sum{};
+    optional_total<partial> sum{};
 #pragma unroll 1
     for (int i = 0; i < (Job::is_scan ? member : plan_.team_warps) && (Job::is_scan ? count > 0 : i * part < light);
          ++i) {
@@ -172,7 +171,7 @@ class segment_passes {
 
   __device__ int do_warp_windows() {
     const std::int64_t first = blockIdx.x * plan_.block_windows;
-    const std::int64_t end = lesser(first + plan_.block_windows, plan_.windows);
+    const std::int64_t end = min_of(first + plan_.block_windows, plan_.windows);
     bool has_heavy = false;
     const int limit = light_limit();
 #pragma unroll 1
@@ -214,7 +213,7 @@ class segment_passes {
     bool has_heavy = false;
 #pragma unroll
     for (int i = 0; i < thread_segments; ++i) {
-      const std::int64_t segment = lesser<std::int64_t>(i * threads + threadIdx.x, plan_.windows - 1);
+      const std::int64_t segment = min_of<std::int64_t>(i * threads + threadIdx.x, plan_.windows - 1);
       const auto begin = static_cast<std::int64_t>(shape.begins[segment]);
       const auto end = static_cast<std::int64_t>(shape.ends[segment]);
       has_heavy |= end > begin && end - begin > plan_.light_places;
@@ -222,7 +221,8 @@ class segment_passes {
     return __syncthreads_or(has_heavy) == 0;
   }
 
-  // Waits for the first launch. The first turn does nothing but fetch this code, which is all that most calls need.
+  // Waits for the first launch. The first iteration only warms the instruction cache for this code, which is all
+  // that most calls run.
   __device__ bool has_heavy_windows() {
     bool has_any = false;
 #pragma unroll 1
@@ -242,13 +242,13 @@ class segment_passes {
 
   __device__ std::int64_t sum_block_totals() {
     std::int64_t ends[totals_per_thread];
-    std::int64_t own = 0;
+    std::int64_t local = 0;
 #pragma unroll
-    for (int i = 0; i < totals_per_thread; ++i) ends[i] = own += totals_[i];
-    const auto all = archpolicy::block_scan(Arch{}, shared_.scan, own, plus{});
+    for (int i = 0; i < totals_per_thread; ++i) ends[i] = local += totals_[i];
+    const auto all = archpolicy::block_scan(Arch{}, shared_.scan, local, plus{});
 #pragma unroll
     for (int i = 0; i < totals_per_thread; ++i) {
-      shared_.block_ends[threadIdx.x * totals_per_thread + i] = all.inclusive - own + ends[i];
+      shared_.block_ends[threadIdx.x * totals_per_thread + i] = all.inclusive - local + ends[i];
     }
     return all.total;
   }
@@ -262,11 +262,11 @@ class segment_passes {
   __device__ static found search(const std::int64_t* ends, std::int64_t count, std::int64_t place) {
     for (std::int64_t first = 0;;) {
       const std::int64_t step = ceil_div<std::int64_t>(count, warp_size);
-      const std::int64_t end = ends[first + lesser<std::int64_t>((lane_index() + 1) * step, count) - 1];
+      const std::int64_t end = ends[first + min_of<std::int64_t>((lane_index() + 1) * step, count) - 1];
       const int below = static_cast<int>(count_lanes(end <= place));
       first += below * step;
       if (step == 1) return {first, archpolicy::shuffle(end, below) - place};
-      count = lesser(step, count - below * step);
+      count = min_of(step, count - below * step);
     }
   }
 
@@ -275,7 +275,7 @@ class segment_passes {
     if (plan_.block_windows == 1) return in_blocks;
     const std::int64_t block = in_blocks.index;
     const std::int64_t first = block * plan_.block_windows;
-    const found at = search(plan_.window_ends + first, lesser(plan_.block_windows, plan_.windows - first),
+    const found at = search(plan_.window_ends + first, min_of(plan_.block_windows, plan_.windows - first),
                             place - (block > 0 ? shared_.block_ends[block - 1] : 0));
     return {first + at.index, at.left};
   }
@@ -301,7 +301,7 @@ class segment_passes {
         from += cut.count;
         place += cut.count;
       }
-      const int count = clamp_count(lesser(end - place, window.places - from), walker::most_places);
+      const int count = clamp_count(min_of(end - place, window.places - from), walker::max_places);
       at.left = window.places - from - count;
       if (at.left == 0) ++at.index;
       if (count > 0) goes_on = walk_.walk(window, from, count, carry);
@@ -311,10 +311,10 @@ class segment_passes {
     const cut_segment cut = shared_.cuts[warp_index()];
     const bool is_inside = cut.count > end - begin;
     const int first = cut.earlier > 0 ? static_cast<int>((begin - cut.earlier) / size) : piece;
-    const std::int64_t count = lesser(cut.count, end - begin);
-    if (goes_on) chain(plan_.statuses, plan_.most_pieces, job_.scan.combine, piece).publish(0, carry);
+    const std::int64_t count = min_of(cut.count, end - begin);
+    if (goes_on) chain(plan_.statuses, plan_.max_pieces, job_.scan.combine, piece).publish(0, carry);
     if (cut.earlier == 0) return;
-    chain totals(plan_.statuses, plan_.most_pieces, job_.scan.combine, first);
+    chain totals(plan_.statuses, plan_.max_pieces, job_.scan.combine, first);
     if (is_inside || !Job::is_scan) carry = walk_.total(cut.first, count);
     if (is_inside) totals.publish(piece - first, carry);
     if constexpr (Job::is_scan) {

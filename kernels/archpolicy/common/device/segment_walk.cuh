@@ -5,7 +5,7 @@
 //
 //   in, shape                   Its input, and its `segments`.
 //   partial, term(item, index)  What is joined, and how an item becomes one.
-//   scan                        A `restarting`.
+//   scan                        A `segmented_scan`.
 //   pads                        Whether it is a sum of its own items, so that -0 can fill a tile.
 //   commutes                    Whether the operator may take the terms in any order.
 //   is_scan                     If so, it has `out`, `is_exclusive` and `result(total)`.
@@ -13,8 +13,8 @@
 #pragma once
 
 #include <archpolicy/common/device/l2_hints.cuh>
-#include <archpolicy/common/device/restarting_scan.cuh>
 #include <archpolicy/common/device/segment_window.cuh>
+#include <archpolicy/common/device/segmented_scan.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
@@ -31,11 +31,11 @@ class segment_walk {
  public:
   using window_type = segment_window<Arch, decltype(Job::shape)>;
   static constexpr int tile_size = Items * warp_size;
-  static constexpr int most_places = 1 << 30;  // Of one call of `walk`.
+  static constexpr int max_places = 1 << 30;  // Of one call of `walk`.
 
   struct storage {
-    std::int64_t shifts[most_window_segments];  // From place to index, for each segment that has items.
-    unsigned heads[warp_size];                  // A bit for each place of the tile.
+    std::int64_t shifts[max_window_segments];  // From place to index, for each segment that has items.
+    unsigned heads[warp_size];                 // A bit for each place of the tile.
     alignas(partial) unsigned char tile[tile_size * sizeof(partial)];
   };
 
@@ -53,9 +53,9 @@ class segment_walk {
         // A long stretch of one segment needs no tile.
         unsigned end = size;
 #pragma unroll
-        for (const int each : at.end) end = each > place ? lesser<unsigned>(end, each) : end;
+        for (const int each : at.end) end = each > place ? min_of<unsigned>(end, each) : end;
         count = static_cast<int>(detail::warp_min(Arch{}, end)) - place;
-        is_whole = warp_uniform(count >= lesser(tile_size / 2, size - place));
+        is_whole = warp_uniform(count >= min_of(tile_size / 2, size - place));
         if (is_whole) {
           const int heads = at.heads_before(place + 1);
           const partial total = unordered_total((at.gathers ? shared_.shifts[heads - 1] : at.origin) + place, count);
@@ -63,7 +63,7 @@ class segment_walk {
         }
       }
       if (!is_whole) {
-        count = lesser(tile_size, size - place);
+        count = min_of(tile_size, size - place);
         do_tile<true, true>(at, place, count, carry, true);
       }
       if constexpr (!Job::is_scan) {
@@ -99,7 +99,7 @@ class segment_walk {
   }
 
   // Scans some consecutive items of one segment. `carry` is the total of its earlier ones.
-  __device__ void scan(std::int64_t first, std::int64_t count, running<partial> carry) {
+  __device__ void scan(std::int64_t first, std::int64_t count, optional_total<partial> carry) {
 #pragma unroll 1
     for (std::int64_t done = 0; done < count; done += tile_size) {
       do_tile<false, true>({first + done}, 0, clamp_count(count - done, tile_size), carry.value,
@@ -129,7 +129,7 @@ class segment_walk {
       const auto origin = static_cast<typename window_type::offset>(at.origin);
       const auto place_of = [origin](auto offset, int most) {
         return offset < origin ? -1
-                               : static_cast<int>(lesser<typename window_type::distance>(
+                               : static_cast<int>(min_of<typename window_type::distance>(
                                      window_type::between(origin, offset), most));
       };
 #pragma unroll
@@ -161,7 +161,7 @@ class segment_walk {
   // loads overlap, and then `finish(place, index, what that returned)` for each.
   template <class Start, class Finish>
   __device__ void gather(const span& at, int place, int count, Start start, Finish finish) const {
-    constexpr int rows = lesser(Items, 7);
+    constexpr int rows = min_of(Items, 7);
     int segment = at.heads_before(place) - 1;
 #pragma unroll 1
     for (int first = lane(); first - lane() < count; first += rows * warp_size) {
@@ -169,10 +169,10 @@ class segment_walk {
       decltype(start(0)) started[rows] = {};
 #pragma unroll
       for (int i = 0; i < rows; ++i) {
-        const int own = first + i * warp_size;
-        if (own >= count) continue;
-        const unsigned heads = shared_.heads[own / warp_size];
-        index[i] = shared_.shifts[segment + __popc(heads << (warp_size - 1 - lane()))] + place + own;
+        const int local = first + i * warp_size;
+        if (local >= count) continue;
+        const unsigned heads = shared_.heads[local / warp_size];
+        index[i] = shared_.shifts[segment + __popc(heads << (warp_size - 1 - lane()))] + place + local;
         started[i] = start(index[i]);
         segment += __popc(heads);
       }
@@ -193,7 +193,7 @@ class segment_walk {
     if (!at.gathers) {
 #pragma unroll
       for (int i = 0; i < Items; ++i) {
-        if constexpr (Job::pads) loaded[i] = detail::convert<item>(-0.0f);
+        if constexpr (Job::pads_with_identity) loaded[i] = detail::convert<item>(-0.0f);
         if (i * warp_size < left) loaded[i] = in[first + i * warp_size];
       }
     }
@@ -201,17 +201,17 @@ class segment_walk {
     unsigned heads = Scans && !has_carry && lane() == 0 ? 1 : 0;
     if constexpr (HasHeads) heads = mark_heads(at, place, count);
     // The last lane with items adds up what lies after them too.
-    if constexpr (Job::pads) {
+    if constexpr (Job::pads_with_identity) {
       if (at.gathers && count + lane() < tile_size) tile()[count + lane()] = scanner::identity();
     }
     if (at.gathers) {
       gather(
           at, place, count, [&](std::int64_t index) -> item { return in[index]; },
-          [&](int own, std::int64_t index, const item& each) { tile()[own] = job_.term(each, index); });
+          [&](int local, std::int64_t index, const item& each) { tile()[local] = job_.term(each, index); });
     } else {
 #pragma unroll
       for (int i = 0; i < Items; ++i) {
-        if (Job::pads || i * warp_size < left)
+        if (Job::pads_with_identity || i * warp_size < left)
           tile()[lane() + i * warp_size] = job_.term(loaded[i], first + i * warp_size);
       }
     }
@@ -224,7 +224,7 @@ class segment_walk {
       if (at.gathers) {
         gather(
             at, place, count, [](std::int64_t) { return 0; },
-            [&](int own, std::int64_t index, int) { out[index] = job_.result(tile()[own]); });
+            [&](int local, std::int64_t index, int) { out[index] = job_.result(tile()[local]); });
       } else {
 #pragma unroll
         for (int i = 0; i < Items; ++i) {
@@ -258,12 +258,12 @@ class segment_walk {
   template <bool Scans>
   __device__ void scan_tile(unsigned heads, int count, partial& carry, bool has_carry) {
     auto op = job_.scan.combine;
-    partial* const own = tile() + lane() * Items;
-    const int own_count = count - lane() * Items;
+    partial* const local = tile() + lane() * Items;
+    const int local_count = count - lane() * Items;
     pack<partial, Items> terms;
 #pragma unroll
-    for (int i = 0; i < Items; ++i) terms[i] = own[i];
-    const int summed = Job::pads ? Items : own_count;
+    for (int i = 0; i < Items; ++i) terms[i] = local[i];
+    const int summed = Job::pads_with_identity ? Items : local_count;
     partial total;
     if constexpr (Job::is_scan) {
       total = job_.scan.total(terms, heads, summed);
@@ -280,7 +280,7 @@ class segment_walk {
 
     // A lane's total takes in those before it, as far back as the nearest with a head.
     const unsigned headed = __ballot_sync(all_lanes, heads != 0) | 1;
-    const int reach = own_count > 0 ? __clz(static_cast<int>(headed << (warp_size - 1 - lane()))) : 0;
+    const int reach = local_count > 0 ? __clz(static_cast<int>(headed << (warp_size - 1 - lane()))) : 0;
     const auto below = [](const partial& value, int step) {
       return detail::shuffle_words(value, [=](unsigned word) { return __shfl_up_sync(all_lanes, word, step); });
     };
@@ -292,14 +292,14 @@ class segment_walk {
 
     if constexpr (Scans) {
       partial sum = detail::either(lane() == 0, carry, below(total, 1));
-      [[maybe_unused]] const int before_head = lesser(__ffs(static_cast<int>(heads | 1u << Items)) - 1, summed);
+      [[maybe_unused]] const int before_head = min_of(__ffs(static_cast<int>(heads | 1u << Items)) - 1, summed);
 #pragma unroll
       for (int i = 0; i < Items; ++i) {
         if constexpr (Job::is_scan) {
-          if (i < summed) own[i] = job_.scan.scan(sum, terms[i], (heads >> i & 1) != 0, job_.is_exclusive);
+          if (i < summed) local[i] = job_.scan.scan(sum, terms[i], (heads >> i & 1) != 0, job_.is_exclusive);
         } else {
           if (i < before_head) terms[i] = op(sum, terms[i]);
-          own[i] = terms[i];
+          local[i] = terms[i];
         }
       }
     }
@@ -310,27 +310,27 @@ class segment_walk {
   __device__ partial unordered_total(std::int64_t first, std::int64_t count) const {
     constexpr int size = std::is_pointer_v<in_type> && fills_vectors<item> ? vector_bytes / sizeof(item) : 1;
     in_type in = job_.in;
-    int lead = 0;
+    int unaligned_head = 0;
     if constexpr (size > 1) {
-      lead = clamp_count(count, (-detail::past_vector(in + first) & (vector_bytes - 1)) / int{sizeof(item)});
+      unaligned_head = clamp_count(count, (-detail::past_vector(in + first) & (vector_bytes - 1)) / int{sizeof(item)});
     }
-    const std::int64_t packs = (count - lead) / size;
-    const int loose = static_cast<int>(count - packs * size);
-    const std::int64_t loose_index = first + lane() + (lane() < lead ? 0 : packs * size);
-    item loose_item{};
-    if (size > 1 && lane() < loose) loose_item = in[loose_index];
+    const std::int64_t packs = (count - unaligned_head) / size;
+    const int edge_count = static_cast<int>(count - packs * size);
+    const std::int64_t edge_index = first + lane() + (lane() < unaligned_head ? 0 : packs * size);
+    item edge_item{};
+    if (size > 1 && lane() < edge_count) edge_item = in[edge_index];
 
     const appender<decltype(scanner::combine), scanner::is_sum> append{job_.scan.combine};
-    running<partial> sum{};
+    optional_total<partial> sum{};
     if constexpr (scanner::is_sum) sum.value = scanner::identity();
-    std::int64_t index = first + lead + lane() * size;
+    std::int64_t index = first + unaligned_head + lane() * size;
 #pragma unroll 1
     for (std::int64_t left = packs; left > 0; left -= Vectors * warp_size, index += Vectors * warp_size * size) {
-      const int own_left = clamp_count(left, Vectors * warp_size) - lane();
+      const int local_left = clamp_count(left, Vectors * warp_size) - lane();
       packed<item, size> held[Vectors] = {};
 #pragma unroll
       for (int v = 0; v < Vectors; ++v) {
-        if (v * warp_size >= own_left) continue;
+        if (v * warp_size >= local_left) continue;
         if constexpr (size > 1) {
           held[v] = detail::bits_as<packed<item, size>>(archpolicy::load_pack<size>(in + index + v * warp_size * size));
         } else {
@@ -340,17 +340,17 @@ class segment_walk {
       __syncwarp();  // Without it, ptxas saves registers by keeping only two loads in flight.
 #pragma unroll
       for (int v = 0; v < Vectors; ++v) {
-        if (v * warp_size >= own_left) continue;
+        if (v * warp_size >= local_left) continue;
         const auto items = detail::bits_as<pack<item, size>>(held[v]);
         const std::int64_t at = index + v * warp_size * size;
-        running<partial> each{job_.term(items[0], at), true};
+        optional_total<partial> each{job_.term(items[0], at), true};
 #pragma unroll
         for (int i = 1; i < size; ++i) append(each, job_.term(items[i], at + i));
         append(sum, each.value);
       }
     }
-    if (size > 1 && lane() < loose) append(sum, job_.term(loose_item, loose_index));
-    const int busy = greater(clamp_count(packs, warp_size), loose);
+    if (size > 1 && lane() < edge_count) append(sum, job_.term(edge_item, edge_index));
+    const int busy = max_of(clamp_count(packs, warp_size), edge_count);
     return archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, sum.value, append.combine, busy), 0);
   }
 

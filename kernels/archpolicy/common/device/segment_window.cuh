@@ -8,7 +8,7 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
 inline constexpr int lane_segments = 4;
-inline constexpr int most_window_segments = lane_segments * warp_size;
+inline constexpr int max_window_segments = lane_segments * warp_size;
 
 // The rest of a segment that a place cuts in two.
 struct cut_segment {
@@ -40,12 +40,12 @@ struct segment_window {
   __device__ segment_window(Segments shape, std::int64_t index, int size)
       : first(index * size), count(clamp_count(shape.count - first, size)) {
     const offset last = shape.ends[first + count - 1];
-    const std::int64_t own = first + lane_index();
+    const std::int64_t local = first + lane_index();
 #pragma unroll
     for (int k = 0; k < lane_segments; ++k) {
       if (slot(k) >= count) continue;
-      begin[k] = shape.begins[own + k * warp_size];
-      end[k] = shape.ends[own + k * warp_size];
+      begin[k] = shape.begins[local + k * warp_size];
+      end[k] = shape.ends[local + k * warp_size];
     }
     bool follows = true;
 #pragma unroll
@@ -60,10 +60,10 @@ struct segment_window {
     origin = archpolicy::shuffle(begin[0], 0);
     places = static_cast<std::int64_t>(between(origin, last));
     if (!is_contiguous) {
-      std::int64_t own_places = 0;
+      std::int64_t local_places = 0;
 #pragma unroll
-      for (int k = 0; k < lane_segments; ++k) own_places += length(k);
-      places = archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, own_places, plus{}), 0);
+      for (int k = 0; k < lane_segments; ++k) local_places += length(k);
+      places = archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, local_places, plus{}), 0);
     }
   }
 

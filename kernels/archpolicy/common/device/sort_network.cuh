@@ -8,7 +8,7 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
 inline constexpr int network_position_bits = 8;
-inline constexpr int most_network_items = (1 << network_position_bits) / warp_size;
+inline constexpr int max_network_items = (1 << network_position_bits) / warp_size;
 
 // Sorts by `<`, and is not stable. Afterwards `items[i]` of a lane has the rank `lane * Count + i`. Each merge first
 // compares mirrored places, so that every comparison puts the lower item first. With fewer `levels`, which must be the
@@ -36,12 +36,12 @@ __device__ __forceinline__ void sort_in_network(Item (&items)[Count], int levels
       const bool is_upper = (lane_index() & upper_bit / Count) != 0;
 #pragma unroll
       for (int i = 0; i < Count; ++i) {
-        const Item own = items[i];
+        const Item local = items[i];
         const Item other = others[i];
         if constexpr (std::is_integral_v<Item>) {
-          items[i] = is_upper ? greater(own, other) : lesser(own, other);
+          items[i] = is_upper ? max_of(local, other) : min_of(local, other);
         } else {
-          items[i] = (other < own) != is_upper ? other : own;
+          items[i] = (other < local) != is_upper ? other : local;
         }
       }
     }

@@ -112,8 +112,8 @@ class staged_input {
   }
 
   // The thread's items, of which those past the tile's end mean nothing.
-  __device__ packed<item, Items> own(const item_range& at, int stage) const {
-    const item* const from = own_in_stage(at, stage);
+  __device__ packed<item, Items> local(const item_range& at, int stage) const {
+    const item* const from = local_in_stage(at, stage);
     packed<item, Items> held;
     if constexpr (!std::is_same_v<packed<item, Items>, items>) {
       const unsigned shift = shared_address(from) % 4;
@@ -128,7 +128,7 @@ class staged_input {
   }
 
   // Where those are. The neighbour lies beside them.
-  __device__ const item* own_in_stage(const item_range& at, int stage) const {
+  __device__ const item* local_in_stage(const item_range& at, int stage) const {
     return tile(at, stage) + threadIdx.x * Items;
   }
 
@@ -163,7 +163,7 @@ class staged_input<Arch, ones, Items, neighbour::none> {
   __device__ void start(const item_range&, int) {}
   __device__ void wait(int) {}
 
-  __device__ items own(const item_range&, int) const {
+  __device__ items local(const item_range&, int) const {
     items all;
 #pragma unroll
     for (int i = 0; i < Items; ++i) all[i] = 1;

@@ -35,9 +35,9 @@ struct ring_scratch {
 //
 // `in_place` says that a tile may write where earlier ones have read, which then takes a fence on either side.
 template <int Threads, int Stages, class Arch, class Tiles, class T, class Append, class Prefix>
-__device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& append, const running<Prefix>& init,
-                                              unsigned rows, unsigned row_tiles, const ring_scratch<T>& memory,
-                                              bool in_place = false) {
+__device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& append,
+                                              const optional_total<Prefix>& init, unsigned rows, unsigned row_tiles,
+                                              const ring_scratch<T>& memory, bool in_place = false) {
   constexpr int lag = Stages - 2;
   static_assert(lag >= 1, "archpolicy: a ring of tiles needs 'stages' to be at least 3");
   struct slot {
@@ -55,8 +55,8 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
   unsigned ticket = threadIdx.x == 0 ? atomicInc(memory.tickets_taken, count + gridDim.x) : 0;
   // Where there are only a few for each block, none takes more than its part, or the first to start would do several
   // in turn while others had none.
-  constexpr unsigned most_even_rounds = 4;
-  unsigned tickets_left = count > most_even_rounds * gridDim.x ? count : ceil_div(count, gridDim.x) - 1;
+  constexpr unsigned max_even_rounds = 4;
+  unsigned tickets_left = count > max_even_rounds * gridDim.x ? count : ceil_div(count, gridDim.x) - 1;
   const auto take_ticket = [&](int stage) {
     if (threadIdx.x != 0) return;
     ring[stage].ticket = ticket;

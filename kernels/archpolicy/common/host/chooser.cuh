@@ -27,11 +27,11 @@ struct path_list {
   static constexpr const char* names[] = {Paths::name...};
 };
 
-// Bit i is set if path i suits the problem. `suiting(a, b, c)` makes one, and adds the last path.
+// Bit i is set if path i suits the problem. `path_mask(a, b, c)` makes one, and adds the last path.
 using path_set = unsigned;
 
 template <class... Bools>
-constexpr path_set suiting(Bools... suits) {
+constexpr path_set path_mask(Bools... suits) {
   path_set set = 0;
   int index = 0;
   ((set |= path_set{suits} << index++), ...);
@@ -41,7 +41,7 @@ constexpr path_set suiting(Bools... suits) {
 // A limit of `per_row` * rows / SMs, kept from `least` to `most`. Where those two cross, `least` wins.
 constexpr std::int64_t grows_with_rows(std::int64_t least, int per_row, std::int64_t most, std::int64_t rows,
                                        const device& gpu) {
-  return greater(least, lesser(most, per_row * lesser<std::int64_t>(rows, 1 << 30) / gpu.sm_count));
+  return max_of(least, min_of(most, per_row * min_of<std::int64_t>(rows, 1 << 30) / gpu.sm_count));
 }
 
 template <class... Paths>
@@ -84,7 +84,7 @@ struct loaded_thresholds {
 
 // Runs a problem on the path that the chooser picks for the current device and the loaded image.
 template <class Chooser, class Problem, class Job>
-static status run_chosen(const Problem& problem, const Job& job, const call& how) {
+static status run_chosen(const Problem& problem, const Job& job, const context& ctx) {
   static_assert(
       has_usable_target<Chooser>(),
       "archpolicy: the algorithms need sm_70 or later. Add such a target: on the older ones a call then gives "
@@ -107,10 +107,10 @@ static status run_chosen(const Problem& problem, const Job& job, const call& how
                                 using Path = decltype(path);
                                 if constexpr (Path::yields_to_scratch) {
                                   // The scratch must also do for the path to which this one may pass the problem on.
-                                  const status outcome = detail::run_path<Path>(problem, job, how);
-                                  return outcome.ok() && how.memory.is_query() ? status::decline("") : outcome;
+                                  const status outcome = detail::run_path<Path>(problem, job, ctx);
+                                  return outcome.ok() && ctx.memory.is_query() ? status::decline("") : outcome;
                                 } else {
-                                  return detail::run_path<Path>(problem, job, how);
+                                  return detail::run_path<Path>(problem, job, ctx);
                                 }
                               });
 }
@@ -143,11 +143,11 @@ template <class Route>
 using paths_of = decltype(paths_in<Route>(0));
 
 template <class Route, class Problem, class Job>
-static status run_on(const Problem& problem, const Job& job, const call& how) {
+static status run_on(const Problem& problem, const Job& job, const context& ctx) {
   if constexpr (is_chooser<Route>) {
-    return detail::run_chosen<Route>(problem, job, how);
+    return detail::run_chosen<Route>(problem, job, ctx);
   } else {
-    return detail::run_path<Route>(problem, job, how);
+    return detail::run_path<Route>(problem, job, ctx);
   }
 }
 

@@ -28,22 +28,22 @@ struct clear_scratch {
   }
 };
 
-template <class Call, class Clear = clear_scratch>
+template <class Context, class Clear = clear_scratch>
 static void load_clearing() {
   detail::load_kernel<Clear>();
 }
 
 // Clears the start of a call's scratch by the quicker method. `next_overlaps` says that a dependent launch follows.
 // It is a template so that only a file that calls it holds the kernel.
-template <class Call, class Clear = clear_scratch>
-static status clear_quickly(unsigned char* data, std::size_t bytes, bool next_overlaps, const Call& how) {
+template <class Context, class Clear = clear_scratch>
+static status clear_quickly(unsigned char* data, std::size_t bytes, bool next_overlaps, const Context& ctx) {
   // A memset of up to 4 KiB is quicker than a launch that nothing overlaps, and a longer one is slower.
   constexpr std::size_t longest_quick_memset = 4096;
-  if (bytes <= longest_quick_memset && !next_overlaps) return detail::clear_by_memset(data, bytes, how.stream);
+  if (bytes <= longest_quick_memset && !next_overlaps) return detail::clear_by_memset(data, bytes, ctx.stream);
   const auto plan = archpolicy::prepare<Clear>();
   if (!plan) return plan.status();
   const auto vectors = ceil_div<std::int64_t>(bytes, vector_bytes);
-  return plan.launch(ceil_div<std::int64_t>(vectors, plan.policy().threads), how.stream, reinterpret_cast<uint4*>(data),
+  return plan.launch(ceil_div<std::int64_t>(vectors, plan.policy().threads), ctx.stream, reinterpret_cast<uint4*>(data),
                      vectors);
 }
 

@@ -2,15 +2,15 @@
 //
 //   struct schedule : basic_schedule { ... };   Its grid, and the arrays that it keeps in scratch.
 //   schedule_for(resources, problem)            Works that out, or refuses the problem. It is a pure function.
-//   launch(plan, schedule, problem, job, call)  Enqueues the work.
-//   load_helpers<Call>()                        Calls `load_kernel` for each other kernel that `launch` may use.
+//   launch(plan, schedule, problem, job, ctx)   Enqueues the work.
+//   load_helpers<Context>()                     Calls `load_kernel` for each other kernel that `launch` may use.
 //
 // A call's first launch is never a dependent one. It would start beside the program's kernel ahead of it, and could
 // keep the SMs from another stream's kernel, for which that one waits.
 //
 // A path that launches clusters says so by `uses_clusters`. It is then told the largest that the call's stream fits.
-// A path that `yields_to_scratch` declines a call whose scratch is too small for it, so a query for the size goes on
-// past it.
+// A path that `yields_to_scratch` declines a call whose scratch is too small for it, so a size query also covers
+// the fallback path.
 //
 // A `problem` is a `batch`, or derives from one, and holds all that the choice of path and the size of scratch depend
 // on. A `job` holds the rest: pointers, operators and initial values.
@@ -32,7 +32,7 @@ struct path_family {
 
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::match_sync); }
 
-  template <class Call>
+  template <class Context>
   static void load_helpers() {}
 };
 
@@ -74,7 +74,7 @@ struct path_overrides {
 // prepare other kernels.
 namespace {
 
-struct call {
+struct context {
   scratch& memory;
   cudaStream_t stream;
   path_overrides overrides = {};
@@ -87,15 +87,15 @@ template <class... Paths>
 static void load_paths() {
   static per_context loading;
   if (loading.is_done()) return;
-  ((detail::load_size_classes<Paths>(), Paths::template load_helpers<call>()), ...);
+  ((detail::load_size_classes<Paths>(), Paths::template load_helpers<context>()), ...);
   loading.set_done();
 }
 
 // Runs a problem on one path, which declines it only if it cannot take it. This is how the tests and the tuner force a
 // path. `Path` may be `forced` to a policy.
 template <class Path, class Problem, class Job>
-static status run_path(const Problem& problem, const Job& job, const call& how) {
-  auto plan = archpolicy::prepare_for<Path>(problem.items(), how.overrides.cap);
+static status run_path(const Problem& problem, const Job& job, const context& ctx) {
+  auto plan = archpolicy::prepare_for<Path>(problem.items(), ctx.overrides.cap);
   if (!plan) return plan.status();
   detail::load_paths<Path>();
   const device& gpu = plan.device();
@@ -106,20 +106,20 @@ static status run_path(const Problem& problem, const Job& job, const call& how) 
                                       plan.blocks_per_sm(),
                                       largest_cluster_of(gpu.sm),
                                       plan.max_shared_bytes(),
-                                      how.overrides.blocks_per_row};
+                                      ctx.overrides.blocks_per_row};
   // Asking the stream takes the host time, which is wasted on a problem that no cluster can take.
   if (!Path::uses_clusters) {
     at.max_cluster_size = 1;
   } else if (Path::schedule_for(at, problem).refusal == nullptr) {
-    at.max_cluster_size = plan_access::learn_cluster_size(plan, how.stream);
+    at.max_cluster_size = plan_access::learn_cluster_size(plan, ctx.stream);
   }
   const auto schedule = Path::schedule_for(at, problem);
   if (schedule.refusal != nullptr) return status::decline("path %s: %s", Path::name, schedule.refusal);
-  if (Path::yields_to_scratch && !how.memory.has_room(schedule.scratch.bytes())) {
+  if (Path::yields_to_scratch && !ctx.memory.has_room(schedule.scratch.bytes())) {
     return status::decline("path %s: the scratch is too small", Path::name);
   }
-  if (status got = how.memory.acquire(schedule.scratch.bytes()); !got.ok() || how.memory.is_query()) return got;
-  return Path::launch(plan, schedule, problem, job, how);
+  if (status got = ctx.memory.acquire(schedule.scratch.bytes()); !got.ok() || ctx.memory.is_query()) return got;
+  return Path::launch(plan, schedule, problem, job, ctx);
 }
 
 // What `run_path` would find on a described GPU, or nothing if the path cannot run there. Only a loaded kernel knows
@@ -134,7 +134,7 @@ static bool describe_resources(const device& gpu, target code, resources<typenam
   found.sm_count = gpu.sm_count;
   found.smem_per_sm = gpu.smem_per_sm;
   found.blocks_per_sm =
-      greater(blocks_per_sm(limits_of(gpu.sm), needs.threads, static_cast<int>(needs.shared_bytes)), 1);
+      max_of(blocks_per_sm(limits_of(gpu.sm), needs.threads, static_cast<int>(needs.shared_bytes)), 1);
   found.max_cluster_size = code.has(feature::cluster_mapa) ? largest_cluster_of(gpu.sm) : 1;
   found.max_shared_bytes = gpu.smem_per_block_optin;
   return true;

@@ -63,7 +63,7 @@ class scratch {
   // The caller's bytes that are left after alignment, for a path that fits itself to them. It is -1 if none are given.
   std::int64_t room() const {
     if (given_ == nullptr) return -1;
-    return greater<std::int64_t>(lesser<std::size_t>(*given_bytes_, max_items) - (scratch_alignment - 1), 0);
+    return max_of<std::int64_t>(min_of<std::size_t>(*given_bytes_, max_items) - (scratch_alignment - 1), 0);
   }
   unsigned char* data() const { return data_; }
 
@@ -75,7 +75,7 @@ class scratch {
       if (status taken = pooled_.take(bytes); !taken.ok()) return taken;
       start = pooled_.data();
     } else if (is_query()) {
-      *given_bytes_ = greater(*given_bytes_, needed);
+      *given_bytes_ = max_of(*given_bytes_, needed);
     } else if (*given_bytes_ < needed) {
       return bad_argument("scratch_bytes is %zu, but this call needs %zu", *given_bytes_, needed);
     }

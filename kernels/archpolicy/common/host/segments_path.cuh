@@ -14,7 +14,7 @@ template <class Job>
 struct segments_family : path_family {
   using partial = typename Job::partial;
   using item = item_of<decltype(Job::in)>;
-  static constexpr int widest = greater<int>(sizeof(item), sizeof(partial));
+  static constexpr int widest = max_of<int>(sizeof(item), sizeof(partial));
   static_assert(widest <= 128, "archpolicy: segments take items and results of at most 128 bytes");
   static_assert(std::is_default_constructible_v<item> && std::is_default_constructible_v<partial>,
                 "archpolicy: give the type that is reduced or scanned a default constructor");
@@ -22,15 +22,15 @@ struct segments_family : path_family {
 
   // Both launches have this block.
   static constexpr int block_size = widest <= 32 ? 256 : 128;
-  static constexpr int usual_items = (clamp(84 / greater(widest, 4), 1, 21) - 1) | 1;
+  static constexpr int usual_items = (clamp(84 / max_of(widest, 4), 1, 21) - 1) | 1;
 
   __host__ __device__ static constexpr int usual_vectors(int for_numbers) {
-    return clamp(for_numbers * vector_bytes / greater(widest, vector_bytes), 1, for_numbers);
+    return clamp(for_numbers * vector_bytes / max_of(widest, vector_bytes), 1, for_numbers);
   }
 
   // A sum fits these registers. A user's operator gets more.
   __host__ __device__ static constexpr int blocks_of(target t, int registers) {
-    return widest <= 8 ? blocks_per_sm(t.limits(), block_size, 0, Job::pads ? registers : 128) : 0;
+    return widest <= 8 ? blocks_per_sm(t.limits(), block_size, 0, Job::pads_with_identity ? registers : 128) : 0;
   }
 };
 
@@ -103,19 +103,19 @@ struct segments_path : segments_family<Job> {
     scratch_array<std::int64_t> window_ends;
   };
 
-  static constexpr int most_warps = 1 << 14;
-  static constexpr int most_pieces = lesser<int>(most_chained_pieces, (512 << 10) / sizeof(tile_status<partial>));
+  static constexpr int max_warps = 1 << 14;
+  static constexpr int max_pieces = min_of<int>(max_chained_pieces, (512 << 10) / sizeof(tile_status<partial>));
 
   // The scratch serves any device, any policy, and any smaller number of segments.
   static schedule lay_out(std::int64_t count) {
     schedule s{};
     if (count == 0) return s;
     s.counters = s.scratch.template add<segment_counters>(1);
-    s.statuses = s.scratch.template add<tile_status<partial>>(chain_statuses(most_pieces));
+    s.statuses = s.scratch.template add<tile_status<partial>>(chain_statuses(max_pieces));
     s.block_totals =
         s.scratch.template add<std::int64_t>(clamp_count(count, max_threads_per_block * totals_per_thread));
     s.window_ends = s.scratch.template add<std::int64_t>(
-        greater<std::int64_t>(clamp_count(count, most_warps), ceil_div<std::int64_t>(count, most_window_segments)));
+        max_of<std::int64_t>(clamp_count(count, max_warps), ceil_div<std::int64_t>(count, max_window_segments)));
     return s;
   }
 
@@ -126,11 +126,11 @@ struct segments_path : segments_family<Job> {
     schedule s = lay_out(count);
     if (count == 0) return s;
     const int warps = at.policy.threads / warp_size;
-    s.blocks = clamp_count(at.resident_blocks(), lesser(at.policy.threads * totals_per_thread, most_warps / warps));
+    s.blocks = clamp_count(at.resident_blocks(), min_of(at.policy.threads * totals_per_thread, max_warps / warps));
     auto& plan = s.plan;
-    plan.window_size = clamp_count(ceil_div<std::int64_t>(count, s.blocks * warps), most_window_segments);
+    plan.window_size = clamp_count(ceil_div<std::int64_t>(count, s.blocks * warps), max_window_segments);
     plan.windows = ceil_div<std::int64_t>(count, plan.window_size);
-    plan.team_warps = static_cast<int>(floor_power_of_two(lesser<std::int64_t>(s.blocks * warps / count, warps)));
+    plan.team_warps = static_cast<int>(floor_power_of_two(min_of<std::int64_t>(s.blocks * warps / count, warps)));
     plan.light_places = plan.team_warps * at.policy.light_tiles * at.policy.items * warp_size;
     plan.few_places = plan.team_warps * at.policy.few_tiles * at.policy.items * warp_size;
     plan.block_windows =
@@ -139,29 +139,29 @@ struct segments_path : segments_family<Job> {
     return s;
   }
 
-  template <class Call>
+  template <class Context>
   static void load_helpers() {
     detail::load_kernel<segment_pieces<Job>>();
   }
 
-  template <class Plan, class Call, class Pieces = segment_pieces<Job>>
-  static status launch(const Plan& plan, const schedule& s, const batch&, const Job& job, const Call& how) {
+  template <class Plan, class Context, class Pieces = segment_pieces<Job>>
+  static status launch(const Plan& plan, const schedule& s, const batch&, const Job& job, const Context& ctx) {
     if (s.blocks == 0) return status::success(plan.explain());
     const auto second = archpolicy::prepare<Pieces>();
     if (!second) return second.status();
     const int second_blocks = second.device().sm_count * second.blocks_per_sm();
-    unsigned char* const memory = how.memory.data();
+    unsigned char* const memory = ctx.memory.data();
     segment_plan<partial> both = s.plan;
     both.window_ends = s.window_ends.in(memory);
     both.block_totals = s.block_totals.in(memory);
     both.counters = s.counters.in(memory);
     both.statuses = s.statuses.in(memory);
-    both.most_pieces = second.policy().piece_tiles < Pieces::unbounded
-                           ? most_pieces
-                           : lesser(most_pieces, second_blocks * (policy::threads / warp_size));
+    both.max_pieces = second.policy().piece_tiles < Pieces::unbounded
+                          ? max_pieces
+                          : min_of(max_pieces, second_blocks * (policy::threads / warp_size));
     // Blocks without windows help to clear the statuses.
-    const status first = plan.launch(greater(both.first_blocks, s.blocks / 4), how.stream, job, both);
-    const status ended = first.ok() ? second.launch(second_blocks, how.stream, job, both) : first;
+    const status first = plan.launch(max_of(both.first_blocks, s.blocks / 4), ctx.stream, job, both);
+    const status ended = first.ok() ? second.launch(second_blocks, ctx.stream, job, both) : first;
     return ended.ok() ? first : ended;
   }
 };

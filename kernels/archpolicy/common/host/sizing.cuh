@@ -14,7 +14,7 @@ __host__ __device__ constexpr int threads_to_fill(target t, int blocks) {
 // The smallest block that can fill an SM's threads and still leave half of its block slots free, so that a block which
 // ends early is replaced at once.
 __host__ __device__ constexpr int small_block(target t) {
-  return greater(threads_to_fill(t, t.limits().max_blocks_per_sm / 2), 4 * warp_size);
+  return max_of(threads_to_fill(t, t.limits().max_blocks_per_sm / 2), 4 * warp_size);
 }
 
 __host__ __device__ constexpr int warps_per_sm(target t) { return t.limits().max_threads_per_sm / warp_size; }

@@ -8,8 +8,8 @@
 //   length                             Its items.
 //   tiles<Arch, Items, Stages>         The `Tiles` of `run_tile_ring`, whose `tile` is an `item_range`.
 //   shared_bytes(tile_items, stages)   The dynamic shared memory of those.
-//   most_items, item_step              A thread has `item_step` times an odd number of items, and at most `most_items`.
-//   ring_threads                       The threads of a block of the ring, where their tiles fit.
+//   most_items, item_step              A thread has `item_step` times an odd number of items, and at most
+//   `max_thread_items`. ring_threads                       The threads of a block of the ring, where their tiles fit.
 //   type_class
 #pragma once
 
@@ -34,7 +34,7 @@ struct tile_family : path_family {
   }
 
   __host__ __device__ static constexpr bool fits(int threads, int items, int stages, int room) {
-    return items >= 1 && items <= Job::most_items &&
+    return items >= 1 && items <= Job::max_thread_items &&
            Job::shared_bytes(threads * items, stages) + static_bytes(threads) <= room;
   }
 
@@ -76,13 +76,13 @@ struct tile_block : tile_family<Job> {
 
   template <class Arch>
   __device__ static void run(Arch, const Job& job) {
-    using own_tiles = typename Job::template tiles<Arch, Arch::policy.items, 1>;
-    __shared__ typename own_tiles::storage storage;
-    own_tiles tiles(storage, job);
+    using local_tiles = typename Job::template tiles<Arch, Arch::policy.items, 1>;
+    __shared__ typename local_tiles::storage storage;
+    local_tiles tiles(storage, job);
     const item_range all{0, static_cast<int>(job.length)};
     tiles.start_load(all, 0);
     tiles.wait_for_load(0);
-    tiles.finish(all, running<typename Job::prefix>{}, tiles.scan_threads(all, 0).exclusive, 0);
+    tiles.finish(all, optional_total<typename Job::prefix>{}, tiles.scan_threads(all, 0).exclusive, 0);
   }
 
   using schedule = basic_schedule;
@@ -94,10 +94,10 @@ struct tile_block : tile_family<Job> {
     return {};
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule&, const batch&, const Job& job, const Call& how) {
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule&, const batch&, const Job& job, const Context& ctx) {
     const policy& p = plan.policy();
-    return plan.launch(grid(1).with_shared_bytes(Job::shared_bytes(p.threads * p.items, 1)), how.stream, job);
+    return plan.launch(grid(1).with_shared_bytes(Job::shared_bytes(p.threads * p.items, 1)), ctx.stream, job);
   }
 };
 
@@ -125,20 +125,20 @@ struct tile_grid : tile_family<Job> {
   __host__ __device__ static constexpr policy select(target t) {
     constexpr int stages = 4;
     const limits sm = t.limits();
-    const int room = lesser(sm.smem_per_sm / 2 - sm.reserved_smem_per_block, sizes::portable_room(t));
+    const int room = min_of(sm.smem_per_sm / 2 - sm.reserved_smem_per_block, sizes::portable_room(t));
     int threads = Job::ring_threads;
     while (threads > warp_size && sizes::items_in(room, threads, stages) < 3) {
       threads = round_up(threads / 2, warp_size);
     }
-    return {threads, greater(sizes::items_in(room, threads, stages), 1), stages, t.has(feature::griddepcontrol),
+    return {threads, max_of(sizes::items_in(room, threads, stages), 1), stages, t.has(feature::griddepcontrol),
             sizeof(total) <= 16 ? 2 : 0};
   }
 
   template <class Arch>
   __device__ static void run(Arch arch, const Job& job, unsigned count, ring_scratch<total> memory, bool in_place) {
     constexpr policy p = Arch::policy;
-    using own_tiles = typename Job::template tiles<Arch, p.items, p.stages>;
-    struct ring_tiles : own_tiles {
+    using local_tiles = typename Job::template tiles<Arch, p.items, p.stages>;
+    struct ring_tiles : local_tiles {
       std::int64_t length;
 
       __device__ item_range locate(unsigned, unsigned index) const {
@@ -147,14 +147,14 @@ struct tile_grid : tile_family<Job> {
         return {first, clamp_count(length - first, size)};
       }
     };
-    __shared__ typename own_tiles::storage storage;
-    ring_tiles tiles{own_tiles(storage, job), job.length};
+    __shared__ typename local_tiles::storage storage;
+    ring_tiles tiles{local_tiles(storage, job), job.length};
     // Some block is about to draw this tile. The input is ready, since the launch that clears the scratch is an
     // ordinary one.
     if (p.dependent_launch && threadIdx.x < warp_size) job.prefetch(arch, tiles.locate(0, blockIdx.x));
     archpolicy::wait_for_previous_kernel(arch);
     const auto append = job.append();
-    const running<typename Job::prefix> nothing{};
+    const optional_total<typename Job::prefix> nothing{};
     detail::run_tile_ring<p.threads, p.stages>(arch, tiles, append, nothing, 1, count, memory, in_place);
   }
 
@@ -168,7 +168,7 @@ struct tile_grid : tile_family<Job> {
 
   static schedule lay_out(const policy& p, std::int64_t length) {
     schedule s{};
-    s.tiles = greater<std::int64_t>(ceil_div<std::int64_t>(length, p.threads * p.items), 1);
+    s.tiles = max_of<std::int64_t>(ceil_div<std::int64_t>(length, p.threads * p.items), 1);
     s.tickets_taken = s.scratch.template add<unsigned>(1);
     s.statuses = s.scratch.template add<tile_status<total>>(s.tiles);
     return s;
@@ -184,17 +184,17 @@ struct tile_grid : tile_family<Job> {
     return s;
   }
 
-  template <class Call>
+  template <class Context>
   static void load_helpers() {
-    detail::load_clearing<Call>();
+    detail::load_clearing<Context>();
   }
 
-  template <class Plan, class Call>
-  static status launch(const Plan& plan, const schedule& s, const batch&, const Job& job, const Call& how) {
-    unsigned char* const memory = how.memory.data();
+  template <class Plan, class Context>
+  static status launch(const Plan& plan, const schedule& s, const batch&, const Job& job, const Context& ctx) {
+    unsigned char* const memory = ctx.memory.data();
     const bool overlaps = plan.policy().dependent_launch && plan.target().has(feature::griddepcontrol);
-    if (status cleared = detail::clear_quickly(memory, s.scratch.bytes(), overlaps, how); !cleared.ok()) return cleared;
-    return plan.launch(grid(s.blocks).with_shared_bytes(s.shared_bytes), how.stream, job,
+    if (status cleared = detail::clear_quickly(memory, s.scratch.bytes(), overlaps, ctx); !cleared.ok()) return cleared;
+    return plan.launch(grid(s.blocks).with_shared_bytes(s.shared_bytes), ctx.stream, job,
                        static_cast<unsigned>(s.tiles), {s.tickets_taken.in(memory), s.statuses.in(memory)},
                        job.is_in_place());
   }
@@ -218,7 +218,7 @@ struct tile_chooser : path_family {
   }
 
   static path_set suits(const policy& p, const device&, target, const batch& shape) {
-    return suiting(shape.length <= p.block_max_items);
+    return path_mask(shape.length <= p.block_max_items);
   }
 
   // The scratch that serves up to `length` items.
@@ -227,14 +227,14 @@ struct tile_chooser : path_family {
     for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
       const auto p = archpolicy::with_size_class<Grid>(
           least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
-      most = greater(most, Grid::lay_out(p, length).scratch.bytes());
+      most = max_of(most, Grid::lay_out(p, length).scratch.bytes());
     }
     return most;
   }
 };
 
-// The `item_step` and `most_items` of a job with these inputs. Narrow items cross shared memory in words, but those of
-// an iterator take a register each on their way there.
+// The `item_step` and `max_thread_items` of a job with these inputs. Narrow items cross shared memory in words, but
+// those of an iterator take a register each on their way there.
 template <class... Ins>
 struct thread_items {
   static constexpr bool all_pointers = ((std::is_pointer_v<Ins> || std::is_same_v<Ins, ones>)&&...);
@@ -242,7 +242,7 @@ struct thread_items {
   static constexpr bool all_within = ((std::is_same_v<Ins, ones> || sizeof(item_of<Ins>) <= Bytes) && ...);
 
   static constexpr int item_step = !all_pointers ? 1 : all_within<1> ? 4 : all_within<2> ? 2 : 1;
-  static constexpr int most_items = !all_pointers ? 15 : item_step > 1 ? 64 : 32;
+  static constexpr int max_thread_items = !all_pointers ? 15 : item_step > 1 ? 64 : 32;
 };
 
 }  // namespace detail

@@ -2,23 +2,23 @@
 #pragma once
 
 #include <archpolicy/common/device/numbers.cuh>
-#include <archpolicy/common/device/running_total.cuh>
+#include <archpolicy/common/device/optional_total.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
 // With `IsSum` there is always an `init`, which is -0 if the call gives none.
 template <class T, class Op, bool IsSum>
-struct restarting {
+struct segmented_scan {
   static constexpr bool is_sum = IsSum;
 
   Op combine;
-  running<T> init;  // What each head is joined to.
+  optional_total<T> init;  // What each head is joined to.
 
   __host__ __device__ static T identity() { return detail::convert<T>(-0.0f); }
 
-  __device__ restarting without_init() const {
-    restarting bare{combine, {}};
+  __device__ segmented_scan without_init() const {
+    segmented_scan bare{combine, {}};
     if constexpr (IsSum) bare.init = {identity(), true};
     return bare;
   }
@@ -55,10 +55,10 @@ struct restarting {
 
 // The scan by `op` for results of this type, from no initial value or from one.
 template <class Result, class Op>
-using restarting_for = restarting<accumulator_of<Result, Op>, Op, is_number_sum<Result, Op>>;
+using segmented_scan_for = segmented_scan<accumulator_of<Result, Op>, Op, is_number_sum<Result, Op>>;
 
 template <class Result, class Op>
-restarting_for<Result, Op> restart(const Op& op) {
+segmented_scan_for<Result, Op> make_segmented_scan(const Op& op) {
   if constexpr (is_number_sum<Result, Op>) {
     return {op, {detail::to_accumulator<Result, Op>(-0.0f), true}};
   } else {
@@ -66,7 +66,7 @@ restarting_for<Result, Op> restart(const Op& op) {
   }
 }
 template <class Result, class Op, class Init>
-restarting_for<Result, Op> restart(const Op& op, const Init& init) {
+segmented_scan_for<Result, Op> make_segmented_scan(const Op& op, const Init& init) {
   return {op, {detail::to_accumulator<Result, Op>(init), true}};
 }
 

@@ -8,17 +8,18 @@ namespace detail {
 
 // A total of no items has no value.
 template <class T>
-struct running {
+struct optional_total {
   T value;
   bool exists;
 };
 
-// A `running<T>` that does not exist. It is made of bytes, since the type's constructor may be for the device alone.
+// A `optional_total<T>` that does not exist. It is made of bytes, since the type's constructor may be for the device
+// alone.
 template <class T>
-running<T> no_total() {
+optional_total<T> no_total() {
   const union {
-    unsigned char zeros[sizeof(running<T>)];
-    running<T> none;
+    unsigned char zeros[sizeof(optional_total<T>)];
+    optional_total<T> none;
   } storage{};
   return storage.none;
 }
@@ -29,7 +30,7 @@ struct appender {
   Op combine;
 
   template <class T>
-  __device__ void operator()(running<T>& total, const T& value) const {
+  __device__ void operator()(optional_total<T>& total, const T& value) const {
     Op op = combine;  // A user's operator need not be const.
     if (HasIdentity || total.exists) {
       total.value = op(total.value, value);
