@@ -1,3 +1,4 @@
+#include <archpolicy/algorithms.cuh>
 #include <archpolicy/by_key.cuh>
 #include <archpolicy/reduce.cuh>
 #include <archpolicy/scan.cuh>
@@ -134,6 +135,7 @@ RETURNS(text, path_choice::thresholds);
 // The signatures of reduce and scan take any shape, and those of top-k any indices, so these are instantiated.
 bool compiled(const float* from, float* to, const int* offsets) {
   const segments shape(2, offsets);
+  explain_algorithms<float>(described_device(sm{90}, 132, 1 << 20), code, 5, [](const char*, const path_choice&) {});
   return sum(from, to, shape).ok() && inclusive_sum(from, to, shape).ok() &&
          !explain_topk<float, unsigned>(described_device(sm{90}, 132, 1 << 20), code, 5, 3).line.empty() &&
          release_scratch().ok();
