@@ -4,8 +4,8 @@
 //   name
 //   takes<T>            Whether there is such a call.
 //   route<T>            Its chooser, or its only path.
-//   problem<T>(shape)   Its problem for a batch. An algorithm of one array gets all the items, and one of segments the
-//   rows. load_more<T>()      Loads the kernels that follow a path and are not its helpers.
+//   problem<T>(shape)   Its problem for a batch.
+//   load_more<T>()      Loads the kernels that follow a path and are not its helpers.
 #pragma once
 
 #include <archpolicy/by_key/enqueue.cuh>
