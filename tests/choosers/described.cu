@@ -173,6 +173,20 @@ TEST_CASE("every algorithm has a path for every problem, also on a device with o
   }
 }
 
+TEST_CASE("with the scratch of its own query, a sort of segments has the lists that the query planned") {
+  using path = detail::algorithms::segment_sort_entry::route<int>;
+  detail::resources<path::policy> at{};
+  REQUIRE(detail::describe_resources<path>(h100.gpu, h100.code, at));
+  for (const batch shape : {batch(1, 20'000), batch(1, 200'000), batch(4, 50'000), batch(100'000, 10)}) {
+    auto problem = detail::algorithms::segment_sort_entry::problem<int>(shape);
+    const auto asked = path::schedule_for(at, problem);
+    problem.room = asked.scratch.bytes();
+    const auto given = path::schedule_for(at, problem).sizes;
+    CHECK((asked.sizes.tiles_room > 0 && given.tiles_room == asked.sizes.tiles_room));
+    CHECK(given.warps_room == asked.sizes.warps_room);
+  }
+}
+
 TEST_CASE("a bad problem is named") {
   CHECK(sum_path(h100, -1) == "reduce: length is -1");
   CHECK(topk_path(h100, 10, 11) == "topk: k 11 is more than length 10");

@@ -37,7 +37,7 @@ struct outcome {
 // Where a call gets its scratch.
 struct supply {
   bool has_allocator = true;  // For Thrust.
-  int misalignment = 0;
+  int shift = -1;  // The scratch ends right at its guard, which is moved this far. With -1 it is aligned instead.
   std::size_t bytes = 0;  // For CUB. Without it, the call is asked.
 };
 
@@ -93,6 +93,7 @@ class bench {
   struct started {
     problem arguments;
     outcome so_far;
+    char* guard_bytes = nullptr;
     int requests = 0;
   };
 
@@ -114,6 +115,7 @@ class bench {
          {std::pair{&keys_, &in_}, {&spare_keys_, &in_}, {&values_, &runs_}, {&spare_values_, &runs_}}) {
       REQUIRE_OK(cudaMemcpyAsync(to->get(), from->get(), bytes, cudaMemcpyDefault, stream_));
     }
+    REQUIRE_OK(cudaMemsetAsync(scratch_.get() + scratch_bytes - 2 * guard, 0x5a, 2 * guard, stream_));
     REQUIRE_OK(cudaMemsetAsync(number_.get(), 0x5a, sizeof(long long), stream_));
     REQUIRE_OK(cudaStreamSynchronize(stream_));
   }
@@ -121,18 +123,15 @@ class bench {
   // It enqueues the call and nothing else, so it can be captured.
   started start(const way& through, int count, supply from = {}) const {
     started made{problem_of(count), {}};
-    char* const scratch = scratch_.get() + from.misalignment;
+    made.guard_bytes = scratch_.get() + scratch_bytes - 2 * guard + std::max(from.shift, 0);
+    one_buffer allocator{made.guard_bytes, scratch_bytes - 3 * guard, from.shift < 0};
     if (through.in_cub != nullptr) {
       std::size_t bytes = from.bytes;
       if (bytes == 0) made.so_far.error = through.in_cub(made.arguments, nullptr, bytes);
-      if (made.so_far.error != cudaSuccess) return made;
-      REQUIRE(bytes + guard < scratch_bytes);
-      // The scratch ends less than 512 bytes before the guard.
-      const std::size_t first = (scratch_bytes - guard - bytes) / 256 * 256 - 256;
-      made.so_far.error = through.in_cub(made.arguments, scratch + first, bytes);
+      if (made.so_far.error == cudaSuccess)
+        made.so_far.error = through.in_cub(made.arguments, allocator.allocate(bytes), bytes);
       return made;
     }
-    one_buffer allocator{scratch, scratch_bytes - 2 * guard};
     try {
       made.so_far.result = through.in_thrust(made.arguments, from.has_allocator ? &allocator : nullptr);
     } catch (const thrust::system_error& failure) {
@@ -155,8 +154,8 @@ class bench {
     };
     REQUIRE_OK(cudaMemsetAsync(digest_.get(), 0, sizeof(std::uint64_t), stream_));
     add(p.out, p.count + guard), add(p.other_out, p.count + guard), add(p.number, 1);
-    add(p.keys.Current(), p.count), add(p.values.Current(), p.count);
-    add(scratch_.get() + scratch_bytes - guard, guard);
+    add(p.keys.Current(), p.count + guard), add(p.values.Current(), p.count + guard);
+    add(made.guard_bytes, guard);
     REQUIRE_OK(cudaMemcpyAsync(&made.so_far.digest, digest_.get(), sizeof(std::uint64_t), cudaMemcpyDefault, stream_));
     REQUIRE_OK(cudaStreamSynchronize(stream_));
     return made.so_far;

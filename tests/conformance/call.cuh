@@ -32,18 +32,19 @@ struct problem {
   cudaStream_t stream;
 };
 
-// An allocator that gives every request the same address.
+// An allocator that gives every request the end of one buffer.
 struct one_buffer {
   using value_type = char;
 
-  char* data;
+  char* end;
   std::size_t size;
+  bool aligns;
   int requests = 0;
 
   char* allocate(std::size_t bytes) {
     if (bytes > size) throw std::bad_alloc();
     ++requests;
-    return data;
+    return end - (aligns ? (bytes + 255) / 256 * 256 : bytes);
   }
   void deallocate(char*, std::size_t) {}
 };

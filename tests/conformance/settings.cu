@@ -1,5 +1,6 @@
 // Every routed call beside stock's, in the settings of real programs. Where stock does the right thing, the drop-in
 // must too. A new setting is one case, which `for_each_length` or `for_each_call` takes through all the calls.
+#include <atomic>
 #include <chrono>
 #include <map>
 #include <thread>
@@ -118,10 +119,10 @@ TEST_CASE("scratch of stock's size, and scratch that was asked for the longest i
   const bench on;
   for_each_length(on, [&](const call& each, int count, const outcome& right) {
     if (each.is_thrusts()) return;
-    for (const int misalignment : {0, 1}) {
-      CHECK(on.run(each.ours, count, {true, misalignment, on.query(each.stock, count)}) == right);
+    for (const int shift : {-1, 0}) {
+      CHECK(on.run(each.ours, count, {true, shift, on.query(each.stock, count)}) == right);
     }
-    CHECK(on.run(each.ours, count, {true, 0, on.query(each.ours, longest)}) == right);
+    CHECK(on.run(each.ours, count, {true, -1, on.query(each.ours, longest)}) == right);
   });
 }
 
@@ -131,10 +132,10 @@ TEST_CASE("one buffer for every request, at any alignment") {
     on.reset(count);
     const bench::started stock = on.start(each.stock, count);
     REQUIRE(on.finish(stock) == right);
-    for (const int misalignment : {0, 1, 8}) {
-      CAPTURE(misalignment);
+    for (const int shift : {0, 1, 7, 255}) {
+      CAPTURE(shift);
       on.reset(count);
-      const bench::started ours = on.start(each.ours, count, {true, misalignment});
+      const bench::started ours = on.start(each.ours, count, {true, shift});
       CHECK(on.finish(ours) == right);
       CHECK(ours.requests == stock.requests);
     }
@@ -216,7 +217,7 @@ TEST_CASE("a resident kernel that leaves one SM free") {
 // Loading a kernel waits for the kernels that run. The reset unloads all.
 TEST_CASE("a resident kernel, after a warm-up at another length") {
   for_each_call(bench(), [](const call&, const reference&) {});
-  for (const int warm_up : {longest, 3000}) {
+  for (const int warm_up : {longest, 1 << 20, 3000}) {
     CAPTURE(warm_up);
     REQUIRE_OK(cudaDeviceReset());
     const bench on;
@@ -230,6 +231,24 @@ TEST_CASE("a resident kernel, after a warm-up at another length") {
       }
     });
   }
+}
+
+TEST_CASE("another thread waits for the device during each first call") {
+  for_each_call(bench(), [](const call&, const reference&) {});
+  REQUIRE_OK(cudaDeviceReset());
+  const bench on;
+  std::atomic<bool> is_over{false};
+  int failures = 0;
+  std::thread other([&] {
+    for (; !is_over; std::this_thread::sleep_for(std::chrono::microseconds(20))) {
+      failures += cudaDeviceSynchronize() != cudaSuccess ? 1 : 0;
+    }
+  });
+  for_each_call(
+      on, [&](const call& each, const reference& lengths) { CHECK(on.run(each.ours, 1, {false}) == lengths.at(1)); });
+  is_over = true;
+  other.join();
+  CHECK(failures == 0);
 }
 
 TEST_CASE("little free memory, for the call and for the program's next cudaMalloc") {

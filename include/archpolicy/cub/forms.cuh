@@ -20,13 +20,13 @@ inline constexpr bool takes_arguments<Call, void(Earlier...), Next, Rest...> =
 ARCHPOLICY_DETAIL_END_NAMESPACE
 
 // The body of a signature whose other route is the stock call `cub::NAME`. `CALL` is a call of calls.cuh. The rest are
-// the stock call's arguments between the scratch and the stream, in which `items` stands for the count.
-#define ARCHPOLICY_DETAIL_ROUTE(NAME, CALL, ...)                                                                \
-  ARCHPOLICY_DETAIL_RANGE("cub::" #NAME, temp);                                                                 \
-  return cub_detail::run_or_stock<Policies>(                                                                    \
-      temp, bytes, CALL, [&](auto data, std::size_t& size, [[maybe_unused]] long long items, cudaStream_t on) { \
-        return cub::NAME(data, size, __VA_ARGS__, on);                                                          \
-      })
+// the stock call's arguments between the scratch and `stream`, in which `items` stands for the count.
+#define ARCHPOLICY_DETAIL_ROUTE(NAME, CALL, ...)                                                                  \
+  ARCHPOLICY_DETAIL_RANGE("cub::" #NAME, temp);                                                                   \
+  return cub_detail::run_or_stock<Policies>(temp, bytes, CALL,                                                    \
+                                            [&](auto data, std::size_t& size, [[maybe_unused]] long long items) { \
+                                              return cub::NAME(data, size, __VA_ARGS__, stream);                  \
+                                            })
 
 // Where CUB's signatures differ between versions, ours cannot hide them one by one. So a class hides them all by those
 // of `FORMS`, and this passes on to `STOCK` each call that those do not take.

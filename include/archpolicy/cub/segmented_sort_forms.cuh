@@ -45,15 +45,14 @@
   ARCHPOLICY_DETAIL_RANGE("cub::" #CLASS, temp);                                                                       \
   const segment_sort_call<Key, VALUE, Begins, Ends> call{                                                              \
       {{}, keys, values, MAY_OVERWRITE, items, DESCENDING, BITS##_RANGE, stream}, at_least_none(count), begins, ends}; \
-  return cub_detail::run_or_stock<Policies>(                                                                           \
-      temp, bytes, call, [&](auto data, std::size_t& size, long long, cudaStream_t on) {                               \
-        return cub::CLASS::NAME(data, size, __VA_ARGS__, items, count, begins, ends, BITS##_ARGUMENTS);                \
-      })
+  return cub_detail::run_or_stock<Policies>(temp, bytes, call, [&](auto data, std::size_t& size, long long) {          \
+    return cub::CLASS::NAME(data, size, __VA_ARGS__, items, count, begins, ends, BITS##_ARGUMENTS);                    \
+  })
 
 #define ARCHPOLICY_DETAIL_ALL_BITS_PARAMETERS cudaStream_t stream = nullptr
-#define ARCHPOLICY_DETAIL_ALL_BITS_ARGUMENTS on
+#define ARCHPOLICY_DETAIL_ALL_BITS_ARGUMENTS stream
 #define ARCHPOLICY_DETAIL_ALL_BITS_RANGE 0, sizeof(Key) * 8
 #define ARCHPOLICY_DETAIL_SOME_BITS_PARAMETERS \
   int begin_bit = 0, int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr
-#define ARCHPOLICY_DETAIL_SOME_BITS_ARGUMENTS begin_bit, end_bit, on
+#define ARCHPOLICY_DETAIL_SOME_BITS_ARGUMENTS begin_bit, end_bit, stream
 #define ARCHPOLICY_DETAIL_SOME_BITS_RANGE begin_bit, end_bit

@@ -51,9 +51,9 @@ cudaError_t run_arg_reduce(Scratch temp, In in, ValueOut value_out, IndexOut ind
   constexpr bool by_functor = cub_calls_functor && std::is_same_v<Scratch, given_scratch>;
   return cub_detail::run_call<Family>(
       temp, arg_reduce_call<Largest, by_functor, value, In, sink>{{}, in, {value_out, index_out}, count, stream},
-      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items, cudaStream_t on) {
+      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
         return cub_detail::launch_arg_reduce<decltype(family), decltype(tile), Largest, value>(
-            data, bytes, in, value_out, index_out, items, on);
+            data, bytes, in, value_out, index_out, items, stream);
       });
 }
 
@@ -62,9 +62,9 @@ cudaError_t run_arg_pair(given_scratch temp, In in, Out out, int count, const Va
   using sink = to_pair<Out, Value>;
   return cub_detail::run_call<Family>(
       temp, arg_reduce_call<Largest, cub_calls_functor, Value, In, sink>{{}, in, {out, when_empty}, count, stream},
-      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items, cudaStream_t on) {
+      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
         return cub_detail::launch_arg_pair<decltype(family), decltype(tile), Largest>(
-            data, bytes, in, out, static_cast<int>(items), when_empty, on);
+            data, bytes, in, out, static_cast<int>(items), when_empty, stream);
       });
 }
 

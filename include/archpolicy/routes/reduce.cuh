@@ -18,9 +18,9 @@ cudaError_t run_reduce(Scratch temp, In in, Out out, Count count, Op op, Transfo
   const reduce_call<Accum, In, Out, Op, Transform, Init> call{{}, in,        out,  static_cast<long long>(count),
                                                               op, transform, init, stream};
   return cub_detail::run_call<Family>(
-      temp, call, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items, cudaStream_t on) {
+      temp, call, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
         return cub_detail::launch_reduce<decltype(family), decltype(tile), Accum>(
-            data, bytes, in, out, static_cast<offset_t<Count>>(items), op, init, transform, on);
+            data, bytes, in, out, static_cast<offset_t<Count>>(items), op, init, transform, stream);
       });
 }
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include <archpolicy/routes/explain.cuh>
-#include <archpolicy/routes/rehearsal.cuh>
+#include <archpolicy/routes/loading.cuh>
 #include <archpolicy/routes/retile/tile.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -101,18 +101,17 @@ cudaError_t take_fallback(long long count, OnCub on_cub) {
   });
 }
 
-// A call and its two routes. `launch(family, tile, temp, bytes, count, stream)` is the same call of CUB's.
+// A call and its two routes. `launch(family, tile, temp, bytes, count)` is the same call of CUB's.
 template <class Family, class Call, class Launch>
 struct routed_call {
   const Call& call;
   Launch& launch;
   long long count = call.count;
-  cudaStream_t stream = call.stream;
 
   cudaError_t run(void* temp, std::size_t& bytes) const {
     return cub_detail::take_route<Family, Call>(
         count, false, [&](auto arch) { return cub_detail::run_native(call, arch, temp, bytes); },
-        [&](auto family, auto tile) { return launch(family, tile, temp, bytes, count, stream); });
+        [&](auto family, auto tile) { return launch(family, tile, temp, bytes, count); });
   }
 
   // Either route checks the size before it launches.
@@ -125,7 +124,7 @@ struct routed_call {
     this_threads_call = failed;
     if (!lacks_scratch) return result;
     cub_detail::take_fallback<Family, Call>(count, [&](auto family, auto tile) {
-      result = launch(family, tile, temp, bytes, count, stream);
+      result = launch(family, tile, temp, bytes, count);
       if (result == cudaSuccess) this_threads_call = {explain_lack_of_scratch<void>, nullptr};
       return result;
     });
@@ -150,7 +149,7 @@ struct routed_call {
       };
       const auto ask_cub = [&](auto family, auto tile) {
         std::size_t needed = 0;
-        const cudaError_t asked = may_ask_cub ? launch(family, tile, nullptr, needed, items, stream) : cudaSuccess;
+        const cudaError_t asked = may_ask_cub ? launch(family, tile, nullptr, needed, items) : cudaSuccess;
         most = (std::max)(most, needed);
         return asked;
       };
@@ -161,64 +160,26 @@ struct routed_call {
     bytes = most;
     return cudaSuccess;
   }
-
-  bool is_always_stock() const {
-    bool is_stock = true;
-    for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
-      cub_detail::take_route<Family, Call>(
-          least_of(size), true, [&](auto) { return is_stock = false, cudaSuccess; },
-          [&](auto, auto tile) { return is_stock &= decltype(tile)::is_stock, cudaSuccess; });
-    }
-    return is_stock;
-  }
-
-  // The first call in a context loads the kernels of every route, as `load_kernel` explains.
-  template <bool WithFallback>
-  void load() const {
-    static detail::per_context loading;
-    if (count <= 0 || loading.is_done() || !may_rehearse()) return;
-    if (is_always_stock()) return loading.set_done();
-    const auto load_native = [&](auto arch) {
-      // A query loads the kernels of all paths.
-      std::size_t bytes = 0;
-      return cub_detail::run_native(call, arch, nullptr, bytes);
-    };
-    const auto load_cub = [&](auto family, auto tile) {
-      // CUB has other kernels for the shortest inputs. The long count stays positive in a narrow type.
-      for (const long long items : {1LL, 0x3f7f7fLL}) {
-        std::size_t bytes = imagined_bytes;
-        cub_detail::rehearse([&](cudaStream_t on) { launch(family, tile, imagined_scratch(), bytes, items, on); });
-      }
-      return cudaSuccess;
-    };
-    for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
-      cub_detail::take_route<Family, Call>(least_of(size), true, load_native, load_cub);
-      if constexpr (WithFallback) cub_detail::take_fallback<Family, Call>(least_of(size), load_cub);
-    }
-    loading.set_done();
-  }
 };
 
 template <class Family, class Scratch, class Call, class Launch>
 cudaError_t run_call(Scratch temp, const Call& call, Launch launch) {
   const routed_call<Family, Call, Launch> routed{call, launch};
-  constexpr bool is_given = std::is_same_v<Scratch, given_scratch>;
-  if (temp.data != nullptr) routed.template load<is_given>();
-  if constexpr (is_given) {
+  if (temp.data != nullptr) cub_detail::load_routes();
+  if constexpr (std::is_same_v<Scratch, given_scratch>) {
     return temp.data == nullptr ? routed.query(temp.bytes) : routed.run_or_fall_back(temp.data, temp.bytes);
   } else {
     return routed.run(temp.data, temp.bytes);
   }
 }
 
-// The same for a call whose other route is the stock call, `stock(temp, bytes, count, stream)`. That is generic in
+// The same for a call whose other route is the stock call, `stock(temp, bytes, count)`. That is generic in
 // `temp`, so that only a file that takes the route compiles it.
 template <class Policies, class Call, class Stock>
 cudaError_t run_or_stock(void* temp, std::size_t& bytes, const Call& call, Stock stock) {
   return cub_detail::run_call<stock_family_for<Policies, Call>>(
-      given_scratch{temp, bytes}, call,
-      [&](auto family, auto, void* data, std::size_t& size, long long items, cudaStream_t on) {
-        return stock(std::enable_if_t<sizeof(family) != 0, void*>{data}, size, items, on);
+      given_scratch{temp, bytes}, call, [&](auto family, auto, void* data, std::size_t& size, long long items) {
+        return stock(std::enable_if_t<sizeof(family) != 0, void*>{data}, size, items);
       });
 }
 

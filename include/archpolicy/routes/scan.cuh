@@ -18,14 +18,14 @@ cudaError_t run_scan(Scratch temp, In in, Out out, Op op, Init init, Count count
   const scan_call<Inclusive, Accum, In, Out, Op, Init> call{{}, in,   out,   static_cast<long long>(count),
                                                             op, init, stream};
   return cub_detail::run_call<Family>(
-      temp, call, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items, cudaStream_t on) {
+      temp, call, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
         // A kernel has one accumulator in all its images. Those without a policy keep CUB's, in a kernel of their own.
         constexpr bool apart = Family::narrows && decltype(tile)::is_stock;
         using kernel_family =
             std::conditional_t<apart, scan_family<no_policies, Accum, Accum, false>, decltype(family)>;
         using accum = std::conditional_t<apart, Accum, typename Family::tile_accum>;
         return cub_detail::launch_scan<kernel_family, decltype(tile), accum, Inclusive>(
-            data, bytes, in, out, op, init, static_cast<offset_t<Count>>(items), on);
+            data, bytes, in, out, op, init, static_cast<offset_t<Count>>(items), stream);
       });
 }
 

@@ -13,15 +13,12 @@ namespace {
 
 template <class Family, bool Descending, class Count, class Scratch, class Call>
 cudaError_t run_sort(Scratch temp, const Call& call) {
-  return cub_detail::run_call<Family>(
-      temp, call, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items, cudaStream_t on) {
-        // A rehearsal, which has a stream of its own, must not change the caller's sides.
-        auto copied_keys = call.keys;
-        auto copied_values = call.values;
-        return cub_detail::launch_sort<decltype(family), decltype(tile), Descending>(
-            data, bytes, on == call.stream ? call.keys : copied_keys, on == call.stream ? call.values : copied_values,
-            static_cast<offset_t<Count>>(items), call.begin_bit, call.end_bit, call.may_overwrite, on);
-      });
+  return cub_detail::run_call<Family>(temp, call,
+                                      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
+                                        return cub_detail::launch_sort<decltype(family), decltype(tile), Descending>(
+                                            data, bytes, call.keys, call.values, static_cast<offset_t<Count>>(items),
+                                            call.begin_bit, call.end_bit, call.may_overwrite, call.stream);
+                                      });
 }
 
 // In a descending sort, CUB takes both zeros for +0 up to one tile, and for -0 beyond. Only a bit range shows that.

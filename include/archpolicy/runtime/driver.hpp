@@ -14,13 +14,15 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
-// The oldest version that has every function that we call, with today's signature.
-inline constexpr unsigned driver_api_version = 12000;
+// The oldest version that has every function that we call, with today's signature. An older driver lacks a few.
+inline constexpr int driver_api_version = 12040;
 
 ARCHPOLICY_DETAIL_OWN_RUNTIME ARCHPOLICY_DETAIL_COLD inline void* find_in_driver(const char* name) {
+  int version = 0;
+  if (cudaDriverGetVersion(&version) != cudaSuccess) return nullptr;
+  if (version > driver_api_version) version = driver_api_version;
   void* found = nullptr;
-  const cudaError_t code =
-      cudaGetDriverEntryPointByVersion(name, &found, driver_api_version, cudaEnableLegacyStream, nullptr);
+  const cudaError_t code = cudaGetDriverEntryPointByVersion(name, &found, version, cudaEnableLegacyStream, nullptr);
   return code == cudaSuccess ? found : nullptr;
 }
 

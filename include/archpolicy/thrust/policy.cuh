@@ -22,7 +22,6 @@ template <class Policies, class Memory, bool Waits>
 struct policy : thrust::cuda::execution_policy<policy<Policies, Memory, Waits>> {
   Memory memory{};
   cudaStream_t stream = nullptr;
-  bool is_rehearsal = false;  // See run.cuh.
 
   constexpr policy() {}
   constexpr policy(Memory from, cudaStream_t on_stream) : memory(std::move(from)), stream(on_stream) {}
@@ -82,7 +81,10 @@ struct policy : thrust::cuda::execution_policy<policy<Policies, Memory, Waits>> 
     allocation<Memory> allocated(memory, stream);
     void* data = !Memory::is_ours ? nullptr : bytes <= 1 ? &bytes : slot.scratch(bytes);
     if (data == nullptr) data = allocated.take(bytes);
-    check(enqueue(exact_scratch{data, bytes}));
+    const cudaError_t enqueued = enqueue(exact_scratch{data, bytes});
+    // A call may fail after its first launch, and that kernel must end before another call gets the slot.
+    if (enqueued != cudaSuccess && waits) static_cast<void>(cudaStreamSynchronize(stream));
+    check(enqueued);
 
     // Our free is ordered by the stream, so the wait covers it. An allocator may hand the memory to another stream.
     if (Memory::is_ours) allocated.release();
@@ -96,30 +98,19 @@ __host__ __device__ cudaStream_t get_stream(policy<P, M, W>& exec) {
 }
 
 template <class P, class M, bool W>
-__host__ __device__ bool must_perform_optional_stream_synchronization(policy<P, M, W>& exec) {
-  return W && !exec.is_rehearsal;
-}
-
-struct end_of_rehearsal {};
-
-// Thrust calls this before it reads a result. Its callers are for the device too, where this policy never is.
-template <class P, class M, bool W>
-__host__ __device__ cudaError_t synchronize_stream([[maybe_unused]] policy<P, M, W>& exec) {
-  NV_IF_ELSE_TARGET(NV_IS_HOST,
-                    (if (exec.is_rehearsal) throw end_of_rehearsal{}; return cudaStreamSynchronize(exec.stream);),
-                    (return cudaErrorNotSupported;))
+__host__ __device__ bool must_perform_optional_stream_synchronization(policy<P, M, W>&) {
+  return W;
 }
 
 template <class T, class P, class M, bool W>
 thrust::pair<T*, std::ptrdiff_t> get_temporary_buffer(policy<P, M, W>& exec, std::ptrdiff_t count) {
-  if (exec.is_rehearsal) return {static_cast<T*>(cub_detail::imagined_scratch()), count};
   return {static_cast<T*>(exec.memory.allocate(count * sizeof(T), exec.stream)), count};
 }
 
 template <class Pointer, class P, class M, bool W>
 void return_temporary_buffer(policy<P, M, W>& exec, Pointer data, std::ptrdiff_t count) {
   auto* const raw = thrust::raw_pointer_cast(data);
-  if (!exec.is_rehearsal) exec.memory.release(raw, count * sizeof(*raw), exec.stream, W);
+  exec.memory.release(raw, count * sizeof(*raw), exec.stream, W);
 }
 
 template <class Compare, class Key, template <class> class... Orders>

@@ -9,37 +9,10 @@ namespace {
 
 using cub_detail::absent;
 
-// Loads the kernels of `stock(policy)`. Under this policy Thrust gets no real memory, and is stopped where it would
-// wait for its stream.
-template <class Policy, class Stock>
-void rehearse(Policy exec, Stock& stock) {
-  cub_detail::rehearse([&](cudaStream_t stream) {
-    exec.stream = stream;
-    exec.is_rehearsal = true;
-    try {
-      stock(exec);
-    } catch (const end_of_rehearsal&) {
-    } catch (const thrust::system_error&) {
-    }
-  });
-}
-
-// Calls `on_native(arch)` or `stock(policy)`, which are generic so that only a file that takes a route compiles it. The
-// first call in a context loads the other route's kernels too, as `load_kernel` explains.
+// Calls `on_native(arch)` or `stock(policy)`, which are generic so that only a file that takes a route compiles it.
 template <class Family, class Call, class Policy, class OnNative, class Stock>
 void run_or_thrust(Policy& exec, const Call& call, OnNative on_native, Stock stock) {
-  if (static detail::per_context loading; !loading.is_done() && cub_detail::may_rehearse()) {
-    bool may_be_native = false;
-    std::size_t bytes = 0;
-    cub_detail::take_route<Family, Call>(
-        call.count, true,
-        [&](auto arch) { return may_be_native = true, cub_detail::run_native(call, arch, nullptr, bytes); },
-        [&](auto family, auto) {
-          if (may_be_native) thrust_detail::rehearse<std::enable_if_t<sizeof(family) != 0, Policy>>(exec, stock);
-          return cudaSuccess;
-        });
-    loading.set_done();
-  }
+  cub_detail::load_routes();
   const cudaError_t probed = cub_detail::take_route<Family, Call>(
       call.count, false, [&](auto arch) { return on_native(arch), cudaSuccess; },
       [&](auto family, auto) {

@@ -5,7 +5,7 @@
 //   combine                                    joins two totals
 //   registers                                  what a thread needs for four vectors in flight
 //   lane_items(vectors)                        the items that a lane has in flight
-//   divide(length, most_shares, vectors)       a `partition`, on the host
+//   divide(length, max_shares, vectors)        a `partition`, on the host
 //   total<Vectors>(arch, row, length, share)   a share's total, in its first lane
 //   finish(shape, row_index, total)            writes the result; an empty row's total means nothing
 #pragma once

@@ -58,6 +58,15 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
   // function local to it.
   template <class Local = context>
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
+    // Lists that are fitted to some room leave part of it free, so those of a query are tried first.
+    const schedule usual = lay_out<Local>(at, p, -1);
+    const auto bytes = static_cast<std::int64_t>(usual.scratch.bytes());
+    return p.room < 0 || (bytes <= p.room && p.room < bytes + usual_room(p)) ? usual : lay_out<Local>(at, p, p.room);
+  }
+
+  // `given` is the bytes of scratch, or -1 for the usual.
+  template <class Local>
+  static schedule lay_out(const resources<policy>& at, const problem& p, std::int64_t given) {
     const auto team = archpolicy::policy_of<teams>(at.code);
     const auto tile = archpolicy::policy_of<radix>(at.code);
     const int warp_items = warp_size * team.items;
@@ -73,7 +82,7 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     // The counters, and the padding of each array.
     constexpr std::int64_t fixed_bytes = 4096;
     const std::int64_t room =
-        (p.room < 0 ? usual_room(p) : p.room - static_cast<std::int64_t>(spare.bytes())) - fixed_bytes;
+        (given < 0 ? usual_room(p) : given - static_cast<std::int64_t>(spare.bytes())) - fixed_bytes;
     work_lists& sizes = s.sizes;
     sizes.warp_items = warp_items;
     if (room > 0) {

@@ -13,7 +13,7 @@ struct optional_total {
   bool exists;
 };
 
-// A `optional_total<T>` that does not exist. It is made of bytes, since the type's constructor may be for the device
+// An `optional_total<T>` that does not exist. It is made of bytes, since the type's constructor may be for the device
 // alone.
 template <class T>
 optional_total<T> no_total() {

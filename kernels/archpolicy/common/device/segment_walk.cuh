@@ -6,7 +6,7 @@
 //   in, shape                   Its input, and its `segments`.
 //   partial, term(item, index)  What is joined, and how an item becomes one.
 //   scan                        A `segmented_scan`.
-//   pads                        Whether it is a sum of its own items, so that -0 can fill a tile.
+//   pads_with_identity          Whether it is a sum of its own items, so that -0 can fill a tile.
 //   commutes                    Whether the operator may take the terms in any order.
 //   is_scan                     If so, it has `out`, `is_exclusive` and `result(total)`.
 //                               If not, it has `finish(segment, total)`, where the total of no items does not exist.

@@ -8,8 +8,8 @@
 //   length                             Its items.
 //   tiles<Arch, Items, Stages>         The `Tiles` of `run_tile_ring`, whose `tile` is an `item_range`.
 //   shared_bytes(tile_items, stages)   The dynamic shared memory of those.
-//   most_items, item_step              A thread has `item_step` times an odd number of items, and at most
-//   `max_thread_items`. ring_threads                       The threads of a block of the ring, where their tiles fit.
+//   item_step, max_thread_items        A thread has an odd multiple of the first in items, up to the second.
+//   ring_threads                       The threads of a block of the ring, where their tiles fit.
 //   type_class
 #pragma once
 
