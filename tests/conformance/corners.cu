@@ -80,9 +80,17 @@ TEST_CASE("a NaN does not hide the greatest number") {
       const buffer<float> in(items), value(1);
       const buffer<long long> index(1);
       with_scratch([&](void* temp, std::size_t& bytes) {
-        return tuned::DeviceReduce::ArgMax(temp, bytes, in.get(), value.get(), index.get(), count);
+        return tuned::with<tuned::own_kernels>::DeviceReduce::ArgMax(temp, bytes, in.get(), value.get(), index.get(),
+                                                                     count);
       });
       CHECK(index.read()[0] == best);
+      const buffer<int> offsets(even_offsets(1, count));
+      const buffer<cub::KeyValuePair<int, float>> pair(1);
+      with_scratch([&](void* temp, std::size_t& bytes) {
+        return tuned::DeviceSegmentedReduce::ArgMax(temp, bytes, in.get(), pair.get(), 1, offsets.get(),
+                                                    offsets.get() + 1);
+      });
+      CHECK(pair.read()[0].key == best);
       CHECK(thrust::max_element(archpolicy::par, in.get(), in.get() + count) - in.get() == best);
     }
   }
@@ -99,6 +107,14 @@ TEST_CASE("a specialisation of cub::ArgMin is called") {
     return tuned::DeviceReduce::ArgMin(temp, bytes, in.get(), value.get(), index.get(), 10'000);
   });
   CHECK(index.read()[0] == 7777);
+
+  const buffer<int> offsets(even_offsets(2, 5000));
+  const buffer<cub::KeyValuePair<int, double>> pairs(2);
+  with_scratch([&](void* temp, std::size_t& bytes) {
+    return tuned::DeviceSegmentedReduce::ArgMin(temp, bytes, in.get(), pairs.get(), 2, offsets.get(),
+                                                offsets.get() + 1);
+  });
+  CHECK((pairs.read()[0].key == 10 && pairs.read()[1].key == 2777));
 }
 #endif
 

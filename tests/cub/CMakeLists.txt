@@ -1,3 +1,4 @@
+set(archpolicy_holds_stock_kernels ON)
 archpolicy_add_gpu_test(cub_drop_in drop_in_test.cu routes_test.cu)
 archpolicy_add_gpu_test(cub_select select_test.cu segments_test.cu)
 archpolicy_add_test(cub_route_rule route_rule_test.cu)

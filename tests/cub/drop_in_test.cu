@@ -68,7 +68,7 @@ TEST_CASE("the arg forms agree with CUB, on ties and on empty input too") {
     buffer<std::int64_t> index(2);
     RUN(cub::DeviceReduce::ArgMax, in.get(), value.get(), index.get(), n);
     RUN(tuned::DeviceReduce::ArgMax, in.get(), value.get() + 1, index.get() + 1, n, 0);
-    CHECK(explains("route archpolicy"));
+    CHECK(explains(CCCL_VERSION < 3004000 ? "route CUB: arg_reduce (by functor)" : "route archpolicy"));
     CHECK(value.read()[1] == value.read()[0]);
     CHECK(index.read()[1] == index.read()[0]);
 

@@ -19,6 +19,7 @@ std::string count_text(long long count) {
 
 std::string lengths_text(const cub_lengths& cub) {
   if (cub.is_none()) return "none";
+  if (cub.is_all()) return "all";
   const std::string shortest = cub.below > 0 ? "up to " + count_text(cub.below - 1) + ", and " : "";
   return shortest + "from " + count_text(cub.from) + (cub.to < no_end ? " to below " + count_text(cub.to) : "");
 }
@@ -28,8 +29,8 @@ std::string table_text() {
   text << "| Call | Class | Target | Lengths that are CUB's | Origin |\n|---|---|---|---|---|\n";
   for (const route_line& line : route_table) {
     text << "| " << line.call << " | " << line.call_class << " | "
-         << (line.sm == any_sm ? "any other" : "sm_" + std::to_string(line.sm)) << " | " << lengths_text(line.cub)
-         << " | " << line.origin << " |\n";
+         << (line.sm == any_sm ? "any" : "sm_" + std::to_string(line.sm)) << " | " << lengths_text(line.cub) << " | "
+         << line.origin << " |\n";
   }
   return text.str();
 }

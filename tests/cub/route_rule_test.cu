@@ -66,8 +66,8 @@ TEST_CASE("later targets take it only for one launch") {
 
 TEST_CASE("a scan into another type is CUB's at middle lengths") {
   const auto widens = [](int sm, long long count) { return takes_own<int, no_policies, long long*>(sm, count); };
-  CHECK((widens(80, 20479) && !widens(80, 20480) && !widens(80, (8 << 20) - 1) && widens(80, 8 << 20)));
-  CHECK((widens(100, 4095) && !widens(100, 4096) && !widens(100, large)));
+  CHECK((widens(80, 2048) && !widens(80, 2049) && !widens(80, (8 << 20) - 1) && widens(80, 8 << 20)));
+  CHECK((widens(100, 2048) && !widens(100, 2049) && !widens(100, large)));
   CHECK(takes_own<int, tuned::own_kernels, long long*>(80, 20480));
 }
 

@@ -1,3 +1,4 @@
+set(archpolicy_holds_stock_kernels ON)
 archpolicy_add_gpu_test(thrust_par par_test.cu routes_test.cu select_test.cu)
 
 # Nothing in it depends on the target.

@@ -55,7 +55,8 @@ TEST_CASE(
     const buffer<int> indices(shape.rows * k);
     archpolicy::topk_options options;
     std::size_t bytes = 0;
-    REQUIRE_OK(archpolicy::topk<float, int*>(nullptr, bytes, nullptr, nullptr, nullptr, shape, k, options));
+    REQUIRE_OK(archpolicy::topk(nullptr, bytes, static_cast<const float*>(nullptr), nullptr, static_cast<int*>(nullptr),
+                                shape, k, options));
     const buffer<char> scratch(bytes);
     options.lengths = lengths.get();
     options.ids = ids.get();

@@ -52,13 +52,15 @@ inline constexpr route_line route_table[] = {
     {"reduce",        "pointer",           90, never_cub,                      on_h200},
     {"reduce",        "computed",          90, {4 * Mi, no_end, 4 * Ki + 1},   on_h200},
     {"reduce",        "computed, wide",    90, {4 * Mi, no_end, 2 * Ki + 1},   on_h200},
-    {"arg_reduce",    "any",               90, never_cub,                      on_h200},
     {"row_reduce",    "any",               90, never_cub,                      on_h200},
+    {"arg_reduce",    "any",               90, never_cub,                      on_h200},
+    // A program may specialise the functor, as CuPy does so that a NaN wins. Our kernel does not call it.
+    {"arg_reduce",    "by functor",    any_sm, always_cub,                     "needed for stock's results"},
 
-    // Past short inputs, and until the ring has had many rounds, only a direct scan keeps its lead.
+    // Past one tile, and until the ring has had many rounds, only a direct scan keeps its lead.
     {"scan",          "direct",            90, never_cub,                      on_h200},
-    {"scan",          "wide",              90, {20 * Ki, 8 * Mi},              on_h200},
-    {"scan",          "iterator",          90, {80 * Ki, 8 * Mi},              on_h200},
+    {"scan",          "wide",              90, {2 * Ki + 1, 8 * Mi},           on_h200},
+    {"scan",          "iterator",          90, {4 * Ki + 1, 8 * Mi},           on_h200},
     {"scan",          "pointer",           90, {2 * Mi, 8 * Mi},               on_h200},
 
     // On long inputs CUB's kernels are the faster where items need no load, and at a reduce with few runs.

@@ -30,8 +30,10 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
     // A tree's shares are powers of two, which one wave would seldom match. An iterator may be bound by arithmetic.
     const int waves = is_tree<reducer> || !std::is_pointer_v<In> ? 4 : 1;
     const int threads = threads_to_fill(t, 4);
-    return {
-        threads, streaming_vectors, reduce_grid::resident_blocks(t, threads), waves, 2, t.has(feature::griddepcontrol)};
+    // Computed items may be costly, and one SM would then be slow to do two rounds of them.
+    const int max_steps = std::is_pointer_v<In> && std::is_same_v<Transform, unchanged> ? 2 : 1;
+    return {threads, streaming_vectors, reduce_grid::resident_blocks(t, threads),
+            waves,   max_steps,         t.has(feature::griddepcontrol)};
   }
 
   // Without `totals` a row has one block.

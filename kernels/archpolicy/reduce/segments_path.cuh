@@ -66,7 +66,7 @@ struct segment_extreme {
   struct better {
     __device__ partial operator()(const partial& a, const partial& b) const {
       const bool is_earlier = static_cast<Index>(b.index - a.index) < 0;
-      const bool later_wins = is_earlier ? Order::prefers_later(b.key, a.key) : Order::prefers_later(a.key, b.key);
+      const bool later_wins = Order::prefers_later(is_earlier ? b.key : a.key, is_earlier ? a.key : b.key);
       return detail::either(later_wins != is_earlier, b, a);
     }
   };

@@ -29,10 +29,9 @@ class lone_block {
     big_count totals[digit_warps];
   };
 
-  // It is not inlined, so that it costs the kernel's usual work no registers.
-  __device__ __noinline__ static void sort(storage& shared, const job<Keys, Value>& args,
-                                           const spare_arrays<Keys, Value>& spare, const work_lists& lists,
-                                           span segment) {
+  // It first offers the segment to the radix kernel.
+  __device__ static void sort(storage& shared, const job<Keys, Value>& args, const spare_arrays<Keys, Value>& spare,
+                              const work_lists& lists, span segment) {
     if (!spare.cover(segment)) return sort_in_output(shared, args, segment);
     if (__syncthreads_or(in_first_warp() && lists.add_tiles(segment)) != 0) return;
 

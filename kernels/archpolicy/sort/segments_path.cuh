@@ -49,9 +49,11 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     scratch_array<tile_span> tiles;
   };
 
-  // What the lists may take unless the caller gives more. With a spare array of the caller's, CUB takes nothing.
+  // What the lists may take unless the caller gives more. They seldom fill it. With a spare array of the caller's, CUB
+  // takes nothing, and we take under 2% of a large input.
   static std::int64_t usual_room(const problem& p) {
-    return max_of<std::int64_t>(8 << 20, p.length * sort_segments::item_bytes / (p.has_spare ? 52 : 16));
+    const std::int64_t data_bytes = p.length * sort_segments::item_bytes;
+    return max_of<std::int64_t>(8 << 20, p.has_spare ? data_bytes / 52 : 4 * data_bytes);
   }
 
   // The lists must agree with this file's policies for the other two kernels, so the template's argument keeps the

@@ -74,19 +74,48 @@ struct teams_kernel : sort_family<Keys, Value> {
   }
 
   // Calls `visit(span)` for the spans `first`, `first + step`, ... below `count` that are `wanted`. All lanes make the
-  // call, and read 32 of the spans at once.
+  // call. Past one that is not wanted, they look at the next 32 at once.
   template <class At, class Wanted, class Visit>
   __device__ static void for_each_span(std::int64_t first, unsigned step, std::int64_t count, At at, Wanted wanted,
                                        Visit visit) {
-    if constexpr (is_batch) {
-      for (; warp_uniform(first < count && wanted(at(first).length)); first += step) visit(at(first));
-    } else {
-      for (; warp_uniform(first < count); first += std::int64_t{step} * warp_size) {
-        const std::int64_t nth = first + std::int64_t{step} * lane_index();
-        unsigned lanes = __ballot_sync(all_lanes, nth < count && wanted(at(nth).length));
-        for (; lanes != 0; lanes &= lanes - 1) visit(at(first + std::int64_t{step} * (__ffs(lanes) - 1)));
+    while (warp_uniform(first < count)) {
+      if (const span next = at(first); warp_uniform(wanted(next.length))) {
+        visit(next);
+        first += step;
+      } else if constexpr (is_batch) {
+        return;
+      } else {
+        const std::int64_t nth = first + std::int64_t{step} * (lane_index() + 1);
+        const unsigned lanes = __ballot_sync(all_lanes, nth >= count || wanted(at(nth).length));
+        first += std::int64_t{step} * (lanes != 0 ? __ffs(lanes) : warp_size + 1);
       }
     }
+  }
+
+  // A block's spans: those of its list, or all if that has overflowed.
+  template <class Wanted, class Visit>
+  __device__ static void for_block_spans(const Spans& spans, const work_lists& lists, bool has_lists, Wanted wanted,
+                                         Visit visit) {
+    const bool is_listed = has_lists && lists.counts->for_blocks <= lists.blocks_room;
+    for_each_span(
+        blockIdx.x, gridDim.x, is_listed ? lists.counts->for_blocks : spans.count,
+        [&](std::int64_t i) { return is_listed ? lists.for_blocks[i] : spans[i]; }, wanted, visit);
+  }
+
+  // It is not inlined and comes last, so that it costs the usual work no registers.
+  template <class Arch>
+  __device__ __noinline__ static void sort_longest(const job<Keys, Value>& args, const Spans& spans,
+                                                   const work_lists& lists, const spare_arrays<Keys, Value>& spare,
+                                                   bool has_lists) {
+    using lone = lone_block<Arch, Keys, Value>;
+    static_assert(sizeof(typename lone::storage) <= shared_bytes(Arch::policy));
+    __syncthreads();
+    for_block_spans(
+        spans, lists, has_lists, [](std::int64_t length) { return length > Arch::policy.threads * Arch::policy.items; },
+        [&](span segment) {
+          lone::sort(*archpolicy::dynamic_shared_of<teams_kernel, typename lone::storage>(), args, spare, lists,
+                     segment);
+        });
   }
 
   // An earlier kernel has sorted the spans of up to `done` items and, unless that is 0, has tried to list the others.
@@ -102,23 +131,20 @@ struct teams_kernel : sort_family<Keys, Value> {
     archpolicy::release_next_kernel(arch);
     const bool has_lists = !is_batch && done > 0 && lists.counts != nullptr;
 
-    const bool lists_blocks = has_lists && lists.counts->for_blocks <= lists.blocks_room;
-    for_each_span(
-        blockIdx.x, gridDim.x, lists_blocks ? lists.counts->for_blocks : spans.count,
-        [&](std::int64_t i) { return lists_blocks ? lists.for_blocks[i] : spans[i]; },
-        [](std::int64_t length) { return length > warp_items; },
+    // The block sorts each span that a warp cannot hold, and notes whether any is too long for it too.
+    [[maybe_unused]] bool has_longest = false;
+    for_block_spans(
+        spans, lists, has_lists, [](std::int64_t length) { return length > warp_items; },
         [&](span segment) {
-          if constexpr (!is_batch) {
-            using lone = lone_block<Arch, Keys, Value>;
-            static_assert(sizeof(typename lone::storage) <= shared_bytes(p));
-            if (segment.length > p.threads * p.items) {
-              return lone::sort(*archpolicy::dynamic_shared_of<teams_kernel, typename lone::storage>(), args, spare,
-                                lists, segment);
-            }
+          if (!is_batch && segment.length > p.threads * p.items) {
+            has_longest = true;
+          } else {
+            sort_by_digits<p.threads>(arch, *archpolicy::dynamic_shared_of<teams_kernel, block_storage>(), args,
+                                      segment);
           }
-          sort_by_digits<p.threads>(arch, *archpolicy::dynamic_shared_of<teams_kernel, block_storage>(), args, segment);
         });
 
+    // Each warp sorts its own.
     warp_storage& shared = archpolicy::dynamic_shared_of<teams_kernel, warp_storage>()[warp_index()];
     const bool lists_warps = has_lists && lists.counts->for_warps <= lists.warps_room;
     for_each_span(
@@ -126,6 +152,10 @@ struct teams_kernel : sort_family<Keys, Value> {
         [&](std::int64_t i) { return lists_warps ? lists.for_warps[i] : spans[i]; },
         [done](std::int64_t length) { return length > done && length <= warp_items; },
         [&](span segment) { sort_in_warp(arch, shared, args, segment); });
+
+    if constexpr (!is_batch) {
+      if (has_longest) sort_longest<Arch>(args, spans, lists, spare, has_lists);
+    }
   }
 
   // There is work for at most `teams` of them.

@@ -6,6 +6,37 @@
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
+
+// The order of a `segment_extreme` by `cub::ArgMin` or `cub::ArgMax`, as in CUB. A program may specialise their
+// operator. The functor's keys are `int`s, so it is told only which item is the earlier.
+template <bool Largest, class Value>
+struct functor_order {
+  using key = Value;
+
+  __device__ static key key_of(const Value& value) { return value; }
+
+  // CUB's own operator keeps its left side unless the right one compares better, so a NaN goes on the right. With
+  // constant keys, each of the two calls compiles to one comparison.
+  __device__ static bool prefers_later(const Value& earlier, const Value& later) {
+    using functor = std::conditional_t<Largest, cub::ArgMax, cub::ArgMin>;
+    const cub::KeyValuePair<int, Value> first(0, earlier);
+    const cub::KeyValuePair<int, Value> second(1, later);
+    const bool in_order = functor{}(first, second).key != 0;
+    const bool swapped = functor{}(second, first).key != 0;
+    return is_nan(earlier) && !is_nan(later) ? swapped : in_order;
+  }
+
+ private:
+  __device__ static bool is_nan([[maybe_unused]] const Value& value) {
+    if constexpr (detail::is_float<Value>) {
+      const auto number = detail::convert<std::conditional_t<sizeof(Value) == 8, double, float>>(value);
+      return number != number;
+    } else {
+      return false;
+    }
+  }
+};
+
 namespace {
 
 template <class In>
