@@ -99,6 +99,8 @@ ARCHPOLICY_DETAIL_OWN_RUNTIME inline cudaError_t allocate_scratch(void*& data, s
   if (pool != nullptr) {
     result = detail::call_driver<decltype(cuMemAllocFromPoolAsync)>(from_pool, &address, bytes, pool, stream);
   }
+  // The call's kernels would meet the same error, wherever their scratch came from.
+  if (result == cudaErrorStreamCaptureImplicit) return result;
   if (result != cudaSuccess && (otherwise == other_source::current_pool || is_captured)) {
     result = ARCHPOLICY_DETAIL_DRIVER(cuMemAllocAsync, &address, bytes, stream);
   }
