@@ -10,11 +10,24 @@ struct is_positive {
   __device__ bool operator()(float item) const { return item > 0; }
 };
 
+#if defined(CALL_scan) || defined(CALL_scan_of_8_types)
+template <class... Types>
+cudaError_t scan_each(void* temp, std::size_t& bytes, const void* in, void* out, int n) {
+  cudaError_t result = cudaSuccess;
+  ((result =
+        library::DeviceScan::InclusiveSum(temp, bytes, static_cast<const Types*>(in), static_cast<Types*>(out), n)),
+   ...);
+  return result;
+}
+#endif
+
 cudaError_t call(void* temp, std::size_t& bytes, float* in, float* out, int* ints, int* ints_out, long* longs, int n) {
-#if defined(CALL_sum_and_scan)
-  const cudaError_t summed = library::DeviceReduce::Sum(temp, bytes, static_cast<const float*>(in), out, n);
-  if (summed != cudaSuccess) return summed;
-  return library::DeviceScan::InclusiveSum(temp, bytes, static_cast<const float*>(in), out, n);
+#if defined(CALL_sum)
+  return library::DeviceReduce::Sum(temp, bytes, static_cast<const float*>(in), out, n);
+#elif defined(CALL_scan)
+  return scan_each<float>(temp, bytes, in, out, n);
+#elif defined(CALL_scan_of_8_types)
+  return scan_each<float, double, int, unsigned, long, unsigned long, long long, short>(temp, bytes, in, out, n);
 #elif defined(CALL_select)
   return library::DeviceSelect::If(temp, bytes, in, out, ints_out, n, is_positive{});
 #elif defined(CALL_encode)
