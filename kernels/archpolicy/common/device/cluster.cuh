@@ -46,16 +46,13 @@ struct this_cluster {
   // This orders no memory access.
   __device__ static void arrive_relaxed() { asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory"); }
 
-  // This releases all the thread's writes, those to other blocks' shared memory too.
-  __device__ static void arrive() { asm volatile("barrier.cluster.arrive.aligned;" ::: "memory"); }
-
-  // This releases the writes to the block's own shared memory. `arrive` would also wait for its global stores.
+  // This releases the writes to the block's own shared memory. A plain arrival would also wait for its global stores.
   __device__ static void arrive_after_local_shared() {
 #if ARCHPOLICY_DETAIL_CUDA_VERSION >= 1208
     asm volatile("fence.release.sync_restrict::shared::cta.cluster;" ::: "memory");
     arrive_relaxed();
 #else
-    arrive();
+    asm volatile("barrier.cluster.arrive.aligned;" ::: "memory");
 #endif
   }
 

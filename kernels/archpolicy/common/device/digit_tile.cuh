@@ -87,14 +87,6 @@ class digit_tile {
 
   __device__ void load_keys(const Key* from) { load(keys_, from + first_); }
 
-  // `make(i)` is the tile's key i.
-  template <class Make>
-  __device__ void make_keys(Make make) {
-    for_each_round([&](int i) {
-      if (holds(i)) keys_[i] = make(first_ + i * warp_size);
-    });
-  }
-
   // The tile starts at `from[at]`. If `from` is null, the values count up from `position`.
   __device__ void load_values([[maybe_unused]] const Value* from, [[maybe_unused]] std::int64_t at,
                               [[maybe_unused]] std::int64_t position) {
@@ -102,12 +94,6 @@ class digit_tile {
       if (from != nullptr) return load(values_, from + at + first_);
       for_each_round([&](int i) { values_[i] = static_cast<Value>(position + first_ + i * warp_size); });
     }
-  }
-
-  // Takes the items back from shared memory, in their new order.
-  __device__ void reload() {
-    load_keys(shared_.keys);
-    if constexpr (has_values) load(values_, shared_.values + first_);
   }
 
   __device__ void store(Key* keys, [[maybe_unused]] Value* values, std::int64_t at) const {
@@ -129,7 +115,8 @@ class digit_tile {
     assign_places(arch);
     scatter(digit);
     sync();
-    reload();
+    load_keys(shared_.keys);
+    if constexpr (has_values) load(values_, shared_.values + first_);
   }
 
   // Step 1, which ends in a barrier.

@@ -62,8 +62,5 @@ __device__ __forceinline__ bool is_last_block_done(unsigned* done, unsigned bloc
   return __syncthreads_or(before == blocks - 1) != 0;
 }
 
-// The compiler moves no memory access across this. It emits no instruction.
-__device__ __forceinline__ void compiler_barrier() { asm volatile("" ::: "memory"); }
-
 }  // namespace detail
 ARCHPOLICY_DETAIL_END_NAMESPACE
