@@ -21,6 +21,21 @@ __host__ __device__ constexpr Bits worst_bits() {
   }
 }
 
+// Writes a winner and its index. Either pointer may be null.
+template <class Out, class Index>
+struct to_values_and_indices {
+  Out values;
+  Index* indices;
+
+  template <class T>
+  __device__ void operator()(std::int64_t row, const T& value, std::int64_t index) {
+    bool is_wanted = true;
+    if constexpr (std::is_pointer_v<Out>) is_wanted = values != nullptr;
+    if (is_wanted) values[row] = detail::convert<item_or<Out, T>>(value);
+    if (indices != nullptr) indices[row] = static_cast<Index>(index);
+  }
+};
+
 // With `void` for `Index`, `values` is a function that takes the row, the winner and its index. That form
 // serves CUB's and Thrust's calls, in which any number beats a NaN.
 template <class In, class Out, class Index, bool Largest>
@@ -29,6 +44,8 @@ struct extreme_reducer {
   static_assert(has_order_key<item>,
                 "archpolicy: min, max, argmin and argmax take integers and floats. For other types call reduce");
   using bits = unsigned_of<sizeof(item)>;
+  static constexpr bool has_identity = true;
+  static constexpr const char* kind = "/extreme";
   static constexpr int registers = std::is_pointer_v<In> && sizeof(item) <= 4 ? 40 : 64;
   static constexpr auto lane_items = sweep<In>::lane_items;
   static constexpr auto divide = sweep<In>::divide;
@@ -75,10 +92,7 @@ struct extreme_reducer {
     if constexpr (std::is_void_v<Index>) {
       results(row, detail::bits_as<item>(value), index);
     } else {
-      bool is_wanted = true;
-      if constexpr (std::is_pointer_v<Out>) is_wanted = results != nullptr;
-      if (is_wanted) results[row] = detail::convert<item_or<Out, item>>(detail::bits_as<item>(value));
-      if (indices != nullptr) indices[row] = static_cast<Index>(index);
+      to_values_and_indices<Out, Index>{results, indices}(row, detail::bits_as<item>(value), index);
     }
   }
 

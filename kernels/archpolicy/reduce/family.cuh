@@ -1,9 +1,8 @@
-// The base of the reduce paths: which reducer serves an operator, and a block's part of the work.
+// The base of the reduce paths: which reducer serves an operator.
 #pragma once
 
 #include <archpolicy/common/host/path.cuh>
 #include <archpolicy/common/host/sizing.cuh>
-#include <archpolicy/primitives/block.cuh>
 #include <archpolicy/reduce/extreme_reducer.cuh>
 #include <archpolicy/reduce/sum_reducer.cuh>
 #include <archpolicy/reduce/tree_reducer.cuh>
@@ -53,24 +52,8 @@ inline constexpr bool is_tree = false;
 template <class... Types>
 inline constexpr bool is_tree<tree_reducer<Types...>> = true;
 
-// Whether a share without items has a total that changes nothing.
-template <class Reducer>
-inline constexpr bool has_identity = !is_tree<Reducer>;
-template <class... Types>
-inline constexpr bool has_identity<unordered_reducer<Types...>> = false;
-
-// What follows the type in a reducer's type class. A user's operator or transform has none.
-template <class Reducer>
-inline constexpr const char* kind_of = nullptr;
-template <class In, class Out, class Result>
-inline constexpr const char* kind_of<sum_reducer<In, Out, unchanged, Result>> = "";
-template <class In, class Out, class Result>
-inline constexpr const char* kind_of<tree_reducer<In, Out, plus, unchanged, Result>> = "/reproducible";
-template <class In, class Out, class Index, bool Largest>
-inline constexpr const char* kind_of<extreme_reducer<In, Out, Index, Largest>> = "/extreme";
-
 template <class Reducer, class Result>
-inline constexpr joined_class class_of{type_class_of<Result>(), kind_of<Reducer>};
+inline constexpr joined_class class_of{type_class_of<Result>(), Reducer::kind};
 
 // A reducer is the job of every reduce path.
 template <class In, class Out, class Op, class Transform, class Result>
@@ -86,29 +69,6 @@ struct reduce_family : path_family {
   // This gives a policy's `min_blocks`. Without one, ptxas saves registers by keeping fewer loads in flight.
   __host__ __device__ static constexpr int resident_blocks(target t, int threads, int min_registers = 0) {
     return blocks_per_sm(t.limits(), threads, 0, max_of(int{reducer::registers}, min_registers));
-  }
-
-  // The total of block `part` of a row's blocks, in thread 0. A block past the row's shares has none.
-  template <class Arch>
-  __device__ static partial block_total(Arch arch, const reducer& job, const batch& shape, partition parts,
-                                        unsigned row, int part) {
-    constexpr auto p = Arch::policy;
-    static_assert((p.threads & (p.threads - 1)) == 0, "archpolicy: reduce needs 'threads' to be a power of two");
-    __shared__ block_storage<partial, p.threads> storage;
-    const int first = part * storage.warps;
-    const int warp = static_cast<int>(threadIdx.x / warp_size);
-    const auto total_of = [&](int index) {
-      return job.template total<p.vectors>(arch, job.in + row * shape.stride, shape.length, {parts, index, warp_size});
-    };
-    if constexpr (!has_identity<reducer>) {
-      // The shuffle tells the compiler that a warp takes the branch as one.
-      const int index = first + archpolicy::shuffle(warp, 0);
-      const partial total = index < parts.shares ? total_of(index) : partial{};
-      return archpolicy::block_reduce_warps(arch, storage, total, job.combine, parts.shares - first);
-    } else {
-      // A warp past the row's shares has the total of no items.
-      return archpolicy::block_reduce_warps(arch, storage, total_of(first + warp), job.combine);
-    }
   }
 };
 

@@ -4,11 +4,37 @@
 
 #include <archpolicy/common/device/gpu_scope.cuh>
 #include <archpolicy/common/host/clear.cuh>
+#include <archpolicy/primitives/block.cuh>
 #include <archpolicy/reduce/family.cuh>
-#include <archpolicy/reduce/join.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::reduce {
+
+// One block joins the totals that a row's blocks left in scratch, and so continues their tree.
+template <class Reducer>
+struct join_totals {
+  using partial = typename Reducer::partial;
+  static constexpr int fan_in = sizeof(partial) <= 16 ? 4 : 2;  // The most totals that a thread joins.
+  static constexpr int local_threads = 256;
+
+  struct policy {
+    int threads;
+    bool dependent_launch;
+  };
+  static constexpr const char* name = "reduce_join";
+
+  __host__ __device__ static constexpr policy select(target) { return {local_threads, true}; }
+
+  // This is a launch of its own, or the end of another family's `run`.
+  template <class Arch>
+  __device__ static void run(Arch arch, Reducer job, batch shape, const partial* totals, int count) {
+    __shared__ block_storage<partial, Arch::policy.threads> storage;
+    const int first = static_cast<int>(threadIdx.x) * fan_in;
+    const partial local = detail::tree_of<fan_in>(totals + blockIdx.x * count + first, count - first, job.combine);
+    const partial total = archpolicy::block_reduce(arch, storage, local, job.combine, ceil_div(count, fan_in));
+    if (threadIdx.x == 0) job.finish(shape, blockIdx.x, total);
+  }
+};
 
 template <class In, class Out, class Op = plus, class Transform = unchanged, class Result = result_of<In, Out>>
 struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
@@ -36,12 +62,35 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
             waves,   max_steps,         t.has(feature::griddepcontrol)};
   }
 
+  // The total of block `part` of a row's blocks, in thread 0. A block past the row's shares has none.
+  template <class Arch>
+  __device__ static partial block_total(Arch arch, const reducer& job, const batch& shape, partition parts,
+                                        unsigned row, int part) {
+    constexpr auto p = Arch::policy;
+    static_assert((p.threads & (p.threads - 1)) == 0, "archpolicy: reduce needs 'threads' to be a power of two");
+    __shared__ block_storage<partial, p.threads> storage;
+    const int first = part * storage.warps;
+    const int warp = static_cast<int>(threadIdx.x / warp_size);
+    const auto total_of = [&](int index) {
+      return job.template total<p.vectors>(arch, job.in + row * shape.stride, shape.length, {parts, index, warp_size});
+    };
+    if constexpr (!reducer::has_identity) {
+      // The shuffle tells the compiler that the branch is warp-uniform.
+      const int index = first + archpolicy::shuffle(warp, 0);
+      const partial total = index < parts.shares ? total_of(index) : partial{};
+      return archpolicy::block_reduce_warps(arch, storage, total, job.combine, parts.shares - first);
+    } else {
+      // A warp past the row's shares has the total of no items.
+      return archpolicy::block_reduce_warps(arch, storage, total_of(first + warp), job.combine);
+    }
+  }
+
   // Without `totals` a row has one block.
   template <class Arch>
   __device__ static void run(Arch arch, reducer job, batch shape, partition parts, partial* totals,
                              [[maybe_unused]] unsigned* done) {
     if (Arch::policy.second_launch && totals != nullptr) archpolicy::release_next_kernel(arch);
-    const partial total = reduce_grid::block_total(arch, job, shape, parts, blockIdx.x, static_cast<int>(blockIdx.y));
+    const partial total = block_total(arch, job, shape, parts, blockIdx.x, static_cast<int>(blockIdx.y));
     if (totals == nullptr) {
       if (threadIdx.x == 0) job.finish(shape, blockIdx.x, total);
       return;

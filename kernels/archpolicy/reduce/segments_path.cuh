@@ -134,20 +134,6 @@ static status add_up(const char* algorithm, scratch&& memory, In in, Out out, co
                             stream);
 }
 
-template <class Out, class Index>
-struct to_values_and_indices {
-  Out values;
-  Index* indices;
-
-  template <class T>
-  __device__ void operator()(std::int64_t segment, const T& value, std::int64_t index) {
-    bool is_wanted = true;
-    if constexpr (std::is_pointer_v<Out>) is_wanted = values != nullptr;
-    if (is_wanted) values[segment] = detail::convert<item_or<Out, T>>(value);
-    if (indices != nullptr) indices[segment] = static_cast<Index>(index);
-  }
-};
-
 template <template <class> class Kind, class In, class Out, class Index, class Begins, class Ends>
 static status find_extreme(const char* algorithm, scratch&& memory, In in, Out values, Index* indices,
                            const segments<Begins, Ends>& given, cudaStream_t stream) {

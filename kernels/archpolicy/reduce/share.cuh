@@ -3,6 +3,8 @@
 //
 //   partial                                    the type of a total
 //   combine                                    joins two totals
+//   has_identity                               whether a share without items has a total that changes nothing
+//   kind                                       what follows the type in its type class; null for a user's function
 //   registers                                  what a thread needs for four vectors in flight
 //   lane_items(vectors)                        the items that a lane has in flight
 //   divide(length, max_shares, vectors)        a `partition`, on the host

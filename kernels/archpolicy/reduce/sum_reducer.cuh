@@ -9,6 +9,8 @@ namespace detail::reduce {
 template <class In, class Out, class Transform, class Result>
 struct sum_reducer {
   using partial = accumulator_of<Result, plus>;
+  static constexpr bool has_identity = true;
+  static constexpr const char* kind = std::is_same_v<Transform, unchanged> ? "" : nullptr;
   static constexpr bool is_plain =
       std::is_pointer_v<In> && has_order_key<item_of<In>> && std::is_same_v<Transform, unchanged>;
   static constexpr int registers = !is_plain ? 64 : sizeof(partial) <= 4 && sizeof(item_of<In>) != 2 ? 32 : 40;

@@ -12,6 +12,9 @@ template <class In, class Out, class Op, class Transform, class Result>
 struct tree_reducer {
   using item = item_of<In>;
   using partial = accumulator_of<Result, Op>;
+  static constexpr bool has_identity = false;
+  static constexpr const char* kind =
+      std::is_same_v<Op, plus> && std::is_same_v<Transform, unchanged> ? "/reproducible" : nullptr;
   static constexpr int registers = sizeof(item) <= 16 && sizeof(partial) <= 16 ? 64 : 128;
 
   In in;

@@ -12,6 +12,8 @@ namespace detail::reduce {
 template <class In, class Out, class Op, class Transform, class Result>
 struct unordered_reducer {
   using partial = Result;
+  static constexpr bool has_identity = false;
+  static constexpr const char* kind = nullptr;
   static constexpr int registers = sizeof(item_of<In>) <= 16 && sizeof(Result) <= 16 ? 64 : 128;
   static constexpr auto lane_items = sweep<In>::lane_items;
 
