@@ -156,13 +156,8 @@ class radix_passes {
   }
 
  private:
-  // Thread 0 asks for a ticket, and the block takes it later, so that other work hides the wait. A block that holds a
-  // ticket delays all later ones, so nothing in between may wait for another block.
-  __device__ unsigned request_ticket() const {
-    return threadIdx.x == 0 ? atomicInc(&work_.counters->tickets, 0xffffffff) : 0;
-  }
-
-  // This is a barrier, and another comes between any two calls.
+  // A block that holds a ticket delays all later ones, so nothing between its request and this call may wait for
+  // another block. This is a barrier, and another comes between any two calls.
   __device__ void take_ticket(unsigned requested) {
     if (threadIdx.x == 0) shared_.ticket = requested;
     __syncthreads();
@@ -189,7 +184,7 @@ class radix_passes {
   __device__ unsigned count_digits() {
     // The counts in shared memory have 32 bits.
     constexpr unsigned tiles_between_flushes = 1 << 16;
-    const unsigned first_request = request_ticket();
+    const unsigned first_request = request_ticket(&work_.counters->tickets);
     for (unsigned i = threadIdx.x; i < max_digits * digit_values; i += threads) {
       shared_.histogram[i / digit_values][i % digit_values] = 0;
     }
@@ -200,7 +195,7 @@ class radix_passes {
     unsigned finished = 0;
     word varying = 0;
     for (tile_span at = work_[ticket_]; ticket_ < tiles_;) {
-      const unsigned requested = request_ticket();
+      const unsigned requested = request_ticket(&work_.counters->tickets);
       if (threadIdx.x < digit_values) work_.statuses[std::int64_t{ticket_} * digit_values + threadIdx.x] = 0;
       varying |= at.count == threads * items ? count_tile<true>(at) : count_tile<false>(at);
       __syncthreads();
@@ -255,7 +250,7 @@ class radix_passes {
 
   // A move that only brings the items to the right array.
   __device__ void copy(const tile_span& at, const arrays<Keys, Value>& from, const arrays<Keys, Value>& to) {
-    const unsigned requested = request_ticket();
+    const unsigned requested = request_ticket(&work_.counters->tickets);
     tile_of<false> tile(shared_.tile, at.count);
     tile.load_keys(from.keys + at.begin + at.first);
     tile.load_values(from.values, at.begin + at.first, args_.origin(at.begin) + at.first);
@@ -307,7 +302,7 @@ class radix_passes {
     }
     __syncthreads();
 
-    const unsigned requested = request_ticket();
+    const unsigned requested = request_ticket(&work_.counters->tickets);
     auto* const keys = to.keys + threadIdx.x;
     [[maybe_unused]] Value* const values = to.values + (value_bytes<Value> != 0 ? threadIdx.x : 0);
 #pragma unroll

@@ -54,6 +54,11 @@ __device__ __forceinline__ void store_if(unsigned wanted, std::uintptr_t address
   }
 }
 
+// Thread 0 gets the next ticket. Only its first use waits for it, where the compiler would wait for an `atomicAdd`.
+__device__ __forceinline__ unsigned request_ticket(unsigned* taken) {
+  return threadIdx.x == 0 ? atomicInc(taken, ~0u) : 0;
+}
+
 // Counts this block as done, and tells all its threads whether it was the last of `blocks`. The last one then sees what
 // thread 0 of each of the others wrote before this call, and what a barrier had ordered before that.
 __device__ __forceinline__ bool is_last_block_done(unsigned* done, unsigned blocks) {

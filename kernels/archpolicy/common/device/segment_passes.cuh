@@ -79,7 +79,7 @@ class segment_passes {
       return;
     }
     if (!has_heavy_windows()) return;
-    unsigned ticket = threadIdx.x == 0 ? atomicInc(&plan_.counters->tickets_taken, ~0u) : 0;
+    unsigned ticket = request_ticket(&plan_.counters->tickets_taken);
     if (threadIdx.x == threads - 1) shared_.light_places = plan_.counters->light_places;
     const std::int64_t places = sum_block_totals();
     const std::int64_t tiles = ceil_div<std::int64_t>(places, walker::tile_size);
