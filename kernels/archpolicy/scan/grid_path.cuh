@@ -13,6 +13,7 @@ template <class In, class Out, class Op = plus, class Result = result_of<In, Out
 struct scan_grid : scan_family<In, Out, Op, Result> {
   using scanner = typename scan_grid::scan_family::scanner;
   using partial = typename scanner::partial;
+  using sizes = tile_sizes<scanner>;
 
   struct policy {
     int threads;
@@ -26,21 +27,19 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
     ARCHPOLICY_FIELDS(threads, vectors, stages, load, store, dependent_launch);
   };
   static constexpr const char* name = "scan_grid";
-  static constexpr int shared_alignment = tile_sizes<scanner>::shared_alignment;
+  static constexpr int shared_alignment = sizes::shared_alignment;
   static constexpr int static_bytes = 2048;  // The most shared memory that a block has beside its ring.
 
   // No path comes after this one, so a tuned ring too must fit any GPU that can load the plain target's code.
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
     const int best = static_cast<int>(best_copy_method(t));
-    const int ring = tile_sizes<scanner>::shared_bytes(p.threads, packs_of(p), p.stages);
     return p.load <= best && p.store <= best &&
-           ring + static_bytes <= target{t.sm}.portable_limits().smem_per_block_optin;
+           ring_bytes(p) + static_bytes <= target{t.sm}.portable_limits().smem_per_block_optin;
   }
 
   // The ring is the largest that fits twice in an SM, so that one block computes while the other waits, and that fits
   // any GPU that can load the target's code.
   __host__ __device__ static constexpr policy select(target t) {
-    using sizes = tile_sizes<scanner>;
     // An iterator's next tile waits in registers. For large items, a tile's size matters more than the wait.
     constexpr bool is_large = scanner::widest > vector_bytes;
     constexpr int stages = std::is_pointer_v<In> && !is_large ? 4 : 3;
@@ -62,19 +61,28 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
       threads = scanner::widest <= 4 ? 384 : 256;
       vectors = fitting(threads, static_bytes);
     }
+    // Where the types are so large that one pack is more than `vectors`, fewer threads share the same bytes.
+    const int tile_bytes = threads * vectors * vector_bytes;
+    while (threads > warp_size && threads * sizes::pack_bytes(1) > tile_bytes) threads /= 2;
     const int method = static_cast<int>(best_copy_method(t));
-    return {sizes::threads_for(threads, vectors), vectors, stages, method, method, t.has(feature::griddepcontrol)};
+    return {threads, vectors, stages, method, method, t.has(feature::griddepcontrol)};
   }
 
+  // The largest odd number of packs that fit a thread's `vectors`, and at least one.
   __host__ __device__ static constexpr int packs_of(policy p) {
-    return tile_sizes<scanner>::packs_in(p.stages * p.vectors * vector_bytes, p.stages);
+    const int fitting = p.stages * p.vectors * vector_bytes / sizes::pack_bytes(p.stages);
+    return (max_of(fitting, 1) - 1) | 1;
+  }
+
+  __host__ __device__ static constexpr int ring_bytes(policy p) {
+    return p.threads * packs_of(p) * sizes::pack_bytes(p.stages) + p.stages * sizes::slack;
   }
 
   template <class Arch>
   __device__ static void run(Arch arch, const scanner& job, batch shape, unsigned row_tiles,
                              ring_scratch<partial> memory) {
     constexpr policy p = Arch::policy;
-    using ring_tiles = staged_tiles<Arch, scanner, p.stages, packs_of(p)>;
+    using ring_tiles = staged_tiles<Arch, scanner, packs_of(p)>;
     __shared__ typename ring_tiles::storage storage;
     ring_tiles tiles(storage, job, shape);
     detail::run_tile_ring<p.threads, p.stages>(arch, tiles, job.append, job.init, static_cast<unsigned>(shape.rows),
@@ -93,7 +101,7 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
     const std::int64_t tiles = shape.rows * ceil_div<std::int64_t>(scanner::max_packs(shape), p.threads * packs_of(p));
     if (tiles > 0x7fffffff) return refuse<schedule>("the input needs over 2^31 - 1 tiles");
     schedule s{};
-    s.shared_bytes = tile_sizes<scanner>::shared_bytes(p.threads, packs_of(p), p.stages);
+    s.shared_bytes = ring_bytes(p);
     if (s.shared_bytes > at.max_shared_bytes) return refuse<schedule>("the ring of tiles does not fit shared memory");
     s.resident_blocks = at.sm_count * clamp(at.smem_per_sm / s.shared_bytes, 1, at.blocks_per_sm);
     s.tickets_taken = s.scratch.template add<unsigned>(1);

@@ -22,26 +22,10 @@ struct tile_sizes {
   __host__ __device__ static constexpr int pack_bytes(int stages) {
     return Scanner::pack_size * (stages * sizeof(item) + (results_replace_items ? 0 : sizeof(result)));
   }
-
-  __host__ __device__ static constexpr int shared_bytes(int threads, int packs, int stages) {
-    return threads * packs * pack_bytes(stages) + stages * slack;
-  }
-
-  // The most packs that fit a thread's `bytes`, and at least one.
-  __host__ __device__ static constexpr int packs_in(int bytes, int stages) {
-    return bytes < pack_bytes(stages) ? 1 : (bytes / pack_bytes(stages) - 1) | 1;
-  }
-
-  // `threads`, or fewer if the types are so large that one pack each is more than `vectors`.
-  __host__ __device__ static constexpr int threads_for(int threads, int vectors) {
-    const int budget = threads * vectors * vector_bytes;
-    while (threads > warp_size && threads * pack_bytes(1) > budget) threads /= 2;
-    return threads;
-  }
 };
 
 // These are the `Tiles` of `run_tile_ring`.
-template <class Arch, class Scanner, int Stages, int Packs>
+template <class Arch, class Scanner, int Packs>
 class staged_tiles {
   using item = typename Scanner::item;
   using result = typename Scanner::result;
@@ -129,7 +113,7 @@ class staged_tiles {
   __device__ void finish(const tile& at, optional_total<partial> sum, const partial& exclusive, int stage) const {
     item* all = items(at, stage);
     auto* results = reinterpret_cast<result*>(all);
-    if constexpr (!sizes::results_replace_items) results = reinterpret_cast<result*>(buffer(Stages));
+    if constexpr (!sizes::results_replace_items) results = reinterpret_cast<result*>(buffer(Arch::policy.stages));
 
     const item* from = all + place();
     result* to = results + place();
