@@ -25,6 +25,11 @@ template <class Keys, class Value>
 struct arrays {
   typename Keys::bits* keys;
   Value* values;
+
+  __device__ void put(std::int64_t at, typename Keys::bits key, [[maybe_unused]] Value value) const {
+    keys[at] = key;
+    if constexpr (value_bytes<Value> != 0) values[at] = value;
+  }
 };
 
 template <class Keys, class Value>
@@ -42,6 +47,13 @@ struct job {
     } else {
       return in.values != nullptr ? in.values[begin + position] : static_cast<Value>(origin(begin) + position);
     }
+  }
+
+  // Fills a `digit_tile` from item `first` of the row or segment at `begin`.
+  template <class Tile>
+  __device__ void load(Tile& tile, const arrays<Keys, Value>& from, std::int64_t begin, std::int64_t first) const {
+    tile.load_keys(from.keys + begin + first);
+    tile.load_values(from.values, begin + first, origin(begin) + first);
   }
 
   __device__ std::int64_t origin(std::int64_t begin) const { return counts_from_start ? begin : 0; }
@@ -121,12 +133,13 @@ struct sort_family : path_family {
   static constexpr int item_registers = (sizeof(typename Keys::bits) + 3) / 4 + (value_bytes<Value> + 3) / 4;
 };
 
-// A plan counts only the shared memory that its policy names.
+// Up to `wanted` resident blocks. The plan's own occupancy does not count the dynamic shared memory.
 template <class Plan>
-std::int64_t resident_blocks(const Plan& plan, int shared_bytes) {
+grid resident_grid(const Plan& plan, std::int64_t wanted, int shared_bytes) {
   const device& gpu = plan.device();
   const int fitting = blocks_per_sm(limits_of(gpu.sm), plan.policy().threads, shared_bytes);
-  return std::int64_t{gpu.sm_count} * max_of(min_of(fitting, plan.blocks_per_sm()), 1);
+  const std::int64_t resident = std::int64_t{gpu.sm_count} * max_of(min_of(fitting, plan.blocks_per_sm()), 1);
+  return grid(min_of(wanted, resident)).with_shared_bytes(shared_bytes);
 }
 
 }  // namespace detail::sort

@@ -69,7 +69,7 @@ struct lanes_kernel : sort_family<Keys, Value> {
       const int end = ends.inclusive - first;
       const int count = archpolicy::shuffle(end, static_cast<int>(count_lanes(end <= p.rounds * warp_size)) - 1);
       typename Keys::bits keys[p.rounds];
-      [[maybe_unused]] Value values[p.rounds];
+      Value values[p.rounds];
       int owners[p.rounds];
 #pragma unroll
       for (int i = 0; i < p.rounds; ++i) {
@@ -99,8 +99,7 @@ struct lanes_kernel : sort_family<Keys, Value> {
         const int stop = archpolicy::shuffle(end, owners[i]);
         if (place >= count) continue;
         const unsigned rank = rank_of(ordered + start, stop - start, place - start);
-        args.out.keys[begin + rank] = keys[i];
-        if constexpr (value_bytes<Value> != 0) args.out.values[begin + rank] = values[i];
+        args.out.put(begin + rank, keys[i], values[i]);
       }
       __syncwarp();
       first += count;

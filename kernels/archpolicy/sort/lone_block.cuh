@@ -64,8 +64,7 @@ class lone_block {
     for (std::int64_t first = 0; first < segment.length; first += tile_items) {
       const int count = clamp_count(segment.length - first, tile_items);
       tile_type tile(shared.tile, count);
-      tile.load_keys(from.keys + segment.begin + first);
-      tile.load_values(from.values, segment.begin + first, args.origin(segment.begin) + first);
+      args.load(tile, from, segment.begin, first);
       tile.count(digit);
       const unsigned local_count = tile.local_digit_count();
       const unsigned place = tile.assign_places(Arch{}, local_count);
@@ -91,8 +90,7 @@ class lone_block {
       const arrays<Keys, Value>& from = round == 0 ? args.in : args.out;
       for (std::int64_t first = round % 2 * half; first < segment.length; first += tile_items) {
         tile_type tile(shared.tile, clamp_count(segment.length - first, tile_items));
-        tile.load_keys(from.keys + segment.begin + first);
-        tile.load_values(from.values, segment.begin + first, args.origin(segment.begin) + first);
+        args.load(tile, from, segment.begin, first);
 #pragma unroll 1
         for (int nth = 0; nth < args.order.digits; ++nth) tile.pass(Arch{}, args.order.digit(nth));
         tile.store(args.out.keys, args.out.values, segment.begin + first);

@@ -252,8 +252,7 @@ class radix_passes {
   __device__ void copy(const tile_span& at, const arrays<Keys, Value>& from, const arrays<Keys, Value>& to) {
     const unsigned requested = request_ticket(&work_.counters->tickets);
     tile_of<false> tile(shared_.tile, at.count);
-    tile.load_keys(from.keys + at.begin + at.first);
-    tile.load_values(from.values, at.begin + at.first, args_.origin(at.begin) + at.first);
+    args_.load(tile, from, at.begin, at.first);
     tile.store(to.keys, to.values, at.begin + at.first);
     __syncthreads();
     take_ticket(requested);
@@ -276,8 +275,7 @@ class radix_passes {
     std::uint64_t* const status = column + std::int64_t{index} * digit_values;
 
     tile_of<IsFull> tile(shared_.tile, at.count);
-    tile.load_keys(from.keys + at.begin + at.first);
-    tile.load_values(from.values, at.begin + at.first, args_.origin(at.begin) + at.first);
+    args_.load(tile, from, at.begin, at.first);
     tile.count(digit);
 
     // The counts go out before the slow step, so that they are there when the next tiles look back.

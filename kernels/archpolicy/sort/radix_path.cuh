@@ -76,19 +76,11 @@ struct sort_radix : sort_family<Keys, Value> {
     radix_work<Keys, Value> in(unsigned char* data, const problem& p, const job<Keys, Value>& args) const {
       const bool is_same = args.in.keys == args.out.keys && args.in.values == args.out.values;
       const bool ends_in_input = sort::overlap(args.in, args.out, p.extent());
-      return {counters.in(data),
-              histograms.in(data),
-              statuses.in(data),
-              p.has_spare ? args.spare : spare.in(data),
-              is_same         ? 0
-              : ends_in_input ? 2
-                              : 1,
-              ends_in_input || (p.has_spare && args.spare.keys == args.in.keys),
-              nullptr,
-              nullptr,
-              p,
-              0,
-              0};
+      const int min_moves = is_same ? 0 : ends_in_input ? 2 : 1;
+      const bool keeps_parity = ends_in_input || (p.has_spare && args.spare.keys == args.in.keys);
+      const arrays<Keys, Value> other = p.has_spare ? args.spare : spare.in(data);
+      return {
+          counters.in(data), histograms.in(data), statuses.in(data), other, min_moves, keeps_parity, {}, {}, p, 0, 0};
     }
   };
 
@@ -127,14 +119,6 @@ struct sort_radix : sort_family<Keys, Value> {
     return s;
   }
 
-  template <class Plan, class Context>
-  static status launch_on(const Plan& plan, const job<Keys, Value>& args, const radix_work<Keys, Value>& work,
-                          std::int64_t tiles, const Context& ctx) {
-    const int bytes = shared_bytes(plan.policy());
-    return plan.launch(grid(min_of(tiles, sort::resident_blocks(plan, bytes))).with_shared_bytes(bytes), ctx.stream,
-                       args, work);
-  }
-
   template <class Context>
   static void load_helpers() {
     detail::load_clearing<Context>();
@@ -151,7 +135,8 @@ struct sort_radix : sort_family<Keys, Value> {
       const status cleared = detail::clear_quickly(data, s.arrays.statuses.offset, plan.policy().dependent_launch, ctx);
       if (!cleared.ok()) return cleared;
     }
-    return launch_on(plan, args, work, p.rows * s.tiles_per_row, ctx);
+    return plan.launch(sort::resident_grid(plan, p.rows * s.tiles_per_row, shared_bytes(plan.policy())), ctx.stream,
+                       args, work);
   }
 };
 

@@ -121,10 +121,10 @@ struct sort_ranks : sort_family<Keys, Value> {
     if (!writes) return;
 
     // Write it at its rank, to the output or for the next launch.
-    if (is_last) return put(args.out, begin + group + rank, key, value);
+    if (is_last) return args.out.put(begin + group + rank, key, value);
     now.to.keys[dense_begin + group + rank] = local;
     now.to.positions[dense_begin + group + rank] = position;
-    if (is_first && is_saved) put(now.saved, dense_begin + slot, key, value);
+    if (is_first && is_saved) now.saved.put(dense_begin + slot, key, value);
   }
 
   struct schedule : basic_schedule, merge_plan {
@@ -176,13 +176,6 @@ struct sort_ranks : sort_family<Keys, Value> {
       now.run = now.group;
       now.group *= s.fan;
     }
-  }
-
- private:
-  __device__ static void put(const arrays<Keys, Value>& to, std::int64_t at, typename Keys::bits key,
-                             [[maybe_unused]] Value value) {
-    to.keys[at] = key;
-    if constexpr (value_bytes<Value> != 0) to.values[at] = value;
   }
 };
 

@@ -51,8 +51,7 @@ struct teams_kernel : sort_family<Keys, Value> {
     digit_tile<typename Keys::bits, Value, Threads, Arch::policy.items, false> tile(shared,
                                                                                     static_cast<int>(segment.length));
     const auto first = args.order(args.in.keys[segment.begin]);
-    tile.load_keys(args.in.keys + segment.begin);
-    tile.load_values(args.in.values, segment.begin, args.origin(segment.begin));
+    args.load(tile, args.in, segment.begin, 0);
     typename key_order<Keys>::word varying = 0;
     tile.for_each_key([&](auto key) { varying |= args.order(key) ^ first; });
 
@@ -157,13 +156,6 @@ struct teams_kernel : sort_family<Keys, Value> {
       if (has_longest) sort_longest<Arch>(args, spans, lists, spare, has_lists);
     }
   }
-
-  // There is work for at most `teams` of them.
-  template <class Plan>
-  static grid grid_for(const Plan& plan, std::int64_t teams) {
-    const int bytes = shared_bytes(plan.policy());
-    return grid(min_of(teams, sort::resident_blocks(plan, bytes))).with_shared_bytes(bytes);
-  }
 };
 
 template <class Keys, class Value>
@@ -171,7 +163,7 @@ struct sort_teams : teams_kernel<Keys, Value, row_spans> {
   using kernel = teams_kernel<Keys, Value, row_spans>;
   using policy = typename kernel::policy;
 
-  struct schedule : basic_schedule {};
+  using schedule = basic_schedule;
 
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     if (p.length > at.policy.threads * at.policy.items) return refuse<schedule>("a row does not fit a block");
@@ -184,8 +176,8 @@ struct sort_teams : teams_kernel<Keys, Value, row_spans> {
   template <class Plan, class Context>
   static status launch(const Plan& plan, const schedule&, const problem& p, const job<Keys, Value>& args,
                        const Context& ctx) {
-    return plan.launch(kernel::grid_for(plan, p.length > 0 ? p.rows : 0).without_overlap(), ctx.stream, args,
-                       row_spans{p.rows, p.length, p.stride}, {}, {}, 0);
+    const grid blocks = sort::resident_grid(plan, p.length > 0 ? p.rows : 0, kernel::shared_bytes(plan.policy()));
+    return plan.launch(blocks.without_overlap(), ctx.stream, args, row_spans{p.rows, p.length, p.stride}, {}, {}, 0);
   }
 };
 
