@@ -112,7 +112,7 @@ class keyed_tiles {
   }
 
   __device__ scanned_tile scan_threads(const tile& at, int stage) const {
-    const int count = at.count - place();
+    const int count = at.count - local_offset();
     const mask tails = mark_tails(at, stage, count);
     const unsigned is_closed = count > 0 ? tails >> (min_of(count, Items) - 1) : 0;
     const total local{2 * count_bits(tails) + 1 - is_closed, last_run(at, stage, tails << 1, count)};
@@ -124,7 +124,7 @@ class keyed_tiles {
   __device__ void finish(const tile& at, optional_total<typename Job::prefix> before, const thread_state& local,
                          int stage) const {
     const auto earlier_runs = static_cast<std::int64_t>(before.value.tails());
-    const bool has_items = place() < at.count;
+    const bool has_items = local_offset() < at.count;
     if (threadIdx.x > 0 && has_items) job_.append()(before, local.before);
     const bool is_head = before.value.is_closed();
     partial sum = before.value.value;
@@ -170,8 +170,8 @@ class keyed_tiles {
     const auto values = local_values(at, stage);
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
-      if (!job_.scan.is_sum && i >= at.count - place()) continue;
-      all[place() + i] =
+      if (!job_.scan.is_sum && i >= at.count - local_offset()) continue;
+      all[local_offset() + i] =
           detail::convert<result>(job_.scan.scan(sum, values[i], (heads >> i & 1) != 0, job_.to.is_exclusive));
     }
     if constexpr (writes_pointer) {
@@ -193,7 +193,7 @@ class keyed_tiles {
       result* next_total = results(0) + first;
 #pragma unroll
       for (int i = 0; i < Items; ++i) {
-        if (job_.scan.is_sum || i < at.count - place()) job_.scan.add(sum, values[i], (heads >> i & 1) != 0);
+        if (job_.scan.is_sum || i < at.count - local_offset()) job_.scan.add(sum, values[i], (heads >> i & 1) != 0);
         if ((local.tails >> i & 1) == 0) continue;
         *next_key++ = keys[i];
         *next_total++ = detail::convert<result>(sum);
@@ -208,7 +208,7 @@ class keyed_tiles {
     }
   }
 
-  __device__ static int place() { return static_cast<int>(threadIdx.x) * Items; }
+  __device__ static int local_offset() { return static_cast<int>(threadIdx.x) * Items; }
 
   __device__ typename key_input::items local_keys(const tile& at, int stage) const {
     return detail::bits_as<typename key_input::items>(keys_.local(at, stage));
@@ -220,7 +220,7 @@ class keyed_tiles {
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
       // A user's conversion must see no item past the end.
-      if (has_order_key<item_of<decltype(Job::values)>> || place() + i < at.count) {
+      if (has_order_key<item_of<decltype(Job::values)>> || local_offset() + i < at.count) {
         values[i] = detail::to_accumulator<result, decltype(job_.scan.combine)>(items[i]);
       }
     }

@@ -15,7 +15,7 @@ template <class Reducer>
 struct join_totals {
   using partial = typename Reducer::partial;
   static constexpr int fan_in = sizeof(partial) <= 16 ? 4 : 2;  // The most totals that a thread joins.
-  static constexpr int local_threads = 256;
+  static constexpr int launch_threads = 256;
 
   struct policy {
     int threads;
@@ -23,7 +23,7 @@ struct join_totals {
   };
   static constexpr const char* name = "reduce_join";
 
-  __host__ __device__ static constexpr policy select(target) { return {local_threads, true}; }
+  __host__ __device__ static constexpr policy select(target) { return {launch_threads, true}; }
 
   // This is a launch of its own, or the end of another family's `run`.
   template <class Arch>
@@ -119,15 +119,15 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
     constexpr int min_steps_of_a_wave = 8;
     const std::int64_t resident = at.resident_blocks();
     const auto waves = clamp<std::int64_t>(shape.rows * steps / (min_steps_of_a_wave * resident), 1, p.waves);
-    const int max_totals = (p.second_launch ? join::local_threads : p.threads) * join::fan_in;
+    const int max_totals = (p.second_launch ? join::launch_threads : p.threads) * join::fan_in;
     const auto room = clamp<std::int64_t>(waves * resident / max_of<std::int64_t>(shape.rows, 1), 1, max_totals);
     // A block gets half a step while that leaves at most two blocks an SM. More cost more to start than they gain.
     const auto spread = max_of<std::int64_t>(steps, clamp_count(2 * steps, 2 * at.sm_count));
-    const int most = steps <= p.max_steps ? 1 : clamp_count(spread, static_cast<int>(room));
+    const int max_blocks = steps <= p.max_steps ? 1 : clamp_count(spread, static_cast<int>(room));
 
     schedule s{};
-    s.parts = reducer::divide(shape.length, most * warps, p.vectors);
-    s.blocks = clamp(ceil_div(s.parts.shares, warps), 1, most);
+    s.parts = reducer::divide(shape.length, max_blocks * warps, p.vectors);
+    s.blocks = clamp(ceil_div(s.parts.shares, warps), 1, max_blocks);
     if (s.blocks == 1) return s;
     s.done = s.scratch.template add<unsigned>(p.second_launch ? 0 : shape.rows);
     s.totals = s.scratch.template add<partial>(shape.rows * s.blocks);

@@ -69,7 +69,7 @@ struct scan_lanes : scan_family<In, Out, Op, Result> {
     if (shape.rows > 1 && shape.stride != shape.length) return refuse<schedule>("there are gaps between the rows");
     if (shape.length > tile_items(at.policy) / warp_size)
       return refuse<schedule>("a tile would not hold a warp's rows");
-    // With a multiple of a warp's rows, every tile starts at the same place in a vector.
+    // With a multiple of a warp's rows, every tile starts at the same offset in a vector.
     return {{}, tile_items(at.policy) / max_of(static_cast<int>(shape.length), 1) / warp_size * warp_size};
   }
 

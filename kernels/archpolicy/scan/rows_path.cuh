@@ -26,16 +26,16 @@ struct scan_rows : scan_family<In, Out, Op, Result> {
     const int lane = static_cast<int>(threadIdx.x) & (width - 1);
     const int unaligned_head = job.unaligned_head(row * shape.stride);
     // Lanes past the last row have no items, but the whole warp must shuffle.
-    const int places = row < shape.rows && shape.length > 0 ? unaligned_head + static_cast<int>(shape.length) : 0;
+    const int row_end = row < shape.rows && shape.length > 0 ? unaligned_head + static_cast<int>(shape.length) : 0;
 
     optional_total<partial> earlier = job.init;
 #pragma unroll 1
     for (int step = 0; step < steps; ++step) {
-      const int place = (step * width + lane) * size;
-      const std::int64_t first = row * shape.stride + place - unaligned_head;
-      const int begin = unaligned_head - place;
-      const int end = places - place;
-      const int busy = ceil_div(places, size) - step * width;
+      const int offset = (step * width + lane) * size;
+      const std::int64_t first = row * shape.stride + offset - unaligned_head;
+      const int begin = unaligned_head - offset;
+      const int end = row_end - offset;
+      const int busy = ceil_div(row_end, size) - step * width;
 
       const auto items = detail::bits_as<typename scanner::items>(job.load(first, begin, end));
       optional_total<partial> local = scanner::nothing();

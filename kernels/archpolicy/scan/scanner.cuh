@@ -49,7 +49,7 @@ struct scanner {
   optional_total<partial> init;
   bool is_exclusive;
 
-  // Packs lie at aligned addresses of the input, so a row's first pack has this many empty places before its items.
+  // Packs lie at aligned addresses of the input, so a row's first pack has this many empty slots before its items.
   __host__ __device__ int unaligned_head([[maybe_unused]] std::int64_t row_start) const {
     if constexpr (std::is_pointer_v<In>) {
       return static_cast<int>((reinterpret_cast<std::uintptr_t>(in) / sizeof(item) + row_start) % pack_size);
@@ -97,7 +97,7 @@ struct scanner {
     return scanned;
   }
 
-  // In each of these, the pack has items from place `begin` to `end`, which may lie outside it. Its place 0 is, or
+  // In each of these, the pack has items from offset `begin` to `end`, which may lie outside it. Its offset 0 is, or
   // would be, the item with index `first`.
 
   __device__ packed<item, pack_size> load(std::int64_t first, int begin, int end) const {

@@ -41,7 +41,7 @@ class staged_tiles {
  public:
   struct tile {
     std::int64_t first;  // The index of its first item.
-    int unaligned_head;  // The empty places before that item.
+    int unaligned_head;  // The empty slots before that item.
     int count;           // The last tile of a row may have no items.
   };
 
@@ -90,8 +90,8 @@ class staged_tiles {
   }
 
   __device__ scanned<partial> scan_threads(const tile& at, int stage) const {
-    const item* local = items(at, stage) + place();
-    const int begin = at.unaligned_head - place();
+    const item* local = items(at, stage) + local_offset();
+    const int begin = at.unaligned_head - local_offset();
     const int end = local_end(at);
     optional_total<partial> sum = Scanner::nothing();
     if (begin <= 0 && end == local_size) {
@@ -115,9 +115,9 @@ class staged_tiles {
     auto* results = reinterpret_cast<result*>(all);
     if constexpr (!sizes::results_replace_items) results = reinterpret_cast<result*>(buffer(Arch::policy.stages));
 
-    const item* from = all + place();
-    result* to = results + place();
-    const int begin = at.unaligned_head - place();
+    const item* from = all + local_offset();
+    result* to = results + local_offset();
+    const int begin = at.unaligned_head - local_offset();
     const int end = local_end(at);
     if (threadIdx.x > 0 && end > 0) job_.append(sum, exclusive);
     if (begin <= 0 && end == local_size && sum.exists) {
@@ -169,7 +169,7 @@ class staged_tiles {
     return dynamic_shared_of<tile_sizes<Scanner>>() + stage * (threads * local_size * int{sizeof(item)} + sizes::slack);
   }
 
-  // The tile's first place. `block_load` keeps the input's offset from a vector.
+  // The tile's first slot. `block_load` keeps the input's offset from a vector.
   __device__ item* items([[maybe_unused]] const tile& at, int stage) const {
     unsigned offset = 0;
     if constexpr (reads_pointer) offset = reinterpret_cast<std::uintptr_t>(job_.in + at.first) % vector_bytes;
@@ -180,10 +180,10 @@ class staged_tiles {
 
   static constexpr int local_size = Packs * pack_size;
 
-  __device__ int place() const { return static_cast<int>(threadIdx.x) * local_size; }
+  __device__ int local_offset() const { return static_cast<int>(threadIdx.x) * local_size; }
 
   __device__ int local_end(const tile& at) const {
-    return at.count == 0 ? 0 : clamp(at.unaligned_head + at.count - place(), 0, local_size);
+    return at.count == 0 ? 0 : clamp(at.unaligned_head + at.count - local_offset(), 0, local_size);
   }
 
   storage& shared_;

@@ -35,15 +35,15 @@ class register_tile {
   // Starts the loads of tile `index` of a row.
   __device__ register_tile(const Scanner& job, const batch& shape, unsigned row, unsigned index, int packs)
       : job_(job) {
-    const int warp_places = packs * run_size;
+    const int warp_items = packs * run_size;
     const int unaligned_head = job.unaligned_head(row * shape.stride);
-    const std::int64_t tile_start = std::int64_t{index} * (storage::warps * warp_places) - unaligned_head;
-    tile_end_ = clamp_count(shape.length - tile_start, storage::warps * warp_places);
-    const int place = warp() * warp_places + lane() * size;
-    first_ = row * shape.stride + tile_start + place;
-    begin_ = index == 0 ? unaligned_head - place : 0;
-    warp_end_ = clamp(tile_end_ - warp() * warp_places, 0, warp_places);
-    busy_warps_ = Scanner::is_sum ? storage::warps : ceil_div<unsigned>(tile_end_, warp_places);
+    const std::int64_t tile_start = std::int64_t{index} * (storage::warps * warp_items) - unaligned_head;
+    tile_end_ = clamp_count(shape.length - tile_start, storage::warps * warp_items);
+    const int offset = warp() * warp_items + lane() * size;
+    first_ = row * shape.stride + tile_start + offset;
+    begin_ = index == 0 ? unaligned_head - offset : 0;
+    warp_end_ = clamp(tile_end_ - warp() * warp_items, 0, warp_items);
+    busy_warps_ = Scanner::is_sum ? storage::warps : ceil_div<unsigned>(tile_end_, warp_items);
 #pragma unroll
     for (int i = 0; i < max_packs; ++i) {
       held_[i] = {};
@@ -97,7 +97,7 @@ class register_tile {
   __device__ static int warp() { return static_cast<int>(threadIdx.x / warp_size); }
   __device__ static int lane() { return static_cast<int>(threadIdx.x % warp_size); }
 
-  // Where the items of the thread's `i`-th pack begin and end, from that pack's first place.
+  // Where the items of the thread's `i`-th pack begin and end, from that pack's start.
   __device__ int begin(int i) const { return i == 0 ? begin_ : 0; }
   __device__ int end(int i) const { return warp_end_ - i * run_size - lane() * size; }
 

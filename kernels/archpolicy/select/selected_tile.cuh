@@ -63,13 +63,13 @@ class selected_tiles {
 
   // Every thread is left with the tile's count.
   __device__ scanned<unsigned> scan_threads(const tile& at, int stage) const {
-    const int place = static_cast<int>(threadIdx.x) * Items;
-    const int count = at.count - place;
+    const int offset = static_cast<int>(threadIdx.x) * Items;
+    const int count = at.count - offset;
     const auto held = in_.local(at, stage);
     mask kept = 0;
     if constexpr (Job::what == kind::unique) {
       kept = differing(detail::bits_as<typename input::items>(held), in_.local_in_stage(at, stage),
-                       at.first + place == 0, count);
+                       at.first + offset == 0, count);
     } else if constexpr (Job::has_flags) {
       kept = passing(detail::bits_as<typename flag_input::items>(flags_.local(at, stage)),
                      flags_.local_in_stage(at, stage), count);
@@ -82,7 +82,7 @@ class selected_tiles {
 
     const auto items = detail::bits_as<typename input::items>(held);
     item* next = in_.buffer(stage) + before;
-    [[maybe_unused]] item* next_rejected = in_.buffer(stage) + (at.count - 1 - (place - before));
+    [[maybe_unused]] item* next_rejected = in_.buffer(stage) + (at.count - 1 - (offset - before));
     [[maybe_unused]] const mask rejected = ~kept & (count >= Items ? ~mask{0} : (mask{1} << max_of(count, 0)) - 1);
 #pragma unroll
     for (int i = 0; i < Items; ++i) {

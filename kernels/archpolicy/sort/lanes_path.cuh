@@ -64,7 +64,7 @@ struct lanes_kernel : sort_family<Keys, Value> {
     const int length = local.length > 0 && local.length <= p.longest ? static_cast<int>(local.length) : 0;
     const auto ends = archpolicy::warp_scan(arch, length, plus{});
 
-    // Each turn takes as many whole segments as fit. It reads them all before it writes, so it can work in place.
+    // Each iteration takes as many whole segments as fit. It reads them all before it writes, so it can work in place.
     for (int first = 0; warp_uniform(first < ends.total);) {
       const int end = ends.inclusive - first;
       const int count = archpolicy::shuffle(end, static_cast<int>(count_lanes(end <= p.rounds * warp_size)) - 1);
@@ -74,14 +74,14 @@ struct lanes_kernel : sort_family<Keys, Value> {
 #pragma unroll
       for (int i = 0; i < p.rounds; ++i) {
         if (!warp_uniform(i * warp_size < count)) break;
-        const int place = min_of(i * warp_size + lane, count - 1);
+        const int offset = min_of(i * warp_size + lane, count - 1);
         owners[i] = 0;
 #pragma unroll
         for (int step = warp_size / 2; step > 0; step /= 2) {
-          if (archpolicy::shuffle(end, owners[i] + step - 1) <= place) owners[i] += step;
+          if (archpolicy::shuffle(end, owners[i] + step - 1) <= offset) owners[i] += step;
         }
         const std::int64_t begin = archpolicy::shuffle(local.begin, owners[i]);
-        const int position = place - archpolicy::shuffle(end - length, owners[i]);
+        const int position = offset - archpolicy::shuffle(end - length, owners[i]);
         keys[i] = args.in.keys[begin + position];
         values[i] = args.value_at(begin, position);
       }
@@ -93,12 +93,12 @@ struct lanes_kernel : sort_family<Keys, Value> {
 #pragma unroll
       for (int i = 0; i < p.rounds; ++i) {
         if (!warp_uniform(i * warp_size < count)) break;
-        const int place = i * warp_size + lane;
+        const int offset = i * warp_size + lane;
         const std::int64_t begin = archpolicy::shuffle(local.begin, owners[i]);
         const int start = archpolicy::shuffle(end - length, owners[i]);
         const int stop = archpolicy::shuffle(end, owners[i]);
-        if (place >= count) continue;
-        const unsigned rank = rank_of(ordered + start, stop - start, place - start);
+        if (offset >= count) continue;
+        const unsigned rank = rank_of(ordered + start, stop - start, offset - start);
         args.out.put(begin + rank, keys[i], values[i]);
       }
       __syncwarp();

@@ -17,7 +17,7 @@ struct spare_arrays : arrays<Keys, Value> {
 template <class Arch, class Keys, class Value>
 class lone_block {
   static constexpr int threads = Arch::policy.threads;
-  // Half of the kernel's tile leaves registers and shared memory for the places in the whole segment.
+  // Half of the kernel's tile leaves registers and shared memory for the offsets in the whole segment.
   static constexpr int items = Arch::policy.items / 2;
   static constexpr int tile_items = threads * items;
   using tile_type = digit_tile<typename Keys::bits, Value, threads, items, false>;
@@ -25,7 +25,7 @@ class lone_block {
  public:
   struct storage {
     tile_storage<typename Keys::bits, Value, threads, items> tile;
-    std::int64_t shifts[digit_values];  // From an item's place in the tile to its place in the array.
+    std::int64_t shifts[digit_values];  // From an item's offset in the tile to its offset in the array.
     big_count totals[digit_warps];
   };
 
@@ -47,7 +47,7 @@ class lone_block {
   }
 
  private:
-  // Orders the segment by one digit. The block's first threads each keep the next place of one value of it.
+  // Orders the segment by one digit. The block's first threads each keep the next offset of one value of it.
   template <class Digit>
   __device__ static void move(storage& shared, const job<Keys, Value>& args, const Digit& digit,
                               const arrays<Keys, Value>& from, const arrays<Keys, Value>& to, span segment) {
@@ -67,9 +67,9 @@ class lone_block {
       args.load(tile, from, segment.begin, first);
       tile.count(digit);
       const unsigned local_count = tile.local_digit_count();
-      const unsigned place = tile.assign_places(Arch{}, local_count);
+      const unsigned offset = tile.assign_offsets(Arch{}, local_count);
       tile.scatter(digit);
-      if (threadIdx.x < digit_values) shared.shifts[threadIdx.x] = next - place;
+      if (threadIdx.x < digit_values) shared.shifts[threadIdx.x] = next - offset;
       next += local_count;
       __syncthreads();
       for (int i = static_cast<int>(threadIdx.x); i < count; i += threads) {

@@ -44,7 +44,7 @@ __device__ __forceinline__ bool sort_by_network(Arch arch, Storage& shared, cons
   }
   detail::sort_in_network(words);
 
-  unsigned* const sorted = shared.places[0];
+  unsigned* const sorted = shared.offsets[0];
   __syncwarp();
   pack<unsigned, Items> local_words;
 #pragma unroll

@@ -66,7 +66,7 @@ struct radix_work {
 struct digit_status {
   static constexpr int count_bits = 56;
 
-  // The count of the digit in this tile, and the place after the digit's last item of this tile.
+  // The count of the digit in this tile, and the offset after the digit's last item of this tile.
   __device__ static std::uint64_t local(unsigned phase) { return std::uint64_t{2 * phase} << count_bits; }
   __device__ static std::uint64_t inclusive(unsigned phase) { return std::uint64_t{2 * phase + 1} << count_bits; }
   __device__ static std::uint64_t count(std::uint64_t status) { return status % (std::uint64_t{1} << count_bits); }
@@ -99,7 +99,7 @@ struct radix_storage {
     tile_storage<typename Keys::bits, Value, Threads, Items> tile;
     unsigned histogram[sizeof(typename Keys::bits)][digit_values];
   };
-  std::int64_t shifts[digit_values];  // From an item's place in the tile to its place in the array.
+  std::int64_t shifts[digit_values];  // From an item's offset in the tile to its offset in the array.
   big_count totals[digit_warps];
   unsigned ticket;
   unsigned varying;
@@ -290,13 +290,13 @@ class radix_passes {
     } else if (has_digit) {
       store_relaxed(status, digit_status::local(phase) | count);
     }
-    const unsigned place = tile.assign_places(Arch{}, count);
+    const unsigned offset = tile.assign_offsets(Arch{}, count);
     tile.scatter(digit);
 
     if (has_digit) {
       const std::uint64_t start = is_first ? shared_.shifts[threadIdx.x] : look_back(column, index, phase);
       store_relaxed(status, digit_status::inclusive(phase) | (start + count));
-      shared_.shifts[threadIdx.x] = at.begin + static_cast<std::int64_t>(start) - place;
+      shared_.shifts[threadIdx.x] = at.begin + static_cast<std::int64_t>(start) - offset;
     }
     __syncthreads();
 

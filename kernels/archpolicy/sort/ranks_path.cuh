@@ -1,4 +1,4 @@
-// A few short rows: each item finds its own place, so that all SMs share even a thousand items.
+// A few short rows: each item finds its own rank, so that all SMs share even a thousand items.
 //
 // The first launch ranks an item by comparing it with every key of its chunk. Each later one merges groups of sorted
 // runs, where an item's rank is the sum of a binary search in each other run. That is more work than a radix sort does,

@@ -1,7 +1,7 @@
 // A tile in the registers of a warp or a block, and the steps that order it by one digit, stably, into shared memory.
 //
 // Each warp holds consecutive items, in rounds of 32. The warps count their digits, the counts become each warp's
-// first place for each digit, and the warps then hand out those places round by round.
+// first offset for each digit, and the warps then hand out those offsets round by round.
 //
 // `digit(key)` is a key's digit. `digit.plus(zero)` is the same function, made to depend on a word that is 0.
 #pragma once
@@ -40,7 +40,7 @@ __device__ __forceinline__ Count sum_of_lower_digits(Arch arch, Count (&totals)[
 
 template <class Key, class Value, int Threads, int Items>
 struct alignas(16) tile_storage {
-  unsigned places[Threads / warp_size][digit_values];
+  unsigned offsets[Threads / warp_size][digit_values];
   unsigned totals[digit_warps];
   Key keys[Threads * Items];
   Value values[value_bytes<Value> == 0 ? 1 : Threads * Items];
@@ -112,7 +112,7 @@ class digit_tile {
   template <class Arch, class Digit>
   __device__ void pass(Arch arch, const Digit& digit) {
     count(digit);
-    assign_places(arch);
+    assign_offsets(arch);
     scatter(digit);
     sync();
     load_keys(shared_.keys);
@@ -122,7 +122,7 @@ class digit_tile {
   // Step 1, which ends in a barrier.
   template <class Digit>
   __device__ void count(const Digit& digit) {
-    unsigned* const counts = shared_.places[warp()];
+    unsigned* const counts = shared_.offsets[warp()];
 #pragma unroll
     for (int i = 0; i < digit_values / 4; i += warp_size) reinterpret_cast<uint4*>(counts)[i + lane_index()] = {};
     __syncwarp();
@@ -135,22 +135,22 @@ class digit_tile {
     unsigned sum = 0;
     if (threadIdx.x < digit_values) {
 #pragma unroll
-      for (const auto& counts : shared_.places) sum += counts[threadIdx.x];
+      for (const auto& counts : shared_.offsets) sum += counts[threadIdx.x];
     }
     return sum;
   }
 
-  // Step 2 in a block, which ends in a barrier. It returns the first place of the digit `threadIdx.x`.
+  // Step 2 in a block, which ends in a barrier. It returns the first offset of the digit `threadIdx.x`.
   template <class Arch>
-  __device__ unsigned assign_places(Arch arch, unsigned local_count) {
+  __device__ unsigned assign_offsets(Arch arch, unsigned local_count) {
     const unsigned start = detail::sum_of_lower_digits(arch, shared_.totals, local_count);
     if (threadIdx.x < digit_values) {
-      unsigned place = start;
+      unsigned offset = start;
 #pragma unroll
-      for (auto& places : shared_.places) {
-        const unsigned count = places[threadIdx.x];
-        places[threadIdx.x] = place;
-        place += count;
+      for (auto& offsets : shared_.offsets) {
+        const unsigned count = offsets[threadIdx.x];
+        offsets[threadIdx.x] = offset;
+        offset += count;
       }
     }
     __syncthreads();
@@ -159,9 +159,9 @@ class digit_tile {
 
   // Step 2 in a warp or a block.
   template <class Arch>
-  __device__ void assign_places(Arch arch) {
+  __device__ void assign_offsets(Arch arch) {
     if constexpr (Threads == warp_size) {
-      uint4* const local = reinterpret_cast<uint4*>(shared_.places[0]) + 2 * lane_index();
+      uint4* const local = reinterpret_cast<uint4*>(shared_.offsets[0]) + 2 * lane_index();
       const uint4 low = local[0];
       const uint4 high = local[1];
       const unsigned low_sum = low.x + low.y + low.z + low.w;
@@ -172,33 +172,33 @@ class digit_tile {
       local[1] = from(start + low_sum, high);
       __syncwarp();
     } else {
-      assign_places(arch, local_digit_count());
+      assign_offsets(arch, local_digit_count());
     }
   }
 
   // Step 3, which the caller follows with a barrier. Lanes without an item are the last of the tile, so they take no
-  // place from one that has.
+  // slot from one that has.
   template <class Digit>
   __device__ void scatter(const Digit& counted) {
-    unsigned* const places = shared_.places[warp()];
+    unsigned* const offsets = shared_.offsets[warp()];
     // The compiler cannot know that this is zero. So it works the digits out again, where it would keep those of step 1
     // and spill them.
-    const Digit digit = counted.plus(places[0] >> 31);
+    const Digit digit = counted.plus(offsets[0] >> 31);
     const unsigned lower_lanes = (1u << lane_index()) - 1;
     const unsigned higher_lanes = ~1u << lane_index();
 #pragma unroll
     for (int i = 0; i < Items; ++i) {
       if (!IsFull && i * warp_size >= warp_left_) break;
       const unsigned local = digit(keys_[i]);
-      const unsigned first = places[local];
+      const unsigned first = offsets[local];
       const unsigned peers = lanes_with_digit(local);
-      const unsigned place = first + __popc(peers & lower_lanes);
+      const unsigned offset = first + __popc(peers & lower_lanes);
       __syncwarp();
-      if ((peers & higher_lanes) == 0) places[local] = place + 1;
+      if ((peers & higher_lanes) == 0) offsets[local] = offset + 1;
       __syncwarp();
       if (!holds(i)) continue;
-      shared_.keys[place] = keys_[i];
-      if constexpr (has_values) shared_.values[place] = values_[i];
+      shared_.keys[offset] = keys_[i];
+      if constexpr (has_values) shared_.values[offset] = values_[i];
     }
   }
 

@@ -1,4 +1,4 @@
-// A block's running total of the tiles before its own, from the total that each tile publishes.
+// A block's prefix, which is the total of the tiles before its own, from the total that each tile publishes.
 //
 // A row's tiles form groups of a fixed size. A tile's prefix is the groups before its own, joined one by one, and then
 // the earlier tiles of its group, and each group is joined by a fixed tree. So the same values meet in the same order

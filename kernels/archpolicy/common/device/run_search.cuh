@@ -1,4 +1,4 @@
-// The merge of several sorted runs, in which each item finds its own place by a binary search in each other run.
+// The merge of several sorted runs, in which each item finds its rank by a binary search in each other run.
 #pragma once
 
 #include <archpolicy/core/math.hpp>

@@ -1,12 +1,12 @@
 // The two launches of a reduce or a scan over segments.
 //
-// The first gives each warp windows. It does a light one at once, and of a heavy one only notes the number of places.
-// Where there are fewer segments than warps, each window is one segment, and a team of warps shares a light one.
-// The second puts the heavy windows end to end, and cuts them into equal pieces. Blocks take those by ticket, one for
-// each warp, so a piece waits only for warps that run.
+// The first gives each warp windows. It does a short one at once, and of a long one only notes the number of items.
+// Where there are fewer segments than warps, each window is one segment, and a team of warps shares a short one.
+// The second puts the long windows end to end, and cuts them into equal chunks. Blocks take those by ticket, one for
+// each warp, so a chunk waits only for warps that run.
 #pragma once
 
-#include <archpolicy/common/device/piece_chain.cuh>
+#include <archpolicy/common/device/chunk_chain.cuh>
 #include <archpolicy/common/device/segment_walk.cuh>
 #include <archpolicy/primitives/block.cuh>
 
@@ -18,7 +18,7 @@ inline constexpr int totals_per_thread = 4;
 
 struct segment_counters {
   unsigned tickets_taken;
-  int light_places;
+  int short_limit;
 };
 
 // What the host decides from the number of segments, and the scratch.
@@ -26,13 +26,13 @@ template <class T>
 struct segment_plan {
   int window_size;
   int team_warps;    // For windows of one segment.
-  int light_places;  // The most in a light window,
+  int light_places;  // The most in a short window,
   int few_places;    // and the same once a sample shows that the second launch will have work anyway.
   int first_blocks;  // The blocks of the first launch that have windows.
   int max_pieces;
   std::int64_t windows;
   std::int64_t block_windows;  // Each of those blocks has this many consecutive ones.
-  std::int64_t* window_ends;   // The heavy places of a window and of those before it in its block.
+  std::int64_t* window_ends;   // The long items of a window and of those before it in its block.
   std::int64_t* block_totals;
   segment_counters* counters;
   tile_status<T>* statuses;
@@ -44,7 +44,7 @@ class segment_passes {
   static constexpr int warps = threads / warp_size;
   using partial = typename Job::partial;
   using walker = segment_walk<Arch, Job, Arch::policy.items, Arch::policy.vectors>;
-  using chain = piece_chain<Arch, partial, decltype(Job::scan.combine)>;
+  using chain = chunk_chain<Arch, partial, decltype(Job::scan.combine)>;
 
  public:
   struct storage {
@@ -54,7 +54,7 @@ class segment_passes {
     block_storage<partial, threads> team_totals;
     cut_segment cuts[warps];
     unsigned ticket;
-    int light_places;
+    int short_limit;
   };
 
   __device__ segment_passes(storage& shared, const Job& job, const segment_plan<partial>& plan)
@@ -73,30 +73,30 @@ class segment_passes {
   }
 
   __device__ void do_heavy_windows() {
-    if (are_few_and_light()) {
+    if (are_few_and_short()) {
       // The launch must not end before the first has.
       if (blockIdx.x == 0) archpolicy::wait_for_previous_kernel(Arch{});
       return;
     }
-    if (!has_heavy_windows()) return;
+    if (!has_long_windows()) return;
     unsigned ticket = request_ticket(&plan_.counters->tickets_taken);
-    if (threadIdx.x == threads - 1) shared_.light_places = plan_.counters->light_places;
-    const std::int64_t places = sum_block_totals();
-    const std::int64_t tiles = ceil_div<std::int64_t>(places, walker::tile_size);
-    // Only what lies in a longer segment than its piece is read twice.
-    constexpr int piece_tiles = Arch::policy.piece_tiles;
+    if (threadIdx.x == threads - 1) shared_.short_limit = plan_.counters->short_limit;
+    const std::int64_t items = sum_block_totals();
+    const std::int64_t tiles = ceil_div<std::int64_t>(items, walker::tile_size);
+    // Only what lies in a longer segment than its chunk is read twice.
+    constexpr int chunk_tiles = Arch::policy.piece_tiles;
     const int max_tiles =
-        tiles < min_of<std::int64_t>(job_.shape.count, 1LL << 40) * piece_tiles ? 3 * piece_tiles : piece_tiles;
+        tiles < min_of<std::int64_t>(job_.shape.count, 1LL << 40) * chunk_tiles ? 3 * chunk_tiles : chunk_tiles;
     const std::int64_t size =
         walker::tile_size * max_of(divide_up(tiles, plan_.max_pieces),
                                    min_of<std::int64_t>(divide_up(tiles, gridDim.x * warps), max_tiles));
     for (;;) {
       if (threadIdx.x == 0) shared_.ticket = ticket;
       __syncthreads();
-      const int piece = static_cast<int>(archpolicy::shuffle(shared_.ticket * warps + warp_index(), 0));
-      if (shared_.ticket * warps * size >= places) return;
-      if (piece * size < places) do_piece(piece, size, min_of(places, (piece + 1) * size));
-      if (gridDim.x * warps * size >= places) return;
+      const int chunk = static_cast<int>(archpolicy::shuffle(shared_.ticket * warps + warp_index(), 0));
+      if (shared_.ticket * warps * size >= items) return;
+      if (chunk * size < items) do_chunk(chunk, size, min_of(items, (chunk + 1) * size));
+      if (gridDim.x * warps * size >= items) return;
       __syncthreads();
       if (threadIdx.x == 0) ticket = atomicInc(&plan_.counters->tickets_taken, ~0u);
     }
@@ -108,16 +108,16 @@ class segment_passes {
     return count <= 0x7fffffff ? ceil_div(static_cast<unsigned>(count), parts) : ceil_div<std::int64_t>(count, parts);
   }
 
-  // The second launch cannot start until the longest light window is done. Every warp reads the same sample of windows,
+  // The second launch cannot start until the longest short window is done. Every warp reads the same sample of windows,
   // so they agree on the limit. It only has to be a guess, which takes each window to be contiguous.
-  __device__ int light_limit() const {
+  __device__ int short_limit() const {
     auto shape = job_.shape;
     const std::int64_t first = plan_.windows * lane_index() / warp_size * plan_.window_size;
     const auto begin = static_cast<std::int64_t>(shape.begins[first]);
     const auto end = static_cast<std::int64_t>(shape.ends[min_of(first + plan_.window_size, shape.count) - 1]);
-    const auto places = static_cast<std::uint64_t>(end) - static_cast<std::uint64_t>(begin);
-    return warp_uniform(end > begin && places > static_cast<unsigned>(plan_.light_places)) ? plan_.few_places
-                                                                                           : plan_.light_places;
+    const auto items = static_cast<std::uint64_t>(end) - static_cast<std::uint64_t>(begin);
+    return warp_uniform(end > begin && items > static_cast<unsigned>(plan_.light_places)) ? plan_.few_places
+                                                                                          : plan_.light_places;
   }
 
   // These two return their limit.
@@ -131,39 +131,40 @@ class segment_passes {
     const std::int64_t begin = exists ? static_cast<std::int64_t>(shape.begins[segment]) : 0;
     const std::int64_t end = exists ? static_cast<std::int64_t>(shape.ends[segment]) : 0;
     const std::int64_t length = end > begin ? end - begin : 0;
-    const int limit = light_limit();
-    const bool is_heavy = length > limit;
+    const int limit = short_limit();
+    const bool is_long = length > limit;
 
-    const int light = is_heavy ? 0 : static_cast<int>(length);
-    const int part = max_of(walker::tile_size, round_up(((light - 1) >> (__ffs(plan_.team_warps) - 1)) + 1, warp_size));
-    const int count = archpolicy::shuffle(clamp(light - member * part, 0, part), 0);
+    const int short_items = is_long ? 0 : static_cast<int>(length);
+    const int part =
+        max_of(walker::tile_size, round_up(((short_items - 1) >> (__ffs(plan_.team_warps) - 1)) + 1, warp_size));
+    const int count = archpolicy::shuffle(clamp(short_items - member * part, 0, part), 0);
     const std::int64_t first = begin + member * part;
-    if (warp_uniform(Job::is_scan ? light > (member + 1) * part : count > 0)) {
+    if (warp_uniform(Job::is_scan ? short_items > (member + 1) * part : count > 0)) {
       const partial total = walk_.total(first, count);
       if (lane_index() == 0) shared_.team_totals[warp] = total;
     }
-    if (member == 0 && lane_index() == 0) shared_.scan[team] = is_heavy ? length : 0;
+    if (member == 0 && lane_index() == 0) shared_.scan[team] = is_long ? length : 0;
     __syncthreads();
 
     if (threadIdx.x == threads - 1) {
-      std::int64_t heavy = 0;
+      std::int64_t long_items = 0;
       const std::int64_t first_window = blockIdx.x * plan_.block_windows;
 #pragma unroll 1
       for (int i = 0; i < clamp_count(plan_.windows - first_window, plan_.block_windows); ++i) {
-        plan_.window_ends[first_window + i] = heavy += shared_.scan[i];
+        plan_.window_ends[first_window + i] = long_items += shared_.scan[i];
       }
-      plan_.block_totals[blockIdx.x] = heavy;
+      plan_.block_totals[blockIdx.x] = long_items;
     }
     optional_total<partial> sum{};
 #pragma unroll 1
-    for (int i = 0; i < (Job::is_scan ? member : plan_.team_warps) && (Job::is_scan ? count > 0 : i * part < light);
-         ++i) {
+    for (int i = 0;
+         i < (Job::is_scan ? member : plan_.team_warps) && (Job::is_scan ? count > 0 : i * part < short_items); ++i) {
       job_.scan.add(sum.value, shared_.team_totals[warp - member + i], i == 0);
       sum.exists = true;
     }
     if constexpr (Job::is_scan) {
       walk_.scan(first, count, sum);
-    } else if (exists && !is_heavy && member == 0 && lane_index() == 0) {
+    } else if (exists && !is_long && member == 0 && lane_index() == 0) {
       job_.finish(segment, sum);
     }
     return limit;
@@ -172,8 +173,8 @@ class segment_passes {
   __device__ int do_warp_windows() {
     const std::int64_t first = blockIdx.x * plan_.block_windows;
     const std::int64_t end = min_of(first + plan_.block_windows, plan_.windows);
-    bool has_heavy = false;
-    const int limit = light_limit();
+    bool has_long = false;
+    const int limit = short_limit();
 #pragma unroll 1
     for (std::int64_t index = first + archpolicy::shuffle(warp_index(), 0); index < end; index += warps) {
       const typename walker::window_type window(job_.shape, index, plan_.window_size);
@@ -183,15 +184,15 @@ class segment_passes {
           if (window.slot(k) < window.count && !window.has_items(k)) job_.finish(window.first + window.slot(k), {});
         }
       }
-      const bool is_heavy = warp_uniform(window.places > limit);
-      has_heavy |= is_heavy;
-      if (lane_index() == 0) plan_.window_ends[index] = is_heavy ? window.places : 0;
+      const bool is_long = warp_uniform(window.items > limit);
+      has_long |= is_long;
+      if (lane_index() == 0) plan_.window_ends[index] = is_long ? window.items : 0;
       partial carry{};
-      if (!is_heavy) walk_.walk(window, 0, static_cast<int>(window.places), carry);
+      if (!is_long) walk_.walk(window, 0, static_cast<int>(window.items), carry);
     }
 
     std::int64_t total = 0;
-    if (__syncthreads_or(has_heavy) != 0) {
+    if (__syncthreads_or(has_long) != 0) {
       for (std::int64_t at = first; at < end; at += threads) {
         const std::int64_t index = at + threadIdx.x;
         const auto all =
@@ -206,24 +207,24 @@ class segment_passes {
   }
 
   // A block can find this out while the first launch runs. That is an ordinary launch, so the offsets are ready.
-  __device__ bool are_few_and_light() const {
+  __device__ bool are_few_and_short() const {
     constexpr int thread_segments = 6;
     if (plan_.window_size != 1 || plan_.windows > thread_segments * threads) return false;
     auto shape = job_.shape;
-    bool has_heavy = false;
+    bool has_long = false;
 #pragma unroll
     for (int i = 0; i < thread_segments; ++i) {
       const std::int64_t segment = min_of<std::int64_t>(i * threads + threadIdx.x, plan_.windows - 1);
       const auto begin = static_cast<std::int64_t>(shape.begins[segment]);
       const auto end = static_cast<std::int64_t>(shape.ends[segment]);
-      has_heavy |= end > begin && end - begin > plan_.light_places;
+      has_long |= end > begin && end - begin > plan_.light_places;
     }
-    return __syncthreads_or(has_heavy) == 0;
+    return __syncthreads_or(has_long) == 0;
   }
 
   // Waits for the first launch. The first iteration only warms the instruction cache for this code, which is all
   // that most calls run.
-  __device__ bool has_heavy_windows() {
+  __device__ bool has_long_windows() {
     bool has_any = false;
 #pragma unroll 1
     for (int blocks = 0;; blocks = plan_.first_blocks) {
@@ -255,72 +256,72 @@ class segment_passes {
 
   struct found {
     std::int64_t index;
-    std::int64_t left;  // The places from the one sought to the end of that entry.
+    std::int64_t left;  // The items from the one sought to the end of that entry.
   };
 
-  // The first of some ascending `ends` that is above `place`. The last one is.
-  __device__ static found search(const std::int64_t* ends, std::int64_t count, std::int64_t place) {
+  // The first of some ascending `ends` that is above `position`. The last one is.
+  __device__ static found search(const std::int64_t* ends, std::int64_t count, std::int64_t position) {
     for (std::int64_t first = 0;;) {
       const std::int64_t step = ceil_div<std::int64_t>(count, warp_size);
       const std::int64_t end = ends[first + min_of<std::int64_t>((lane_index() + 1) * step, count) - 1];
-      const int below = static_cast<int>(count_lanes(end <= place));
+      const int below = static_cast<int>(count_lanes(end <= position));
       first += below * step;
-      if (step == 1) return {first, archpolicy::shuffle(end, below) - place};
+      if (step == 1) return {first, archpolicy::shuffle(end, below) - position};
       count = min_of(step, count - below * step);
     }
   }
 
-  __device__ found find_window(std::int64_t place) const {
-    const found in_blocks = search(shared_.block_ends, plan_.first_blocks, place);
+  __device__ found find_window(std::int64_t position) const {
+    const found in_blocks = search(shared_.block_ends, plan_.first_blocks, position);
     if (plan_.block_windows == 1) return in_blocks;
     const std::int64_t block = in_blocks.index;
     const std::int64_t first = block * plan_.block_windows;
     const found at = search(plan_.window_ends + first, min_of(plan_.block_windows, plan_.windows - first),
-                            place - (block > 0 ? shared_.block_ends[block - 1] : 0));
+                            position - (block > 0 ? shared_.block_ends[block - 1] : 0));
     return {first + at.index, at.left};
   }
 
-  // A segment that began in an earlier piece comes last, when the totals that it needs are most likely there.
-  __device__ void do_piece(int piece, std::int64_t size, std::int64_t end) {
-    const std::int64_t begin = piece * size;
+  // A segment that began in an earlier chunk comes last, when the totals that it needs are most likely there.
+  __device__ void do_chunk(int chunk, std::int64_t size, std::int64_t end) {
+    const std::int64_t begin = chunk * size;
     partial carry{};
-    bool goes_on = false;
+    bool continues = false;
     found at{};
     bool must_search = true;
 #pragma unroll 1
-    for (std::int64_t place = begin; place < end;) {
-      if (must_search) at = find_window(place);
+    for (std::int64_t position = begin; position < end;) {
+      if (must_search) at = find_window(position);
       const typename walker::window_type window(job_.shape, at.index, plan_.window_size);
-      // The next heavy window is most often the next of all.
-      must_search = warp_uniform(window.places <= shared_.light_places);
+      // The next long window is most often the next of all.
+      must_search = warp_uniform(window.items <= shared_.short_limit);
       if (must_search) continue;
-      std::int64_t from = at.left == 0 ? 0 : window.places - at.left;
-      if (place == begin) {
+      std::int64_t from = at.left == 0 ? 0 : window.items - at.left;
+      if (position == begin) {
         cut_segment& cut = shared_.cuts[warp_index()];
         window.find_cut(from, cut);
         from += cut.count;
-        place += cut.count;
+        position += cut.count;
       }
-      const int count = clamp_count(min_of(end - place, window.places - from), walker::max_places);
-      at.left = window.places - from - count;
+      const int count = clamp_count(min_of(end - position, window.items - from), walker::max_walk_items);
+      at.left = window.items - from - count;
       if (at.left == 0) ++at.index;
-      if (count > 0) goes_on = walk_.walk(window, from, count, carry);
-      place += count;
+      if (count > 0) continues = walk_.walk(window, from, count, carry);
+      position += count;
     }
 
     const cut_segment cut = shared_.cuts[warp_index()];
     const bool is_inside = cut.count > end - begin;
-    const int first = cut.earlier > 0 ? static_cast<int>((begin - cut.earlier) / size) : piece;
+    const int first = cut.earlier > 0 ? static_cast<int>((begin - cut.earlier) / size) : chunk;
     const std::int64_t count = min_of(cut.count, end - begin);
-    if (goes_on) chain(plan_.statuses, plan_.max_pieces, job_.scan.combine, piece).publish(0, carry);
+    if (continues) chain(plan_.statuses, plan_.max_pieces, job_.scan.combine, chunk).publish(0, carry);
     if (cut.earlier == 0) return;
     chain totals(plan_.statuses, plan_.max_pieces, job_.scan.combine, first);
     if (is_inside || !Job::is_scan) carry = walk_.total(cut.first, count);
-    if (is_inside) totals.publish(piece - first, carry);
+    if (is_inside) totals.publish(chunk - first, carry);
     if constexpr (Job::is_scan) {
-      walk_.scan(cut.first, count, {totals.prefix(piece - first), true});
+      walk_.scan(cut.first, count, {totals.prefix(chunk - first), true});
     } else if (!is_inside) {
-      partial total = totals.prefix(piece - first);
+      partial total = totals.prefix(chunk - first);
       job_.scan.add(total, carry, false);
       if (lane_index() == 0) job_.finish(cut.segment, {total, true});
     }

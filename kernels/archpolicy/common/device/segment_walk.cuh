@@ -1,4 +1,4 @@
-// A warp's reduce or scan of the places of a window. It moves a tile at a time through shared memory, where each lane
+// A warp's reduce or scan of the items of a window. It moves a tile at a time through shared memory, where each lane
 // scans consecutive items and starts again at every head. So the time does not depend on where the segments end.
 //
 // A `Job` has:
@@ -31,45 +31,45 @@ class segment_walk {
  public:
   using window_type = segment_window<Arch, decltype(Job::shape)>;
   static constexpr int tile_size = Items * warp_size;
-  static constexpr int max_places = 1 << 30;  // Of one call of `walk`.
+  static constexpr int max_walk_items = 1 << 30;  // Of one call of `walk`.
 
   struct storage {
-    std::int64_t shifts[max_window_segments];  // From place to index, for each segment that has items.
-    unsigned heads[warp_size];                 // A bit for each place of the tile.
+    std::int64_t shifts[max_window_segments];  // From position to index, for each segment that has items.
+    unsigned heads[warp_size];                 // A bit for each position of the tile.
     alignas(partial) unsigned char tile[tile_size * sizeof(partial)];
   };
 
   __device__ segment_walk(storage& shared, const Job& job) : shared_(shared), job_(job) {}
 
-  // Does `size` places from `from` on. `carry` is the total so far of a segment that `from` cuts, and becomes that of
+  // Does `size` items from `from` on. `carry` is the total so far of a segment that `from` cuts, and becomes that of
   // the last segment. Returns whether that one goes on.
   __device__ bool walk(const window_type& window, std::int64_t from, int size, partial& carry) {
     const span at = span_of(window, from, size);
     const std::int64_t first_segment = window.first;
 #pragma unroll 1
-    for (int place = 0, count = 0; place < size; place += count) {
+    for (int position = 0, count = 0; position < size; position += count) {
       bool is_whole = false;
       if constexpr (!Job::is_scan && Job::commutes) {
         // A long stretch of one segment needs no tile.
         unsigned end = size;
 #pragma unroll
-        for (const int each : at.end) end = each > place ? min_of<unsigned>(end, each) : end;
-        count = static_cast<int>(detail::warp_min(Arch{}, end)) - place;
-        is_whole = warp_uniform(count >= min_of(tile_size / 2, size - place));
+        for (const int each : at.end) end = each > position ? min_of<unsigned>(end, each) : end;
+        count = static_cast<int>(detail::warp_min(Arch{}, end)) - position;
+        is_whole = warp_uniform(count >= min_of(tile_size / 2, size - position));
         if (is_whole) {
-          const int heads = at.heads_before(place + 1);
-          const partial total = unordered_total((at.gathers ? shared_.shifts[heads - 1] : at.origin) + place, count);
-          job_.scan.add(carry, total, heads != at.heads_before(place));
+          const int heads = at.heads_before(position + 1);
+          const partial total = unordered_total((at.gathers ? shared_.shifts[heads - 1] : at.origin) + position, count);
+          job_.scan.add(carry, total, heads != at.heads_before(position));
         }
       }
       if (!is_whole) {
-        count = min_of(tile_size, size - place);
-        do_tile<true, true>(at, place, count, carry, true);
+        count = min_of(tile_size, size - position);
+        do_tile<true, true>(at, position, count, carry, true);
       }
       if constexpr (!Job::is_scan) {
 #pragma unroll
         for (int k = 0; k < lane_segments; ++k) {
-          const unsigned last = at.end[k] - place - 1;
+          const unsigned last = at.end[k] - position - 1;
           if (last >= static_cast<unsigned>(count)) continue;
           partial total = carry;
           if (!is_whole) total = tile()[last];
@@ -78,10 +78,10 @@ class segment_walk {
       }
     }
 
-    bool goes_on = false;
+    bool continues = false;
 #pragma unroll
-    for (int k = 0; k < lane_segments; ++k) goes_on |= at.begin[k] < size && at.end[k] > size;
-    return warp_uniform(goes_on);
+    for (int k = 0; k < lane_segments; ++k) continues |= at.begin[k] < size && at.end[k] > size;
+    return warp_uniform(continues);
   }
 
   // The total of some consecutive items, of which there is at least one.
@@ -108,17 +108,17 @@ class segment_walk {
   }
 
  private:
-  // Each segment's places, counted from the first of a walk and cut off just outside it.
+  // Each segment's positions, counted from the first of a walk and cut off just outside it.
   struct span {
     std::int64_t origin;
     bool gathers = false;
     int begin[lane_segments] = {};
     int end[lane_segments] = {};
 
-    __device__ int heads_before(int place) const {
+    __device__ int heads_before(int position) const {
       int heads = 0;
 #pragma unroll
-      for (const int each : begin) heads += count_lanes(each < place);
+      for (const int each : begin) heads += count_lanes(each < position);
       return heads;
     }
   };
@@ -127,23 +127,23 @@ class segment_walk {
     span at{static_cast<std::int64_t>(window.origin) + from, !window.is_contiguous};
     if (window.is_contiguous) {
       const auto origin = static_cast<typename window_type::offset>(at.origin);
-      const auto place_of = [origin](auto offset, int most) {
+      const auto position_of = [origin](auto offset, int limit) {
         return offset < origin ? -1
                                : static_cast<int>(min_of<typename window_type::distance>(
-                                     window_type::between(origin, offset), most));
+                                     window_type::between(origin, offset), limit));
       };
 #pragma unroll
       for (int k = 0; k < lane_segments; ++k) {
-        at.begin[k] = window.has_items(k) ? place_of(window.begin[k], size) : size;
-        at.end[k] = window.has_items(k) ? place_of(window.end[k], size + 1) : 0;
+        at.begin[k] = window.has_items(k) ? position_of(window.begin[k], size) : size;
+        at.end[k] = window.has_items(k) ? position_of(window.end[k], size + 1) : 0;
       }
       return at;
     }
     unsigned filled = 0;
     __syncwarp();
-    window.for_each_start([&](int k, std::int64_t place) {
+    window.for_each_start([&](int k, std::int64_t position) {
       const bool has_items = window.has_items(k);
-      const std::int64_t start = place - from;
+      const std::int64_t start = position - from;
       at.begin[k] = has_items ? clamp_count(start + 1, size + 1) - 1 : size;
       at.end[k] = has_items ? clamp_count(start + window.length(k), size + 1) : 0;
       const unsigned lanes = __ballot_sync(all_lanes, has_items);
@@ -157,12 +157,12 @@ class segment_walk {
   __device__ partial* tile() const { return reinterpret_cast<partial*>(shared_.tile); }
   __device__ static int lane() { return static_cast<int>(lane_index()); }
 
-  // For a window whose items are not consecutive. It calls `start(index)` for some places of the tile, so that their
-  // loads overlap, and then `finish(place, index, what that returned)` for each.
+  // For a window whose items are not consecutive. It calls `start(index)` for some items of the tile, so that their
+  // loads overlap, and then `finish(position, index, what that returned)` for each.
   template <class Start, class Finish>
-  __device__ void gather(const span& at, int place, int count, Start start, Finish finish) const {
+  __device__ void gather(const span& at, int position, int count, Start start, Finish finish) const {
     constexpr int rows = min_of(Items, 7);
-    int segment = at.heads_before(place) - 1;
+    int segment = at.heads_before(position) - 1;
 #pragma unroll 1
     for (int first = lane(); first - lane() < count; first += rows * warp_size) {
       std::int64_t index[rows] = {};
@@ -172,7 +172,7 @@ class segment_walk {
         const int local = first + i * warp_size;
         if (local >= count) continue;
         const unsigned heads = shared_.heads[local / warp_size];
-        index[i] = shared_.shifts[segment + __popc(heads << (warp_size - 1 - lane()))] + place + local;
+        index[i] = shared_.shifts[segment + __popc(heads << (warp_size - 1 - lane()))] + position + local;
         started[i] = start(index[i]);
         segment += __popc(heads);
       }
@@ -185,9 +185,9 @@ class segment_walk {
 
   // With `Scans`, it leaves each item's result in the tile, and a scan stores them.
   template <bool HasHeads, bool Scans>
-  __device__ void do_tile(const span& at, int place, int count, partial& carry, bool has_carry) {
+  __device__ void do_tile(const span& at, int position, int count, partial& carry, bool has_carry) {
     in_type in = job_.in;
-    const std::int64_t first = at.origin + place + lane();
+    const std::int64_t first = at.origin + position + lane();
     const int left = count - lane();
     item loaded[Items] = {};
     if (!at.gathers) {
@@ -199,14 +199,14 @@ class segment_walk {
     }
     __syncwarp();
     unsigned heads = Scans && !has_carry && lane() == 0 ? 1 : 0;
-    if constexpr (HasHeads) heads = mark_heads(at, place, count);
+    if constexpr (HasHeads) heads = mark_heads(at, position, count);
     // The last lane with items adds up what lies after them too.
     if constexpr (Job::pads_with_identity) {
       if (at.gathers && count + lane() < tile_size) tile()[count + lane()] = scanner::identity();
     }
     if (at.gathers) {
       gather(
-          at, place, count, [&](std::int64_t index) -> item { return in[index]; },
+          at, position, count, [&](std::int64_t index) -> item { return in[index]; },
           [&](int local, std::int64_t index, const item& each) { tile()[local] = job_.term(each, index); });
     } else {
 #pragma unroll
@@ -223,7 +223,7 @@ class segment_walk {
       auto out = job_.out;
       if (at.gathers) {
         gather(
-            at, place, count, [](std::int64_t) { return 0; },
+            at, position, count, [](std::int64_t) { return 0; },
             [&](int local, std::int64_t index, int) { out[index] = job_.result(tile()[local]); });
       } else {
 #pragma unroll
@@ -242,12 +242,12 @@ class segment_walk {
   }
 
   // Returns a bit for each of the lane's items.
-  __device__ unsigned mark_heads(const span& at, int place, int count) {
+  __device__ unsigned mark_heads(const span& at, int position, int count) {
     shared_.heads[lane()] = 0;
     __syncwarp();
 #pragma unroll
     for (const int begin : at.begin) {
-      const unsigned bit = begin - place;
+      const unsigned bit = begin - position;
       if (bit < static_cast<unsigned>(count)) atomicOr(shared_.heads + bit / 32, 1u << bit % 32);
     }
     __syncwarp();
@@ -268,7 +268,7 @@ class segment_walk {
     if constexpr (Job::is_scan) {
       total = job_.scan.total(terms, heads, summed);
     } else {
-      // A reduce has no initial value to join, so its running totals lack only the prefix.
+      // A reduce has no initial value to join, so its partial totals lack only the prefix.
 #pragma unroll
       for (int i = 1; i < Items; ++i) {
         if (i >= summed) terms[i] = terms[i - 1];

@@ -1,4 +1,5 @@
-// A window: some consecutive segments, whose offsets one warp holds. Their items, put end to end, are its places.
+// A window: some consecutive segments, whose offsets one warp holds. Its items are theirs, put end to end, and a
+// position counts from the first of those.
 #pragma once
 
 #include <archpolicy/common/device/iterators.cuh>
@@ -10,10 +11,10 @@ namespace detail {
 inline constexpr int lane_segments = 4;
 inline constexpr int max_window_segments = lane_segments * warp_size;
 
-// The rest of a segment that a place cuts in two.
+// The rest of a segment that a position cuts in two.
 struct cut_segment {
   std::int64_t segment;
-  std::int64_t earlier;  // Its items before the cut. It is 0 if the place cuts nothing.
+  std::int64_t earlier;  // Its items before the cut. It is 0 if the position cuts nothing.
   std::int64_t first;    // The index of the item at the cut.
   std::int64_t count;
 };
@@ -29,8 +30,8 @@ struct segment_window {
 
   std::int64_t first;
   int count;
-  std::int64_t places;
-  bool is_contiguous;  // Whether place p is item `origin + p`.
+  std::int64_t items;
+  bool is_contiguous;  // Whether position p is item `origin + p`.
   offset origin;
   offset begin[lane_segments];
   offset end[lane_segments];
@@ -58,12 +59,12 @@ struct segment_window {
     }
     is_contiguous = __all_sync(all_lanes, follows) != 0;
     origin = archpolicy::shuffle(begin[0], 0);
-    places = static_cast<std::int64_t>(between(origin, last));
+    items = static_cast<std::int64_t>(between(origin, last));
     if (!is_contiguous) {
-      std::int64_t local_places = 0;
+      std::int64_t local_items = 0;
 #pragma unroll
-      for (int k = 0; k < lane_segments; ++k) local_places += length(k);
-      places = archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, local_places, plus{}), 0);
+      for (int k = 0; k < lane_segments; ++k) local_items += length(k);
+      items = archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, local_items, plus{}), 0);
     }
   }
 
@@ -75,7 +76,7 @@ struct segment_window {
     return has_items(k) ? static_cast<std::int64_t>(between(begin[k], end[k])) : 0;
   }
 
-  // Calls `visit(k, the place of that segment's first item)` for each slot.
+  // Calls `visit(k, the position of that segment's first item)` for each slot.
   template <class Visit>
   __device__ void for_each_start(Visit visit) const {
     std::int64_t before = 0;
@@ -91,12 +92,12 @@ struct segment_window {
     }
   }
 
-  // The lane that holds the segment which `place` cuts writes it to `cut`.
-  __device__ void find_cut(std::int64_t place, cut_segment& cut) const {
+  // The lane that holds the segment which `position` cuts writes it to `cut`.
+  __device__ void find_cut(std::int64_t position, cut_segment& cut) const {
     if (lane_index() == 0) cut = {};
     __syncwarp();
     for_each_start([&](int k, std::int64_t start) {
-      const std::int64_t earlier = place - start;
+      const std::int64_t earlier = position - start;
       if (earlier > 0 && earlier < length(k))
         cut = {first + slot(k), earlier, static_cast<std::int64_t>(begin[k]) + earlier, length(k) - earlier};
     });

@@ -11,7 +11,7 @@ inline constexpr int network_position_bits = 8;
 inline constexpr int max_network_items = (1 << network_position_bits) / warp_size;
 
 // Sorts by `<`, and is not stable. Afterwards `items[i]` of a lane has the rank `lane * Count + i`. Each merge first
-// compares mirrored places, so that every comparison puts the lower item first. With fewer `levels`, which must be the
+// compares mirrored ranks, so that every comparison puts the lower item first. With fewer `levels`, which must be the
 // same in all lanes, it sorts each group of 2^`levels` ranks.
 template <int Count, class Item>
 __device__ __forceinline__ void sort_in_network(Item (&items)[Count], int levels = network_position_bits) {

@@ -43,7 +43,7 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
   struct slot {
     typename Tiles::tile at;
     unsigned ticket;  // It counts the tiles of all rows. Past the last, the slot is empty.
-    unsigned index;   // The tile's place in its row.
+    unsigned index;   // It counts the tiles of its row.
   };
   using prefixes = look_back<Arch, Threads, T, Append, Prefix>;
   __shared__ typename prefixes::storage look_back_storage;

@@ -1,8 +1,8 @@
-// How warps hand on the totals of a segment that they share, each with a piece of it.
+// How warps hand on the totals of a segment that they share, each with a chunk of it.
 //
-// Each piece but the segment's last publishes its total. Every 32nd also publishes that of 32 pieces, every 1,024th
+// Each chunk but the segment's last publishes its total. Every 32nd also publishes that of 32 chunks, every 1,024th
 // that of 1,024, and so on. So a prefix takes at most four reads, and the same values meet in the same order on every
-// run. A piece waits only for earlier ones, and never before it has published its own total.
+// run. A chunk waits only for earlier ones, and never before it has published its own total.
 #pragma once
 
 #include <archpolicy/common/device/optional_total.cuh>
@@ -14,17 +14,17 @@ namespace detail {
 
 inline constexpr int max_chained_pieces = 1 << 16;
 
-// The statuses that this many pieces need, which must be zero when the kernel starts.
-__host__ __device__ constexpr int chain_statuses(int pieces) {
-  return pieces + pieces / 32 + pieces / 1024 + pieces / 32768 + 3;
+// The statuses that this many chunks need, which must be zero when the kernel starts.
+__host__ __device__ constexpr int chain_statuses(int chunks) {
+  return chunks + chunks / 32 + chunks / 1024 + chunks / 32768 + 3;
 }
 
-// All lanes make each call. The segment begins in piece `first`, and `nth` counts its pieces from that one.
+// All lanes make each call. The segment begins in chunk `first`, and `nth` counts its chunks from that one.
 template <class Arch, class T, class Op>
-class piece_chain {
+class chunk_chain {
  public:
-  __device__ piece_chain(tile_status<T>* statuses, int pieces, const Op& op, int first)
-      : statuses_(statuses), pieces_(pieces), op_(op), first_(first) {}
+  __device__ chunk_chain(tile_status<T>* statuses, int chunks, const Op& op, int first)
+      : statuses_(statuses), chunks_(chunks), op_(op), first_(first) {}
 
   __device__ void publish(int nth, T total) {
 #pragma unroll 1
@@ -36,7 +36,7 @@ class piece_chain {
     }
   }
 
-  // The total of the pieces before it, of which there is at least one.
+  // The total of the chunks before it, of which there is at least one.
   __device__ T prefix(int nth) {
     optional_total<T> sum{};
 #pragma unroll 1
@@ -50,10 +50,10 @@ class piece_chain {
  private:
   static constexpr int levels = 4;
 
-  // The pieces that publish to a level are at least its span apart, whatever their segments.
+  // The chunks that publish to a level are at least its span apart, whatever their segments.
   __device__ tile_status<T>* status(int level, int nth) const {
     const int start =
-        (level > 0 ? pieces_ : 0) + (level > 1 ? pieces_ / 32 + 1 : 0) + (level > 2 ? pieces_ / 1024 + 1 : 0);
+        (level > 0 ? chunks_ : 0) + (level > 1 ? chunks_ / 32 + 1 : 0) + (level > 2 ? chunks_ / 1024 + 1 : 0);
     return statuses_ + start + ((first_ + nth) >> 5 * level);
   }
 
@@ -66,7 +66,7 @@ class piece_chain {
   }
 
   tile_status<T>* statuses_;
-  int pieces_;
+  int chunks_;
   Op op_;
   int first_;
 };
