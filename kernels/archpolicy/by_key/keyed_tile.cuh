@@ -10,7 +10,7 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::by_key {
 
-// Of some consecutive items.
+// The total of some consecutive items. They are closed if the last one is a tail.
 template <class Count, class T>
 struct run_total {
   static constexpr bool counts_beside_flag = true;
@@ -78,7 +78,7 @@ class keyed_tiles {
   struct thread_state {
     mask tails;
     int tile_tails;
-    total before;  // Of the earlier threads.
+    total before;  // The total of the earlier threads.
   };
   struct scanned_tile {
     thread_state exclusive;
@@ -112,6 +112,7 @@ class keyed_tiles {
   }
 
   __device__ scanned_tile scan_threads(const tile& at, int stage) const {
+    // Each thread counts its tails and reduces its last run, and the block scans those totals.
     const int count = at.count - local_offset();
     const mask tails = mark_tails(at, stage, count);
     const unsigned is_closed = count > 0 ? tails >> (min_of(count, Items) - 1) : 0;
@@ -123,6 +124,7 @@ class keyed_tiles {
 
   __device__ void finish(const tile& at, optional_total<typename Job::prefix> before, const thread_state& local,
                          int stage) const {
+    // Extend the tile's prefix to this thread. Its first item is a head if that prefix is closed.
     const auto earlier_runs = static_cast<std::int64_t>(before.value.tails());
     const bool has_items = local_offset() < at.count;
     if (threadIdx.x > 0 && has_items) job_.append()(before, local.before);
@@ -130,6 +132,7 @@ class keyed_tiles {
     partial sum = before.value.value;
     const mask heads = local.tails << 1 | (is_head ? 1 : 0);
     if constexpr (decltype(Job::to)::is_scan) {
+      // A prefix lacks the initial value, so that is joined here.
       if (has_items && !is_head) job_.scan.add(sum, before.value.value, true);
       write_scan(at, sum, heads, stage);
     } else {
@@ -146,6 +149,7 @@ class keyed_tiles {
     auto equal = job_.equal;
     const auto differs = [&](auto a, auto b) { return !equal(a, b); };
     const auto in_stage = [&](int i) { return differs(staged[i], staged[i + 1]); };
+    // The input's last item has no key after it, and is always a tail.
     const int followed = count - (at.first + at.count == job_.length ? 1 : 0);
     const mask tails = detail::mark_items<Items>(
         followed, [&](int i) { return i + 1 == Items ? in_stage(i) : differs(keys[i], keys[i + 1]); }, in_stage);
@@ -155,6 +159,7 @@ class keyed_tiles {
   // Only the input's last thread has fewer than all its items, and nothing needs its total. So a sum takes them all.
   __device__ partial last_run(const tile& at, int stage, mask heads, int count) const {
     if constexpr (std::is_same_v<decltype(Job::values), ones>) {
+      // A run of ones sums to its length, which is the distance from the highest head bit to `Items`.
       return detail::convert<partial>(Items - 31 + __clz(static_cast<int>((heads | 1) & ((1u << Items) - 1))));
     } else {
       return job_.scan.without_init().total(local_values(at, stage), heads, job_.scan.is_sum ? Items : count);
@@ -184,6 +189,7 @@ class keyed_tiles {
 
   __device__ void write_runs(const tile& at, std::int64_t earlier_runs, partial sum, mask heads,
                              const thread_state& local, int stage) const {
+    // Compact each run's key and total in shared memory. The keys' stage is free once every thread holds its own.
     const auto keys = local_keys(at, stage);
     __syncthreads();
     if (local.tails != 0) {
@@ -199,6 +205,8 @@ class keyed_tiles {
         *next_total++ = detail::convert<result>(sum);
       }
     }
+
+    // The block stores them.
     __syncthreads();
     auto to = job_.to;
 #pragma unroll 1
@@ -251,7 +259,7 @@ struct keyed {
 
   // A warp's share of the look-back and the block scan is most of its work, so fewer warps take more items each.
   static constexpr int ring_threads = 192;
-  // Each value takes a register or more, however narrow it is.
+  // Each value takes a register or more, however narrow it is. `last_run` shifts a 32-bit word by their count.
   static constexpr int item_step = 1;
   static constexpr int max_thread_items = min_of(thread_items<Keys, Values>::max_thread_items, 31);
   static constexpr const char* type_class =

@@ -62,6 +62,7 @@ struct extreme_reducer {
 
   template <int Vectors, class Arch>
   __device__ partial total(Arch arch, In row, std::int64_t length, share local) const {
+    // Each lane finds its first best pack, and apart from that its best unaligned item.
     word best = 0;
     std::int64_t best_at = -1;
     partial unaligned{};

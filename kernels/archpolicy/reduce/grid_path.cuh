@@ -14,8 +14,8 @@ namespace detail::reduce {
 template <class Reducer>
 struct join_totals {
   using partial = typename Reducer::partial;
-  static constexpr int fan_in = sizeof(partial) <= 16 ? 4 : 2;  // The most totals that a thread joins.
-  static constexpr int launch_threads = 256;
+  static constexpr int fan_in = sizeof(partial) <= 16 ? 4 : 2;  // A thread holds so many totals in registers.
+  static constexpr int launch_threads = 256;                    // With `fan_in`, this caps the blocks of a row.
 
   struct policy {
     int threads;
@@ -89,12 +89,15 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
   template <class Arch>
   __device__ static void run(Arch arch, reducer job, batch shape, partition parts, partial* totals,
                              [[maybe_unused]] unsigned* done) {
+    // Reduce this block's shares. A row's only block writes the result.
     if (Arch::policy.second_launch && totals != nullptr) archpolicy::release_next_kernel(arch);
     const partial total = block_total(arch, job, shape, parts, blockIdx.x, static_cast<int>(blockIdx.y));
     if (totals == nullptr) {
       if (threadIdx.x == 0) job.finish(shape, blockIdx.x, total);
       return;
     }
+
+    // Leave the total for the second launch, or for the row's last block.
     if (threadIdx.x == 0) totals[blockIdx.x * gridDim.y + blockIdx.y] = total;
     if constexpr (!Arch::policy.second_launch) {
       if (!is_last_block_done(done + blockIdx.x, gridDim.y)) return;

@@ -20,7 +20,7 @@ struct reduce_rows : reduce_family<In, Out, Op, Transform, Result> {
   static constexpr const char* name = "reduce_rows";
 
   __host__ __device__ static constexpr policy select(target t) {
-    // Narrow items take more registers to unpack.
+    // The registers are fitted so that the loads stay in flight. Narrow items take more to unpack.
     const int threads = small_block(t);
     return {threads, streaming_vectors, reduce_rows::resident_blocks(t, threads, sizeof(item_of<In>) <= 2 ? 56 : 48)};
   }

@@ -61,7 +61,7 @@ struct segment_extreme {
 
   struct partial {
     typename Order::key key;
-    wrapping index;  // Only differences matter.
+    wrapping index;  // It may wrap, since only differences within a segment matter.
   };
   struct better {
     __device__ partial operator()(const partial& a, const partial& b) const {

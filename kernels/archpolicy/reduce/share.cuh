@@ -5,7 +5,7 @@
 //   combine                                    joins two totals
 //   has_identity                               whether a share without items has a total that changes nothing
 //   kind                                       what follows the type in its type class; null for a user's function
-//   registers                                  what a thread needs for four vectors in flight
+//   registers                                  what a thread needs for four vectors in flight, fitted to ptxas
 //   lane_items(vectors)                        the items that a lane has in flight
 //   divide(length, max_shares, vectors)        a `partition`, on the host
 //   total<Vectors>(arch, row, length, share)   a share's total, in its first lane
@@ -73,6 +73,7 @@ struct sweep {
     const int round = lanes * (in_flight * pack_size);
     const int first = (local.index * local.of.pitch + local.lane()) * pack_size;
     std::int64_t at = split.head + first;
+    // This starts `count` loads, calls `meanwhile`, and then visits their packs.
     const auto take = [&](auto count, auto has_pack, auto meanwhile) {
       const In from = row + at;
       packed<item, pack_size> held[count.value] = {};
@@ -86,7 +87,8 @@ struct sweep {
         if (has_pack(i)) on_pack(detail::bits_as<pack<item, pack_size>>(held[i]), at + i * step);
       }
     };
-    // Unless a whole round is left for every lane, the warp would split, and wait for memory twice.
+
+    // Take the whole rounds. One must be left for every lane, or the warp would diverge and wait for memory twice.
     constexpr std::integral_constant<int, in_flight> whole;
     std::int64_t left = local.index < local.of.shares ? split.body : 0;
 #pragma unroll 1
@@ -115,6 +117,7 @@ struct sweep {
       }
     }
 
+    // Visit the unaligned head and tail. A narrow share may have more of those items than lanes.
     if constexpr (pack_size > 1) {
 #pragma unroll 1
       for (int nth = local_lane; nth < unaligned; nth += lanes) {

@@ -52,9 +52,10 @@ struct tree_reducer {
     unsigned steps = 0;
 #pragma unroll 1
     for (std::int64_t at = begin; at < end; at += step, ++steps) {
+      // Reduce one step. Its lanes hold consecutive subtrees.
       value = lane_total<size>(row, at + lane * size, length, op);
       value = archpolicy::warp_reduce(arch, value, op, ceil_div(clamp_count(end - at, step), size), local.width);
-      // After the last step, nothing is left to wait for: all the subtrees are joined, the smallest first.
+      // Join it with the held subtrees that the count carries into, the smallest first. The last step joins them all.
       const bool is_last = at + step >= end;
       const unsigned carries = is_last ? steps : steps & ~(steps + 1);
 #pragma unroll 1

@@ -50,8 +50,8 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
       return ((room - beside) / stages - sizes::slack) / (threads * vector_bytes);
     };
 
-    // The block shrinks first, and then a thread's part of the tile. But each thread's total costs a block scan, so
-    // wide items get fewer threads that have more each.
+    // These sizes are fitted. The block shrinks first, and then a thread's part of the tile. But each thread's total
+    // costs a block scan, so wide items get fewer threads that have more each.
     int threads = fitting(256) >= 5 ? 256 : 128;
     int vectors = fitting(threads) >= 5 ? 5 : 3;
     if (is_large) {

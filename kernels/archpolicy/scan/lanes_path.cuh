@@ -38,6 +38,7 @@ struct scan_lanes : scan_family<In, Out, Op, Result> {
     __shared__ uint4 item_buffer[tile_items(p) * sizeof(item) / vector_bytes + 1];
     __shared__ uint4 result_buffer[results_replace_items ? 1 : tile_items(p) * sizeof(Result) / vector_bytes];
 
+    // Load the tile's rows into shared memory.
     const int length = static_cast<int>(shape.length);
     const std::int64_t first_row = std::int64_t{blockIdx.x} * tile_rows;
     const int count = clamp_count(shape.rows - first_row, tile_rows) * length;
@@ -47,6 +48,7 @@ struct scan_lanes : scan_family<In, Out, Op, Result> {
         results_replace_items ? reinterpret_cast<Result*>(items) : reinterpret_cast<Result*>(result_buffer);
     load.wait();
 
+    // Each thread scans whole rows, and the block then stores them together.
 #pragma unroll 1
     for (int start = static_cast<int>(threadIdx.x) * length; start < count; start += p.threads * length) {
       optional_total<partial> sum = job.init;

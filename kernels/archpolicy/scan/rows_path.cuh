@@ -22,6 +22,7 @@ struct scan_rows : scan_family<In, Out, Op, Result> {
 
   template <class Arch>
   __device__ static void run(Arch arch, scanner job, batch shape, int width, int steps) {
+    // Each group of `width` lanes has a row.
     const std::int64_t row = (std::int64_t{blockIdx.x} * Arch::policy.threads + threadIdx.x) >> (__ffs(width) - 1);
     const int lane = static_cast<int>(threadIdx.x) & (width - 1);
     const int unaligned_head = job.unaligned_head(row * shape.stride);
@@ -31,18 +32,21 @@ struct scan_rows : scan_family<In, Out, Op, Result> {
     optional_total<partial> earlier = job.init;
 #pragma unroll 1
     for (int step = 0; step < steps; ++step) {
+      // Find this lane's pack, and the lanes that have one.
       const int offset = (step * width + lane) * size;
       const std::int64_t first = row * shape.stride + offset - unaligned_head;
       const int begin = unaligned_head - offset;
       const int end = row_end - offset;
       const int busy = ceil_div(row_end, size) - step * width;
 
+      // Load and reduce it, and scan the group's totals.
       const auto items = detail::bits_as<typename scanner::items>(job.load(first, begin, end));
       optional_total<partial> local = scanner::nothing();
       if (end > 0) job.add(arch, local, items, begin, end);
       const scanned<partial> group = archpolicy::warp_scan(arch, local.value, job.append.combine, busy, width);
       if (end <= 0) continue;
 
+      // Scan the pack from its prefix, and carry the group's total to the next step.
       optional_total<partial> sum = earlier;
       if (lane > 0) job.append(sum, group.exclusive);
       job.store(first, job.scan(arch, sum, items, begin, end), begin, end);

@@ -79,6 +79,7 @@ struct scanner {
     results scanned;
     if constexpr (suits_dp4a<Arch, item, pack_size> && is_number_sum<Result, Op> && is_integer<Result>) {
       const auto words = detail::bits_as<pack<std::uint32_t, pack_size / 4>>(local);
+      // Each result is a dot product with ones in the bytes up to its item, or before it.
       const std::uint32_t ones = is_exclusive ? 0x00010101 : 0x01010101;
 #pragma unroll
       for (int i = 0; i < pack_size; ++i) {

@@ -90,6 +90,7 @@ class staged_tiles {
   }
 
   __device__ scanned<partial> scan_threads(const tile& at, int stage) const {
+    // Each thread reduces its packs. Only at the ends of a row does one test bounds.
     const item* local = items(at, stage) + local_offset();
     const int begin = at.unaligned_head - local_offset();
     const int end = local_end(at);
@@ -104,6 +105,8 @@ class staged_tiles {
       for (int i = 0; i < end; i += pack_size)
         job_.add(Arch{}, sum, detail::load_widest<pack_size>(local + i), begin - i, end - i);
     }
+
+    // Scan the totals of the threads that have items.
     int busy = threads;
     if (at.unaligned_head + at.count < threads * local_size)
       busy = at.count == 0 ? 0 : ceil_div<unsigned>(at.unaligned_head + at.count, local_size);
@@ -115,6 +118,7 @@ class staged_tiles {
     auto* results = reinterpret_cast<result*>(all);
     if constexpr (!sizes::results_replace_items) results = reinterpret_cast<result*>(buffer(Arch::policy.stages));
 
+    // Each thread scans its packs from its prefix, within shared memory.
     const item* from = all + local_offset();
     result* to = results + local_offset();
     const int begin = at.unaligned_head - local_offset();
@@ -139,6 +143,7 @@ class staged_tiles {
       }
     }
 
+    // The block stores the tile.
     if constexpr (Scanner::writes_pointer) {
       detail::store_tile<threads, static_cast<copy_method>(Arch::policy.store), bulk_order::shared_memory>(
           Arch{}, job_.out + at.first, results + at.unaligned_head, at.count);
@@ -176,8 +181,8 @@ class staged_tiles {
     return reinterpret_cast<item*>(buffer(stage) + offset) - at.unaligned_head;
   }
 
+  // Unrolling overlaps the loads from shared memory, at a cost in code and registers that only a few packs are worth.
   static constexpr int unrolled = Packs <= 7 ? Packs : 2;
-
   static constexpr int local_size = Packs * pack_size;
 
   __device__ int local_offset() const { return static_cast<int>(threadIdx.x) * local_size; }

@@ -56,6 +56,7 @@ class register_tile {
 
   // Returns the tile's total, which means nothing if it is empty. It includes a `__syncthreads`.
   __device__ partial reduce_tile(storage& shared) {
+    // Each warp scans the totals of its packs, run by run.
     optional_total<partial> local_warp = Scanner::nothing();
 #pragma unroll
     for (int i = 0; i < max_packs; ++i) {
@@ -72,6 +73,7 @@ class register_tile {
     if (lane() == 0) shared[warp()] = local_warp.value;
     __syncthreads();
 
+    // Every warp scans the warps' totals for itself, which saves a second barrier.
     constexpr int width = ceil_power_of_two(storage::warps);
     const int nth = lane() % width;
     const auto all =
@@ -116,7 +118,7 @@ template <class In, class Out, class Op = plus, class Result = result_of<In, Out
 struct scan_tiles : scan_family<In, Out, Op, Result> {
   using scanner = typename scan_tiles::scan_family::scanner;
   using partial = typename scanner::partial;
-  // The totals of earlier tiles that each thread joins.
+  // Each thread joins this many totals of earlier tiles in registers, which caps the tiles of a row.
   static constexpr int fan_in = sizeof(partial) <= 8 ? 4 : 1;
 
   struct policy {
@@ -146,7 +148,8 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
     partial* row_totals = totals + blockIdx.x * gridDim.y;
     const int index = static_cast<int>(blockIdx.y);
 
-    // The second launch may read the input early: the first is an ordinary one, so all before it has ended.
+    // Load and reduce the tile, which is all that the first launch does. The second may read the input early: the first
+    // is an ordinary one, so all before it has ended.
     if (only_totals) archpolicy::release_next_kernel(arch);
     local_tile tile(job, shape, blockIdx.x, index, packs);
     const partial total = tile.reduce_tile(storage);
@@ -155,7 +158,7 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
       return;
     }
 
-    // Every block waits before it writes: in place, the first launch may still be reading.
+    // Join the earlier tiles' totals. Even the first block waits: in place, the first launch may still be reading.
     archpolicy::wait_for_previous_kernel(arch);
     optional_total<partial> prefix = job.init;
     if (index > 0 && tile.has_items()) {
@@ -172,6 +175,8 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
         joined = archpolicy::block_scan(arch, prefix_storage, local, job.append.combine, count).total;
       job.append(prefix, joined);
     }
+
+    // Scan the tile from its prefix, and store it.
     tile.finish(prefix);
   }
 

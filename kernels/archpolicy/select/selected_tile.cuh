@@ -63,6 +63,7 @@ class selected_tiles {
 
   // Every thread is left with the tile's count.
   __device__ scanned<unsigned> scan_threads(const tile& at, int stage) const {
+    // Mark the items to keep.
     const int offset = static_cast<int>(threadIdx.x) * Items;
     const int count = at.count - offset;
     const auto held = in_.local(at, stage);
@@ -76,10 +77,13 @@ class selected_tiles {
     } else {
       kept = passing(detail::bits_as<typename input::items>(held), in_.local_in_stage(at, stage), count);
     }
+
+    // Count those of the earlier threads. The scan's barrier also frees the stage, since every thread has its items.
     const unsigned local = count_bits(kept);
     const scanned<unsigned> all = archpolicy::block_scan(Arch{}, shared_.scan, local, plus{});
     const int before = static_cast<int>(all.inclusive - local);
 
+    // Compact them at the front of the stage. A partition puts the others at its end, backwards.
     const auto items = detail::bits_as<typename input::items>(held);
     item* next = in_.buffer(stage) + before;
     [[maybe_unused]] item* next_rejected = in_.buffer(stage) + (at.count - 1 - (offset - before));
@@ -140,7 +144,7 @@ struct selector {
   using tiles = selected_tiles<Arch, selector, Items, Stages>;
   static constexpr int item_step = thread_items<In, Flags>::item_step;
   static constexpr int max_thread_items = thread_items<In, Flags>::max_thread_items;
-  static constexpr int ring_threads = 256;
+  static constexpr int ring_threads = 256;  // More would leave each fewer items for its share of the block scan.
   static constexpr kind what = What;
   static constexpr bool has_flags = !std::is_same_v<Flags, ones>;
   static constexpr const char* type_class =

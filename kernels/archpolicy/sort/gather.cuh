@@ -10,7 +10,7 @@ namespace detail::sort {
 template <class Part>
 struct gather_values : path_family {
   static constexpr const char* name = "sort_gather";
-  static constexpr std::uint64_t in_gap = ~std::uint64_t{0};
+  static constexpr std::uint64_t in_gap = ~std::uint64_t{0};  // The index of an item that is in no row or segment.
 
   struct policy {
     int threads;
@@ -39,6 +39,7 @@ static status sort_then_gather(scratch& memory, const Value* from, Value* to, st
   const auto plan = archpolicy::prepare<gather_values<part>>();
   if (!plan) return plan.status();
 
+  // The scratch holds the sort's own, and the indices.
   std::size_t inner_bytes = 0;
   scratch query(nullptr, inner_bytes);
   const status asked = sort(query, nullptr);
@@ -48,6 +49,7 @@ static status sort_then_gather(scratch& memory, const Value* from, Value* to, st
   const auto listed = layout.add<std::uint64_t>(extent);
   if (status got = memory.acquire(layout.bytes()); !got.ok() || memory.is_query()) return got;
 
+  // Set every index to `in_gap`, which the sort then replaces outside the gaps.
   std::uint64_t* const indices = listed.in(memory.data());
   if (extent > 0) {
     const cudaError_t marked = cudaMemsetAsync(indices, 0xff, listed.bytes, stream);
@@ -56,6 +58,8 @@ static status sort_then_gather(scratch& memory, const Value* from, Value* to, st
   scratch given(inner.in(memory.data()), inner_bytes);
   const status sorted = sort(given, indices);
   if (!sorted.ok()) return sorted;
+
+  // Gather the values. The kernel strides, so its grid can be capped well within CUDA's limit.
   const auto blocks = min_of<std::int64_t>(ceil_div<std::int64_t>(extent * parts, plan.policy().threads), 1 << 24);
   const status gathered = plan.launch(blocks, stream, reinterpret_cast<const part*>(from), reinterpret_cast<part*>(to),
                                       indices, static_cast<std::uint64_t>(extent), parts);

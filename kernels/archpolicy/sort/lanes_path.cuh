@@ -24,12 +24,13 @@ struct lanes_kernel : sort_family<Keys, Value> {
     return p.threads % warp_size == 0 && p.longest >= 1 && p.longest <= p.rounds * warp_size;
   }
 
-  // A warp's network wins from about one item for each lane, but wide keys defeat it more often.
+  // A warp's network wins from about one item for each lane, but wide keys make it fall back more often. More rounds
+  // keep more loads in flight, and take a key's and a value's registers each.
   __host__ __device__ static constexpr policy select(target t) {
     return {128, 8, sizeof(word) == 4 ? 32 : 48, t.has(feature::griddepcontrol)};
   }
 
-  // How many of `count` keys come before the one at `local`.
+  // How many of `count` keys come before the one at `local`. Ties go to the earlier key.
   __device__ static unsigned rank_of(const word* keys, int count, int local) {
     constexpr int unrolled = 4;
     const word key = keys[local];
@@ -58,6 +59,7 @@ struct lanes_kernel : sort_family<Keys, Value> {
     const int lane = static_cast<int>(lane_index());
     archpolicy::release_next_kernel(arch);
 
+    // Each lane takes a segment, and lists it if it is too long. The others are laid end to end.
     const std::int64_t index = (std::int64_t{blockIdx.x} * warps + warp_index()) * spans_per_warp + lane;
     const span local = lane < spans_per_warp && index < spans.count ? spans[index] : span{0, 0};
     if constexpr (!std::is_same_v<Spans, row_spans>) lists.add(local, local.length > p.longest);
@@ -68,6 +70,8 @@ struct lanes_kernel : sort_family<Keys, Value> {
     for (int first = 0; warp_uniform(first < ends.total);) {
       const int end = ends.inclusive - first;
       const int count = archpolicy::shuffle(end, static_cast<int>(count_lanes(end <= p.rounds * warp_size)) - 1);
+
+      // Load the items. Each lane finds the lane that holds its item's segment by a binary search.
       typename Keys::bits keys[p.rounds];
       Value values[p.rounds];
       int owners[p.rounds];
@@ -85,6 +89,8 @@ struct lanes_kernel : sort_family<Keys, Value> {
         keys[i] = args.in.keys[begin + position];
         values[i] = args.value_at(begin, position);
       }
+
+      // Share the ordered keys, then rank each item within its segment and write it there.
 #pragma unroll
       for (int i = 0; i < p.rounds; ++i) {
         if (i * warp_size < count) ordered[i * warp_size + lane] = args.order(keys[i]);

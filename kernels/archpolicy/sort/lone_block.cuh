@@ -51,6 +51,7 @@ class lone_block {
   template <class Digit>
   __device__ static void move(storage& shared, const job<Keys, Value>& args, const Digit& digit,
                               const arrays<Keys, Value>& from, const arrays<Keys, Value>& to, span segment) {
+    // Count the digit over the whole segment.
     big_count total = 0;
     for (std::int64_t first = 0; first < segment.length; first += tile_items) {
       tile_type tile(shared.tile, clamp_count(segment.length - first, tile_items));
@@ -60,6 +61,7 @@ class lone_block {
       __syncthreads();
     }
 
+    // Order each tile in shared memory, and append each digit's items to those of the earlier tiles.
     auto next = segment.begin + static_cast<std::int64_t>(detail::sum_of_lower_digits(Arch{}, shared.totals, total));
     for (std::int64_t first = 0; first < segment.length; first += tile_items) {
       const int count = clamp_count(segment.length - first, tile_items);

@@ -20,7 +20,7 @@ __device__ __forceinline__ bool sort_by_network(Arch arch, Storage& shared, cons
   const int lane = static_cast<int>(lane_index());
   const int count = static_cast<int>(segment.length);
 
-  // A lane without an item takes the last one again, so that no step needs a branch.
+  // Load the items. A lane without one takes the last one again, so that no step needs a branch.
   typename Keys::bits keys[Items];
   [[maybe_unused]] Value values[Items];
   const auto* const from = args.in.keys + segment.begin;
@@ -29,6 +29,7 @@ __device__ __forceinline__ bool sort_by_network(Arch arch, Storage& shared, cons
 #pragma unroll
   for (int i = 0; i < Items; ++i) values[i] = args.value_at(segment.begin, min_of(i * warp_size + lane, count - 1));
 
+  // Shift out the high bits that all keys share, and sort the rest with the positions.
   const word first = archpolicy::shuffle(args.order(keys[0]), 0);
   word varying = 1;
 #pragma unroll
@@ -44,6 +45,7 @@ __device__ __forceinline__ bool sort_by_network(Arch arch, Storage& shared, cons
   }
   detail::sort_in_network(words);
 
+  // Put the items and the sorted words in shared memory.
   unsigned* const sorted = shared.offsets[0];
   __syncwarp();
   pack<unsigned, Items> local_words;
@@ -56,6 +58,7 @@ __device__ __forceinline__ bool sort_by_network(Arch arch, Storage& shared, cons
   archpolicy::store_pack(sorted + lane * Items, local_words);
   __syncwarp();
 
+  // Fetch the item of each rank, and check its whole key against the one before.
   bool is_wrong = false;
 #pragma unroll
   for (int i = 0; i < Items; ++i) {
@@ -67,6 +70,8 @@ __device__ __forceinline__ bool sort_by_network(Arch arch, Storage& shared, cons
   }
   __syncwarp();
   if (warp_uniform(is_wrong)) return false;
+
+  // Store the items.
   auto* const keys_out = args.out.keys + segment.begin + lane;
 #pragma unroll
   for (int i = 0; i < Items; ++i) {

@@ -127,10 +127,13 @@ class radix_passes {
 
   __device__ void run() {
     if (tiles_ == 0) return;
+
+    // Count the digits, and wait until all blocks have.
     unsigned finished = count_digits();
     report(finished);
     await(1);
 
+    // Each digit that varies takes a move. Any further moves are copies, which bring the items to the output.
     unsigned varying = shared_.varying;
     unsigned moves = max_of(__popc(varying), work_.min_moves);
     if (work_.keeps_parity) moves += (moves - work_.min_moves) % 2;
@@ -140,6 +143,7 @@ class radix_passes {
       const bool is_to_out = (moves - phase) % 2 == 0;
       const arrays<Keys, Value>& from = phase == 1 ? args_.in : is_to_out ? work_.spare : args_.out;
       const arrays<Keys, Value>& to = is_to_out ? args_.out : work_.spare;
+      // Move tiles until a ticket belongs to a later phase.
       for (finished = 0; ticket_ < (phase + 1) * tiles_; ++finished) {
         const unsigned tile = ticket_ - phase * tiles_;
         const tile_span at = work_[tile];
@@ -182,7 +186,7 @@ class radix_passes {
 
   // Phase 0. It returns how many tiles this block took, and ends in a barrier.
   __device__ unsigned count_digits() {
-    // The counts in shared memory have 32 bits.
+    // The counts in shared memory have 32 bits, which hold this many tiles of under 2^16 items.
     constexpr unsigned tiles_between_flushes = 1 << 16;
     const unsigned first_request = request_ticket(&work_.counters->tickets);
     for (unsigned i = threadIdx.x; i < max_digits * digit_values; i += threads) {
@@ -192,6 +196,7 @@ class radix_passes {
     take_ticket(first_request);
     if (ticket_ >= tiles_) return 0;
 
+    // Count each tile in shared memory, and clear its statuses. The counts are flushed when the segment changes.
     unsigned finished = 0;
     word varying = 0;
     for (tile_span at = work_[ticket_]; ticket_ < tiles_;) {
@@ -205,6 +210,7 @@ class radix_passes {
       if (++finished % tiles_between_flushes == 0 || ticket_ >= tiles_ || at.segment != segment) flush(segment);
     }
 
+    // Publish the digits in which this block saw keys differ.
     unsigned digits = 0;
     for (int nth = 0; nth < args_.order.digits; ++nth) {
       digits |= warp_uniform(args_.order.digit_of_word(varying, nth) != 0) ? 1u << nth : 0;
@@ -226,6 +232,7 @@ class radix_passes {
     for (int nth = 0; nth < args_.order.digits; ++nth) {
       const auto digit = args_.order.digit(nth);
       unsigned* const counts = shared_.histogram[nth];
+      // Where a warp's keys all share the digit, one addition replaces atomics that would all conflict.
       if (!IsFull || warp_uniform(args_.order.digit_of_word(varying, nth) != 0)) {
         tile.for_each_key([&](auto key) { atomicAdd(counts + digit(key), 1); });
       } else if (lane_index() == 0) {
@@ -274,11 +281,13 @@ class radix_passes {
     std::uint64_t* const column = work_.statuses + threadIdx.x;
     std::uint64_t* const status = column + std::int64_t{index} * digit_values;
 
+    // Load the tile, and count its digits.
     tile_of<IsFull> tile(shared_.tile, at.count);
     args_.load(tile, from, at.begin, at.first);
     tile.count(digit);
 
-    // The counts go out before the slow step, so that they are there when the next tiles look back.
+    // Publish the counts before the slow step, so that they are there when the next tiles look back. A segment's first
+    // tile starts from the histogram.
     const unsigned count = tile.local_digit_count();
     if (is_first) {
       const big_count all = has_digit ? histogram_of(at.segment)[nth * digit_values + threadIdx.x] : 0;
@@ -290,9 +299,12 @@ class radix_passes {
     } else if (has_digit) {
       store_relaxed(status, digit_status::local(phase) | count);
     }
+
+    // Order the tile in shared memory.
     const unsigned offset = tile.assign_offsets(Arch{}, count);
     tile.scatter(digit);
 
+    // Look back for where each digit's items go, and publish where they end.
     if (has_digit) {
       const std::uint64_t start = is_first ? shared_.shifts[threadIdx.x] : look_back(column, index, phase);
       store_relaxed(status, digit_status::inclusive(phase) | (start + count));
@@ -300,6 +312,7 @@ class radix_passes {
     }
     __syncthreads();
 
+    // Store the items, while the next ticket is on its way.
     const unsigned requested = request_ticket(&work_.counters->tickets);
     auto* const keys = to.keys + threadIdx.x;
     [[maybe_unused]] Value* const values = to.values + (value_bytes<Value> != 0 ? threadIdx.x : 0);

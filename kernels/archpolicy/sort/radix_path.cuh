@@ -40,16 +40,21 @@ struct sort_radix : sort_family<Keys, Value> {
   // registers hold. Where two large ones fit an SM, one block works while the other waits. An odd count of items keeps
   // the runs of sorted keys on different banks.
   __host__ __device__ static constexpr policy select(target t) {
+    // These are fitted. They trade the length of a tile against resident blocks and spills.
     constexpr int large_tile_bytes = 64 * 1024;
+    constexpr int max_registers = 128;
+    constexpr int other_registers = base::item_registers == 1 ? 32 : 40;  // A thread needs these beside its items.
+    constexpr int max_thread_items = 43;
     const limits sm = t.limits();
     const int half = sm.smem_per_sm / 2 - sm.reserved_smem_per_block;
     const int blocks = half >= large_tile_bytes ? 2 : 1;
     const int threads = blocks == 1 || base::item_registers == 1 ? 2 * digit_values : digit_values;
     const int room = min_of(blocks == 2 ? half : sm.smem_per_sm, target{t.sm}.portable_limits().smem_per_block_optin);
-    constexpr int other_registers = base::item_registers == 1 ? 32 : 40;
-    const int in_registers = (min_of(sm.regs_per_sm / blocks / threads, 128) - other_registers) / base::item_registers;
+    const int in_registers =
+        (min_of(sm.regs_per_sm / blocks / threads, max_registers) - other_registers) / base::item_registers;
     const int in_shared = (room - radix_storage_bytes(threads, 0, 0)) / (threads * base::item_bytes);
-    return {threads, (min_of(min_of(in_registers, in_shared), 43) - 1) | 1, blocks, 4, t.has(feature::griddepcontrol)};
+    return {threads, (min_of(min_of(in_registers, in_shared), max_thread_items) - 1) | 1, blocks, 4,
+            t.has(feature::griddepcontrol)};
   }
 
   template <class Arch>
@@ -85,7 +90,7 @@ struct sort_radix : sort_family<Keys, Value> {
   };
 
   // Tiles shrink until each SM has one, or until the last wave is full. Short tiles test their bounds, which is worth
-  // it only if they are much shorter and, for items of one register, only in the first wave.
+  // it only if they are a sixth shorter and, for items of one register, only in the first wave.
   static int tile_items_for(const policy& p, int sm_count, std::int64_t items) {
     const auto rounds = ceil_div<std::int64_t>(items, sm_count * p.threads);
     const auto waves =

@@ -13,14 +13,14 @@ template <class Keys>
 struct ranking {
   using word = typename key_order<Keys>::word;
 
-  // Then the sign of a difference compares two keys, which takes half the time.
+  // If the keys have at most 31 bits, the sign of a difference compares two, which takes half the time.
   __device__ static bool is_narrow(const key_order<Keys>& order) { return order.mask < 1u << 31; }
 
   // Puts a chunk's ordered keys in shared memory, and ends in a barrier.
   template <unsigned Threads>
   __device__ static void load_chunk(const key_order<Keys>& order, const typename Keys::bits* from, unsigned count,
                                     word* chunk) {
-    constexpr unsigned in_flight = 8;
+    constexpr unsigned in_flight = 8;  // One round of the default block then loads the longest chunk.
     const unsigned padded = round_up<unsigned>(count, warp_size);
     for (unsigned first = threadIdx.x; first < padded; first += in_flight * Threads) {
       typename Keys::bits keys[in_flight];
@@ -81,6 +81,8 @@ struct ranking {
     }
     __syncthreads();
     if (!in_first_warp()) return 0;
+
+    // The first warp scans the bins. A digit's first bin then counts all that precede the block's items of that digit.
     auto local_bins = archpolicy::load_pack<lane_bins>(bins + lane_index() * lane_bins);
 #pragma unroll
     for (int i = 1; i < lane_bins; ++i) local_bins[i] += local_bins[i - 1];

@@ -47,7 +47,8 @@ struct sort_ranks : sort_family<Keys, Value> {
   };
   static constexpr const char* name = "sort_ranks";
 
-  static constexpr std::int64_t longest = 1 << 24;
+  static constexpr std::int64_t longest = 1 << 24;  // Positions and the lengths of groups then fit 32 bits.
+  // A longer chunk saves merges, but each item is compared with all of it, and it must fit shared memory.
   static constexpr int min_chunk = 128;
   static constexpr int max_chunk = 4096;
 
@@ -55,6 +56,7 @@ struct sort_ranks : sort_family<Keys, Value> {
     return p.threads >= min_chunk && p.threads == floor_power_of_two(p.threads);
   }
 
+  // The two budgets are fitted. They trade the work in each launch against the number of launches.
   __host__ __device__ static constexpr policy select(target t) {
     return {512, 128, 4096, t.has(feature::griddepcontrol)};
   }

@@ -50,7 +50,7 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
   };
 
   // What the lists may take unless the caller gives more. They seldom fill it. With a spare array of the caller's, CUB
-  // takes nothing, and we take under 2% of a large input.
+  // takes nothing, and we take 1/52 of a large input, which is under 2%.
   static std::int64_t usual_room(const problem& p) {
     const std::int64_t data_bytes = p.length * sort_segments::item_bytes;
     return max_of<std::int64_t>(8 << 20, p.has_spare ? data_bytes / 52 : 4 * data_bytes);
@@ -78,10 +78,11 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     s.spread(at, p.length > 0 ? p.segment_count : 0);
     if (s.blocks == 0) return s;
 
+    // The spare array comes first, and the lists share the room that is left.
     const std::int64_t spare_items = p.has_spare || p.length <= block_items ? 0 : p.length;
     scratch_layout spare;
     scratch_arrays<Keys, Value>::add_to(spare, spare_items);
-    // The counters, and the padding of each array.
+    // This covers the counters, and the padding of each array.
     constexpr std::int64_t fixed_bytes = 4096;
     const std::int64_t room =
         (given < 0 ? usual_room(p) : given - static_cast<std::int64_t>(spare.bytes())) - fixed_bytes;
@@ -109,6 +110,8 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
       sizes.histogram_size = p.digits * digit_values;
       s.counts = s.scratch.template add<list_counts>(1);
     }
+
+    // Lay out the arrays. The counts and the radix kernel's counters come first, so that one clearing covers both.
     if (sizes.tiles_room > 0) {
       s.arrays = radix::layout::add_to(s.scratch, p, sizes.histograms_room, sizes.tiles_room);
     } else {
@@ -148,6 +151,7 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
                                                       : work.spare.keys != nullptr ? p.length
                                                                                    : 0};
 
+    // Clear the counts if any list will be filled. Whichever launch comes first is an ordinary one.
     const grid team_blocks = sort::resident_grid(team_plan, p.segment_count, teams::shared_bytes(team_plan.policy()));
     const bool has_lanes = p.segment_count > team_blocks.x * team_plan.policy().threads / warp_size;
     const bool clears = lists.counts != nullptr && (has_lanes || lists.tiles_room > 0);
@@ -167,6 +171,7 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     if (!second.ok()) return second;
     if (lists.tiles_room == 0) return first;
 
+    // The radix kernel sorts the tiles that the teams listed.
     work.list = lists.tiles;
     work.listed = &lists.counts->tiles;
     const grid radix_blocks =

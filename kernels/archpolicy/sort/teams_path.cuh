@@ -48,6 +48,7 @@ struct teams_kernel : sort_family<Keys, Value> {
 
   template <int Threads, class Arch, class Storage>
   __device__ static void sort_by_digits(Arch arch, Storage& shared, const job<Keys, Value>& args, span segment) {
+    // Load the segment, and find the bits in which its keys differ.
     digit_tile<typename Keys::bits, Value, Threads, Arch::policy.items, false> tile(shared,
                                                                                     static_cast<int>(segment.length));
     const auto first = args.order(args.in.keys[segment.begin]);
@@ -55,6 +56,7 @@ struct teams_kernel : sort_family<Keys, Value> {
     typename key_order<Keys>::word varying = 0;
     tile.for_each_key([&](auto key) { varying |= args.order(key) ^ first; });
 
+    // Make a pass for each digit that holds such a bit, and store the result.
     for (int nth = 0; nth < args.order.digits; ++nth) {
       if (tile.any(args.order.digit_of_word(varying, nth) != 0)) tile.pass(arch, args.order.digit(nth));
     }
@@ -62,6 +64,7 @@ struct teams_kernel : sort_family<Keys, Value> {
     tile.store(args.out.keys, args.out.values, segment.begin);
   }
 
+  // The smallest network that holds the segment takes it. If none does, or its check fails, the radix passes do.
   template <class Arch, class Storage>
   __device__ static void sort_in_warp(Arch arch, Storage& shared, const job<Keys, Value>& args, span segment) {
     const auto fits = [&](int items) { return warp_uniform(segment.length <= items * warp_size); };
@@ -143,7 +146,7 @@ struct teams_kernel : sort_family<Keys, Value> {
           }
         });
 
-    // Each warp sorts its own.
+    // Each warp sorts the spans that it can hold.
     warp_storage& shared = archpolicy::dynamic_shared_of<teams_kernel, warp_storage>()[warp_index()];
     const bool lists_warps = has_lists && lists.counts->for_warps <= lists.warps_room;
     for_each_span(

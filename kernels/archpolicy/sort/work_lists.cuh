@@ -6,11 +6,11 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::sort {
 
-// They start as zeros.
+// They start as zeros. Each counter that takes atomic additions has a cache line of its own.
 struct list_counts {
   alignas(128) unsigned for_warps;
   alignas(128) unsigned for_blocks;
-  alignas(128) big_count reserved;  // The long segments above 32 bits, and their tiles below.
+  alignas(128) big_count reserved;  // The high word counts long segments, and the low one their tiles.
   unsigned tiles;                   // Those that were stored.
 };
 

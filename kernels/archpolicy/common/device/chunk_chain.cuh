@@ -12,9 +12,10 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
+// This bounds the statuses in scratch. The chain's four levels could cover 32^4.
 inline constexpr int max_chained_pieces = 1 << 16;
 
-// The statuses that this many chunks need, which must be zero when the kernel starts.
+// The statuses that this many chunks need on all levels, rounded up. They must be zero when the kernel starts.
 __host__ __device__ constexpr int chain_statuses(int chunks) {
   return chunks + chunks / 32 + chunks / 1024 + chunks / 32768 + 3;
 }
@@ -30,7 +31,7 @@ class chunk_chain {
 #pragma unroll 1
     for (int level = 0;; ++level) {
       if (lane_index() == 0) status(level, nth)->publish(total);
-      const int group = warp_size << 5 * level;
+      const int group = warp_size << level_bits * level;
       if (level == levels - 1 || (nth + 1) % group != 0) return;
       total = op_(read(level, nth + 1 - group, warp_size - 1), total);
     }
@@ -41,26 +42,28 @@ class chunk_chain {
     optional_total<T> sum{};
 #pragma unroll 1
     for (int level = levels - 1; level >= 0; --level) {
-      const int count = (nth >> 5 * level) % warp_size;
-      if (count > 0) appender<Op>{op_}(sum, read(level, nth & -(warp_size << 5 * level), count));
+      const int count = (nth >> level_bits * level) % warp_size;
+      if (count > 0) appender<Op>{op_}(sum, read(level, nth & -(warp_size << level_bits * level), count));
     }
     return sum.value;
   }
 
  private:
   static constexpr int levels = 4;
+  static constexpr int level_bits = 5;  // A level joins 32 totals of the one below, which a warp reads at once.
 
   // The chunks that publish to a level are at least its span apart, whatever their segments.
   __device__ tile_status<T>* status(int level, int nth) const {
     const int start =
         (level > 0 ? chunks_ : 0) + (level > 1 ? chunks_ / 32 + 1 : 0) + (level > 2 ? chunks_ / 1024 + 1 : 0);
-    return statuses_ + start + ((first_ + nth) >> 5 * level);
+    return statuses_ + start + ((first_ + nth) >> level_bits * level);
   }
 
+  // The total of `count` consecutive entries of a level, from chunk `from` on. It waits for them.
   __device__ T read(int level, int from, int count) const {
     const int lane = static_cast<int>(lane_index());
     status_reader<T, 1> reader;
-    reader.start(status(level, from + ((min_of(lane, count - 1) + 1) << 5 * level) - 1), count - lane);
+    reader.start(status(level, from + ((min_of(lane, count - 1) + 1) << level_bits * level) - 1), count - lane);
     const T local = reader.total(op_);
     return archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, local, op_, count), 0);
   }

@@ -46,7 +46,7 @@ struct alignas(16) tile_storage {
   Value values[value_bytes<Value> == 0 ? 1 : Threads * Items];
 };
 
-// At least the size of a `tile_storage`.
+// This is at least the size of a `tile_storage`. The last term covers its padding.
 __host__ __device__ constexpr int tile_storage_bytes(int threads, int items, int item_bytes) {
   return threads / warp_size * digit_values * 4 + digit_warps * 4 + threads * items * item_bytes + 16;
 }

@@ -24,10 +24,9 @@ __device__ __forceinline__ void prefetch(Arch, [[maybe_unused]] const Iterator& 
       if (lane_index() == 0)
         asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(__cvta_generic_to_global(from)), "r"(bytes));
     } else {
+      constexpr int step = 64;  // The lanes' requests are half a cache line apart.
 #pragma unroll 1
-      for (int at = 64 * lane_index(); at < bytes; at += 64 * warp_size) {
-        prefetch_into_l2(from + at);
-      }
+      for (int at = step * lane_index(); at < bytes; at += step * warp_size) prefetch_into_l2(from + at);
     }
   }
 }

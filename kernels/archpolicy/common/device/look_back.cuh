@@ -17,6 +17,7 @@ namespace detail {
 template <class Arch, int Threads, class T, class Append, class Prefix = T>
 class look_back {
   static constexpr unsigned warps = Threads / warp_size;
+  // Two tiles a lane halve the rounds of a look-back, but a large total would take too many registers for that.
   static constexpr int lane_tiles = sizeof(T) <= (std::is_same_v<T, Prefix> ? 8 : 16) ? 2 : 1;
   static constexpr unsigned group_tiles = lane_tiles * warp_size;
 
@@ -42,6 +43,7 @@ class look_back {
   // tiles' blocks did before they released their totals.
   __device__ optional_total<Prefix> finish(bool acquires = false) {
     for (;;) {
+      // Each warp waits for the totals of its group, and joins them.
       const int tiles = static_cast<int>(index_ - joined_);
       const int local_tiles = tiles - static_cast<int>(threadIdx.x / warp_size * group_tiles);
       const T group = archpolicy::warp_reduce(Arch{}, reader_.total(append_.combine), append_.combine,
@@ -50,6 +52,7 @@ class look_back {
       if (threadIdx.x % warp_size == 0) shared_[threadIdx.x / warp_size] = group;
       __syncthreads();
 
+      // Every thread appends the whole groups, in order. Only a small prefix is worth unrolled code.
       const unsigned whole = tiles / group_tiles < warps ? tiles / group_tiles : warps;
       if constexpr (sizeof(Prefix) <= 8) {
 #pragma unroll
@@ -61,6 +64,8 @@ class look_back {
         for (unsigned i = 0; i < whole; ++i) append_(joined_total_, shared_[i]);
       }
       joined_ += whole * group_tiles;
+
+      // The tile's own group ends the look-back. It is not kept, since a later tile joins more of it.
       if (whole < warps) {
         optional_total<Prefix> prefix = joined_total_;
         if (joined_ < index_) append_(prefix, shared_[whole]);

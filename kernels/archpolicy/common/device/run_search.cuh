@@ -19,6 +19,7 @@ __device__ __forceinline__ Index count_in_other_runs(const Item* group, Index co
   const Index first_step = Index{1} << (63 - __clzll(static_cast<long long>(run)));
   Index before = 0;
   for (unsigned other = slice * ways; other < others; other += slices * ways) {
+    // Start a search in each of the next `ways` runs. One past the last has a bound that no item is below.
     Index at[ways];
     Index end[ways];
     Item bound[ways] = {};
@@ -31,6 +32,7 @@ __device__ __forceinline__ Index count_in_other_runs(const Item* group, Index co
       if (exists) bound[i] = is_earlier ? earlier_bound : later_bound;
       before -= at[i];
     }
+    // Advance them together, by halving steps, so that their loads overlap.
     for (Index size = first_step; size > 0; size /= 2) {
       Item seen[ways];
 #pragma unroll

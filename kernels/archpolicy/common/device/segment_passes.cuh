@@ -13,26 +13,26 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
-// Each thread of the second launch reads the totals of this many blocks of the first.
+// Each thread of the second launch reads the totals of this many blocks of the first, which caps that one's grid.
 inline constexpr int totals_per_thread = 4;
 
 struct segment_counters {
   unsigned tickets_taken;
-  int short_limit;
+  int short_limit;  // The first launch did the windows of up to this many items.
 };
 
 // What the host decides from the number of segments, and the scratch.
 template <class T>
 struct segment_plan {
   int window_size;
-  int team_warps;    // For windows of one segment.
-  int light_places;  // The most in a short window,
-  int few_places;    // and the same once a sample shows that the second launch will have work anyway.
+  int team_warps;    // So many share a window of one segment.
+  int light_places;  // A short window has at most this many items,
+  int few_places;    // or this many once a sample shows that the second launch will have work anyway.
   int first_blocks;  // The blocks of the first launch that have windows.
   int max_pieces;
   std::int64_t windows;
   std::int64_t block_windows;  // Each of those blocks has this many consecutive ones.
-  std::int64_t* window_ends;   // The long items of a window and of those before it in its block.
+  std::int64_t* window_ends;   // The items of the long windows up to this one, within its block.
   std::int64_t* block_totals;
   segment_counters* counters;
   tile_status<T>* statuses;
@@ -65,6 +65,8 @@ class segment_passes {
       const int limit = plan_.window_size == 1 ? do_team_segments() : do_warp_windows();
       if (blockIdx.x == 0 && threadIdx.x == 0) *plan_.counters = {0, limit};
     }
+
+    // All blocks clear the statuses for the second launch.
     const int vectors = ceil_div<int>(chain_statuses(plan_.max_pieces) * sizeof(tile_status<partial>), vector_bytes);
 #pragma unroll 1
     for (int i = blockIdx.x * threads + threadIdx.x; i < vectors; i += gridDim.x * threads) {
@@ -79,17 +81,23 @@ class segment_passes {
       return;
     }
     if (!has_long_windows()) return;
+
+    // Put the long windows end to end, while the first ticket is on its way.
     unsigned ticket = request_ticket(&plan_.counters->tickets_taken);
     if (threadIdx.x == threads - 1) shared_.short_limit = plan_.counters->short_limit;
     const std::int64_t items = sum_block_totals();
     const std::int64_t tiles = ceil_div<std::int64_t>(items, walker::tile_size);
-    // Only what lies in a longer segment than its chunk is read twice.
+
+    // Size the chunks so that each warp gets one, up to a cap. Only a segment that is longer than its chunk is read
+    // twice, so the cap is higher where the mean segment is shorter than that. 2^40 keeps the product from overflowing.
     constexpr int chunk_tiles = Arch::policy.piece_tiles;
     const int max_tiles =
         tiles < min_of<std::int64_t>(job_.shape.count, 1LL << 40) * chunk_tiles ? 3 * chunk_tiles : chunk_tiles;
     const std::int64_t size =
         walker::tile_size * max_of(divide_up(tiles, plan_.max_pieces),
                                    min_of<std::int64_t>(divide_up(tiles, gridDim.x * warps), max_tiles));
+
+    // Each ticket gives every warp of the block a chunk. If one round covers them all, no block asks again.
     for (;;) {
       if (threadIdx.x == 0) shared_.ticket = ticket;
       __syncthreads();
@@ -120,8 +128,9 @@ class segment_passes {
                                                                                           : plan_.light_places;
   }
 
-  // These two return their limit.
+  // These two return the `short_limit` that they used.
   __device__ int do_team_segments() {
+    // Find this warp's team and its segment.
     const int warp = static_cast<int>(archpolicy::shuffle(warp_index(), 0));
     const int member = warp & (plan_.team_warps - 1);
     const int team = warp >> (__ffs(plan_.team_warps) - 1);
@@ -134,6 +143,7 @@ class segment_passes {
     const int limit = short_limit();
     const bool is_long = length > limit;
 
+    // Each member reduces its part of a short segment. A scan needs only the totals of the parts before the last.
     const int short_items = is_long ? 0 : static_cast<int>(length);
     const int part =
         max_of(walker::tile_size, round_up(((short_items - 1) >> (__ffs(plan_.team_warps) - 1)) + 1, warp_size));
@@ -146,6 +156,7 @@ class segment_passes {
     if (member == 0 && lane_index() == 0) shared_.scan[team] = is_long ? length : 0;
     __syncthreads();
 
+    // One thread notes the long segments for the second launch.
     if (threadIdx.x == threads - 1) {
       std::int64_t long_items = 0;
       const std::int64_t first_window = blockIdx.x * plan_.block_windows;
@@ -155,6 +166,8 @@ class segment_passes {
       }
       plan_.block_totals[blockIdx.x] = long_items;
     }
+
+    // Join the team's totals. A scan goes on from those before its part, and a reduce writes the result.
     optional_total<partial> sum{};
 #pragma unroll 1
     for (int i = 0;
@@ -175,6 +188,8 @@ class segment_passes {
     const std::int64_t end = min_of(first + plan_.block_windows, plan_.windows);
     bool has_long = false;
     const int limit = short_limit();
+    // Each warp walks its short windows, and notes the items of its long ones. A walk skips the empty segments, so a
+    // reduce writes their results here.
 #pragma unroll 1
     for (std::int64_t index = first + archpolicy::shuffle(warp_index(), 0); index < end; index += warps) {
       const typename walker::window_type window(job_.shape, index, plan_.window_size);
@@ -191,6 +206,7 @@ class segment_passes {
       if (!is_long) walk_.walk(window, 0, static_cast<int>(window.items), carry);
     }
 
+    // Turn those counts into prefix sums, in which the second launch searches.
     std::int64_t total = 0;
     if (__syncthreads_or(has_long) != 0) {
       for (std::int64_t at = first; at < end; at += threads) {
@@ -208,7 +224,7 @@ class segment_passes {
 
   // A block can find this out while the first launch runs. That is an ordinary launch, so the offsets are ready.
   __device__ bool are_few_and_short() const {
-    constexpr int thread_segments = 6;
+    constexpr int thread_segments = 6;  // More would cover more calls, but each block reads all the offsets.
     if (plan_.window_size != 1 || plan_.windows > thread_segments * threads) return false;
     auto shape = job_.shape;
     bool has_long = false;
@@ -241,6 +257,7 @@ class segment_passes {
     }
   }
 
+  // Scans the first launch's totals into `block_ends`, and returns the items of all long windows.
   __device__ std::int64_t sum_block_totals() {
     std::int64_t ends[totals_per_thread];
     std::int64_t local = 0;
@@ -259,7 +276,7 @@ class segment_passes {
     std::int64_t left;  // The items from the one sought to the end of that entry.
   };
 
-  // The first of some ascending `ends` that is above `position`. The last one is.
+  // A warp's 32-way search for the first of some ascending `ends` that is above `position`. The last one is.
   __device__ static found search(const std::int64_t* ends, std::int64_t count, std::int64_t position) {
     for (std::int64_t first = 0;;) {
       const std::int64_t step = ceil_div<std::int64_t>(count, warp_size);
@@ -288,6 +305,7 @@ class segment_passes {
     bool continues = false;
     found at{};
     bool must_search = true;
+    // Walk the chunk's windows. If it starts within a segment, the rest of that one is left for the end.
 #pragma unroll 1
     for (std::int64_t position = begin; position < end;) {
       if (must_search) at = find_window(position);
@@ -309,6 +327,8 @@ class segment_passes {
       position += count;
     }
 
+    // Publish the total of a segment that continues, before any wait. Then do the cut one, from its earlier chunks'
+    // totals. It `is_inside` if it also outlasts this chunk.
     const cut_segment cut = shared_.cuts[warp_index()];
     const bool is_inside = cut.count > end - begin;
     const int first = cut.earlier > 0 ? static_cast<int>((begin - cut.earlier) / size) : chunk;

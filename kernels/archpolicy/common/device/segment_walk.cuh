@@ -31,7 +31,7 @@ class segment_walk {
  public:
   using window_type = segment_window<Arch, decltype(Job::shape)>;
   static constexpr int tile_size = Items * warp_size;
-  static constexpr int max_walk_items = 1 << 30;  // Of one call of `walk`.
+  static constexpr int max_walk_items = 1 << 30;  // One call of `walk` counts its positions in an `int`.
 
   struct storage {
     std::int64_t shifts[max_window_segments];  // From position to index, for each segment that has items.
@@ -50,7 +50,7 @@ class segment_walk {
     for (int position = 0, count = 0; position < size; position += count) {
       bool is_whole = false;
       if constexpr (!Job::is_scan && Job::commutes) {
-        // A long stretch of one segment needs no tile.
+        // A stretch of one segment that is half a tile or more, or all that is left, is reduced without a tile.
         unsigned end = size;
 #pragma unroll
         for (const int each : at.end) end = each > position ? min_of<unsigned>(end, each) : end;
@@ -62,10 +62,12 @@ class segment_walk {
           job_.scan.add(carry, total, heads != at.heads_before(position));
         }
       }
+      // Anything else takes a segmented scan of the next tile.
       if (!is_whole) {
         count = min_of(tile_size, size - position);
         do_tile<true, true>(at, position, count, carry, true);
       }
+      // A reduce writes the result of each segment that ended there.
       if constexpr (!Job::is_scan) {
 #pragma unroll
         for (int k = 0; k < lane_segments; ++k) {
@@ -139,6 +141,8 @@ class segment_walk {
       }
       return at;
     }
+
+    // The segments have gaps or overlap, so each that has items notes its shift from position to index.
     unsigned filled = 0;
     __syncwarp();
     window.for_each_start([&](int k, std::int64_t position) {
@@ -161,7 +165,7 @@ class segment_walk {
   // loads overlap, and then `finish(position, index, what that returned)` for each.
   template <class Start, class Finish>
   __device__ void gather(const span& at, int position, int count, Start start, Finish finish) const {
-    constexpr int rows = min_of(Items, 7);
+    constexpr int rows = min_of(Items, 7);  // More loads in flight would each hold a 64-bit index in registers.
     int segment = at.heads_before(position) - 1;
 #pragma unroll 1
     for (int first = lane(); first - lane() < count; first += rows * warp_size) {
@@ -186,6 +190,7 @@ class segment_walk {
   // With `Scans`, it leaves each item's result in the tile, and a scan stores them.
   template <bool HasHeads, bool Scans>
   __device__ void do_tile(const span& at, int position, int count, partial& carry, bool has_carry) {
+    // Start the loads of consecutive items, and mark the heads while they are on their way.
     in_type in = job_.in;
     const std::int64_t first = at.origin + position + lane();
     const int left = count - lane();
@@ -200,7 +205,8 @@ class segment_walk {
     __syncwarp();
     unsigned heads = Scans && !has_carry && lane() == 0 ? 1 : 0;
     if constexpr (HasHeads) heads = mark_heads(at, position, count);
-    // The last lane with items adds up what lies after them too.
+
+    // Put the terms in the tile, and scan it. In a sum, the last lane with items adds up the padding after them too.
     if constexpr (Job::pads_with_identity) {
       if (at.gathers && count + lane() < tile_size) tile()[count + lane()] = scanner::identity();
     }
@@ -219,6 +225,7 @@ class segment_walk {
     scan_tile<Scans>(heads, count, carry, has_carry);
     __syncwarp();
 
+    // Store a scan's results.
     if constexpr (Scans && Job::is_scan) {
       auto out = job_.out;
       if (at.gathers) {
@@ -257,6 +264,7 @@ class segment_walk {
 
   template <bool Scans>
   __device__ void scan_tile(unsigned heads, int count, partial& carry, bool has_carry) {
+    // Each lane reduces its consecutive terms since their last head.
     auto op = job_.scan.combine;
     partial* const local = tile() + lane() * Items;
     const int local_count = count - lane() * Items;
@@ -290,6 +298,7 @@ class segment_walk {
       if (step <= reach) total = op(left, total);
     }
 
+    // Each lane goes over its terms again, from the total before them.
     if constexpr (Scans) {
       partial sum = detail::either(lane() == 0, carry, below(total, 1));
       [[maybe_unused]] const int before_head = min_of(__ffs(static_cast<int>(heads | 1u << Items)) - 1, summed);
@@ -320,6 +329,7 @@ class segment_walk {
     item edge_item{};
     if (size > 1 && lane() < edge_count) edge_item = in[edge_index];
 
+    // Sweep the whole vectors, with `Vectors` loads in flight.
     const appender<decltype(scanner::combine), scanner::is_sum> append{job_.scan.combine};
     optional_total<partial> sum{};
     if constexpr (scanner::is_sum) sum.value = scanner::identity();
@@ -349,6 +359,8 @@ class segment_walk {
         append(sum, each.value);
       }
     }
+
+    // Add the unaligned items, and join the lanes.
     if (size > 1 && lane() < edge_count) append(sum, job_.term(edge_item, edge_index));
     const int busy = max_of(clamp_count(packs, warp_size), edge_count);
     return archpolicy::shuffle(archpolicy::warp_reduce(Arch{}, sum.value, append.combine, busy), 0);

@@ -8,6 +8,7 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
+// More would spread the fixed work on a window over more segments, but their offsets stay in registers.
 inline constexpr int lane_segments = 4;
 inline constexpr int max_window_segments = lane_segments * warp_size;
 
@@ -48,6 +49,8 @@ struct segment_window {
       begin[k] = shape.begins[local + k * warp_size];
       end[k] = shape.ends[local + k * warp_size];
     }
+
+    // The window is contiguous if each segment ends where the next begins. Slots past the last are empty ones there.
     bool follows = true;
 #pragma unroll
     for (int k = lane_segments - 1; k >= 0; --k) {

@@ -29,11 +29,12 @@ enum class neighbour { none, previous, next };
 // A tile has its input's offset from a cache line, since bulk copies are fastest that way. Its stage has room for that,
 // for a neighbour, and for the rest of the vectors at both ends.
 struct stage_layout {
-  static constexpr int shared_alignment = 128;
+  static constexpr int line_bytes = 128;
+  static constexpr int shared_alignment = line_bytes;
 
   template <class In>
   __host__ __device__ static constexpr int bytes(int items) {
-    return std::is_same_v<In, ones> ? 0 : round_up<int>(items * sizeof(item_of<In>), 128) + 3 * 128;
+    return std::is_same_v<In, ones> ? 0 : round_up<int>(items * sizeof(item_of<In>), line_bytes) + 3 * line_bytes;
   }
 };
 
@@ -139,8 +140,8 @@ class staged_input {
 
  private:
   __device__ item* tile([[maybe_unused]] const item_range& at, int stage) const {
-    unsigned offset = Beside == neighbour::previous ? 128 : 0;
-    if constexpr (is_pointer) offset += reinterpret_cast<std::uintptr_t>(in_ + at.first) % 128;
+    unsigned offset = Beside == neighbour::previous ? stage_layout::line_bytes : 0;
+    if constexpr (is_pointer) offset += reinterpret_cast<std::uintptr_t>(in_ + at.first) % stage_layout::line_bytes;
     return reinterpret_cast<item*>(reinterpret_cast<unsigned char*>(buffer(stage)) + offset);
   }
 

@@ -72,12 +72,14 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
   };
   const auto after = [](int stage) { return stage + 1 == Stages ? 0 : stage + 1; };
 
+  // Start the first load. `exclusive[i]` holds this thread's result for the tile that came i rounds ago.
   take_ticket(0);
   __syncthreads();
   start_load(0);
   decltype(tiles.scan_threads(ring[0].at, 0).exclusive) exclusive[lag + 1] = {};
 #pragma unroll 1
   for (int round = 0, stage = 0;; ++round, stage = after(stage)) {
+    // Start the look-back of the tile that is ready, so that the work on the arriving one hides its loads.
     const int next = after(stage);
     const slot arriving = ring[stage];
     const slot ready = ring[round >= lag ? after(next) : 0];
@@ -85,6 +87,7 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
     if (round >= lag) earlier.start(memory.statuses + (ready.ticket - ready.index), ready.index);
     take_ticket(next);
 
+    // Scan the arriving tile and publish its total, while the next one is loaded.
 #pragma unroll
     for (int i = lag; i > 0; --i) exclusive[i] = exclusive[i - 1];
     if (arriving.ticket < count) {
@@ -98,6 +101,8 @@ __device__ __forceinline__ void run_tile_ring(Arch, Tiles& tiles, const Append& 
     } else {
       __syncthreads();
     }
+
+    // Wait for the ready tile's prefix, and write its output.
     if (round >= lag) tiles.finish(ready.at, earlier.finish(in_place), exclusive[lag], after(next));
   }
 }

@@ -32,7 +32,7 @@ struct tile_status {
 
   __device__ void publish(const T& total) {
     std::uint32_t parts[size] = {};
-    std::uint64_t high = flag;
+    std::uint64_t high = flag;  // A count takes the 31 bits above the flag.
     if constexpr (payload::has_count) {
       memcpy(parts, static_cast<const void*>(&total.value), payload::bytes);
       high |= std::uint64_t{total.count} << 33;
