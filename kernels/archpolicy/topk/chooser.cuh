@@ -1,16 +1,16 @@
 // Which path takes a top-k. The map of this folder:
 //
-//   enqueue.cuh, arguments.cuh    check the arguments
+//   enqueue.cuh                   checks the arguments
 //   chooser.cuh                   this file
-//   options.cuh, problem.cuh      a call as the user gives it, and as the chooser sees it
-//   params.cuh                    a call as the kernels see it, and the writing of results
+//   options.cuh                   a call as the user gives it
+//   params.cuh                    a call as the chooser and the kernels see it, and the writing of results
 //   input.cuh                     pointers, iterators, functions, masks and segments
 //   keys.cuh                      the order
 //   copy_path.cuh                 a k that is the row's length
 //   warp_path.cuh                 a warp for each row, and a small k
 //   lanes_path.cuh, held_path.cuh some lanes or a block for each row, with held_family.cuh and bit_planes.cuh
 //   block_path.cuh                a block for each long row
-//   cluster_path.cuh              a cluster for each, with cluster_team.cuh
+//   cluster_path.cuh              a cluster for each
 //   grid_path.cuh                 any number of blocks for each
 //   ragged_path.cuh               gives each row to one of those, through row_classes.cuh and row_list.cuh
 //   sorted_output.cuh             the sort that may follow, with selection.cuh, sort_selection.cuh, sort_in_lanes.cuh

@@ -4,7 +4,7 @@
 
 #include <archpolicy/common/device/registers.cuh>
 #include <archpolicy/common/host/path.cuh>
-#include <archpolicy/topk/merge_tile.cuh>
+#include <archpolicy/topk/selection.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {

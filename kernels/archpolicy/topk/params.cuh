@@ -1,4 +1,4 @@
-// One call as the kernels see it: where a row's items are, and where its results go.
+// One call as the chooser sees it, and as the kernels do: where a row's items are, and where its results go.
 #pragma once
 
 #include <archpolicy/common/device/gpu_scope.cuh>
@@ -10,6 +10,18 @@
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
+
+// All that the choice of a path, and the size of its scratch, depend on.
+struct problem : batch {
+  std::int64_t k;
+  bool sorted = false;
+  int position_bytes = 4;
+  bool is_ragged = false;      // Only the device knows each row's length, which is at most `length`.
+  bool takes_any_item = true;  // No mask, and no k of its own, keeps an item of a row from the result.
+
+  // Where rows have their own lengths or k, k may exceed the length.
+  constexpr std::int64_t largest_k() const { return k < length ? k : length; }
+};
 
 // An `integer_array` in the form in which a kernel reads it with no branch, so that several are read at once.
 struct row_integers {

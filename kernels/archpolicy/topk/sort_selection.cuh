@@ -3,7 +3,6 @@
 
 #include <archpolicy/common/device/run_search.cuh>
 #include <archpolicy/common/host/path.cuh>
-#include <archpolicy/topk/merge_tile.cuh>
 #include <archpolicy/topk/sort_in_lanes.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE

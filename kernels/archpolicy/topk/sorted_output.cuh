@@ -5,7 +5,6 @@
 #include <archpolicy/common/host/merge_plan.cuh>
 #include <archpolicy/topk/key_range.cuh>
 #include <archpolicy/topk/merge_selection.cuh>
-#include <archpolicy/topk/problem.cuh>
 #include <archpolicy/topk/sort_selection.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE

@@ -6,7 +6,6 @@
 #include <archpolicy/common/host/path.cuh>
 #include <archpolicy/common/host/sizing.cuh>
 #include <archpolicy/topk/params.cuh>
-#include <archpolicy/topk/problem.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
