@@ -45,11 +45,12 @@ struct topk_block : team_family<Source> {
 
   // Where an SM has no room for three buffers, small blocks would leave it idle.
   __host__ __device__ static constexpr bool supports(target t) {
-    return path_family::supports(t) && (Wide || buffers_per_sm(t) >= 3);
+    const int buffers_per_sm = blocks_per_sm(t.limits(), warp_size, default_buffer_bytes + search_static_bytes);
+    return path_family::supports(t) && (Wide || buffers_per_sm >= 3);
   }
 
   __host__ __device__ static constexpr long_row_policy select(target t) {
-    return long_row_rule<item_in<Source>>(t, Wide ? 2 : 4, buffer_bytes_for(t));
+    return long_row_rule<item_in<Source>>(t, Wide ? 2 : 4, true);
   }
 
   template <class Arch>

@@ -98,7 +98,7 @@ struct chooser {
     const int in_flight = streaming_bytes_per_sm(t) / (sizeof(T) == 1 ? 2 : 1);
     const int widest_block = topk_cluster<Source>::select(t).threads;
     const int max_held = topk_held<Source>::select(t).threads * held_items;
-    constexpr int buffer_items = default_buffer_bytes / candidate_bytes;
+    constexpr int buffer_items = default_buffer_bytes / candidate_bytes<T>;
 
     policy p{};
     p.warp_tile_steps = has_quick_steps ? 24 : sizeof(T) == 8 ? 8 : 16;
@@ -168,29 +168,25 @@ struct chooser {
   }
 
  private:
-  static constexpr int candidate_bytes = sizeof(candidate<T, narrow_position>);
-
   // Whether the items of a row that pass the sampled filter fit `bytes`. The bound on their number costs the host some
   // 50 ns, and the first two tests settle most calls without it.
   template <class Path>
   ARCHPOLICY_DETAIL_NOINLINE static bool holds_candidates(target code, const problem& shape, std::int64_t bytes) {
-    const std::int64_t room = bytes / candidate_bytes;
+    const std::int64_t room = bytes / candidate_bytes<T>;
     if (shape.largest_k() > room) return false;
     if (min_of(shape.length, 4 * shape.largest_k() + shape.length / 16) <= room) return true;
     const long_row_policy policy =
         archpolicy::with_size_class<Path>(shape.items(), [code](auto path) { return policy_of<decltype(path)>(code); });
-    const auto length = static_cast<narrow_position>(shape.length);
-    const auto sampling = sample_plan<narrow_position>::make(length, static_cast<narrow_position>(shape.largest_k()),
-                                                             policy.threads, policy.samples);
-    return sampling.survivors(length, policy.threads) <= static_cast<double>(room);
+    return sample_plan<narrow_position>::of(shape, policy).survivors(shape.length, policy.threads) <= room;
   }
 
   static int cluster_size(const device& gpu, target code, const problem& shape) {
     using path = topk_cluster<Source>;
     const int size = cluster_size_to_fill(gpu.sm_count, shape.rows, largest_cluster_of(gpu.sm));
-    const bool may_stay = size <= small_cluster ||
-                          (path::ties_fit_small_buffers(shape.length, size) &&
-                           holds_candidates<path>(code, shape, path::bound_for_small_buffers(size) * candidate_bytes));
+    const bool may_stay =
+        size <= small_cluster ||
+        (path::ties_fit_small_buffers(shape.length, size) &&
+         holds_candidates<path>(code, shape, path::bound_for_small_buffers(size) * candidate_bytes<T>));
     return may_stay ? size : small_cluster;
   }
 

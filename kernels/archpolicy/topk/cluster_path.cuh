@@ -13,8 +13,6 @@ namespace detail::topk {
 template <class Arch>
 class cluster_team {
   using cluster = this_cluster<Arch>;
-  static constexpr unsigned warps = Arch::policy.threads / warp_size;
-  static constexpr unsigned max_size = max_cluster_size;
 
  public:
   __device__ static unsigned part() { return cluster::block_rank(); }
@@ -37,16 +35,16 @@ class cluster_team {
     const found_bin<unsigned> found = topk::find_bin(Arch{}, nth, [&](unsigned level, unsigned i) {
       // The blocks `rank ^ j` between two powers of two of `j` are all lower, or all higher. One warp runs this
       // while the rest wait, so a test for each block would cost half a microsecond.
-      unsigned copies[max_size] = {counts.cells[i]};
+      unsigned copies[max_cluster_size] = {counts.cells[i]};
 #pragma unroll
-      for (unsigned j = 1; j < max_size; ++j) {
+      for (unsigned j = 1; j < max_cluster_size; ++j) {
         if ((j & (j - 1)) == 0 && j >= size) break;
         copies[j] = *cluster::in_block(rank ^ j, counts.cells + i);
       }
       unsigned total = copies[0];
       unsigned sum = 0;
 #pragma unroll
-      for (unsigned j = 1; j < max_size; ++j) {
+      for (unsigned j = 1; j < max_cluster_size; ++j) {
         sum += copies[j];
         if ((j & (j + 1)) != 0) continue;
         total += sum;
@@ -119,7 +117,7 @@ struct topk_cluster : team_family<Source> {
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::cluster_mapa); }
 
   __host__ __device__ static constexpr long_row_policy select(target t) {
-    auto policy = long_row_rule<T>(t, 2, buffer_bytes_for(t));
+    auto policy = long_row_rule<T>(t, 2, true);
     // Latency counts most here, and it grows with a thread's items, not its bytes.
     policy.samples /= 2;
     if (sizeof(T) < 4) policy.vectors = sizeof(T);
@@ -141,7 +139,7 @@ struct topk_cluster : team_family<Source> {
   // The most candidates with which a cluster may be larger. Their bound is about twice their mean, and a block whose
   // buffer overflows only reads its part again.
   static constexpr std::int64_t bound_for_small_buffers(int parts) {
-    return 3 * parts * (small_buffer_bytes / topk_cluster::candidate_bytes) / 2;
+    return 3 * parts * (small_buffer_bytes / candidate_bytes<T>) / 2;
   }
 
   // Of random bytes, one in 256 ties with the best.
@@ -154,7 +152,7 @@ struct topk_cluster : team_family<Source> {
     if ((parts & (parts - 1)) != 0) return refuse<team_schedule>("a cluster's size must be a power of two");
     team_schedule s = topk_cluster::schedule_teams(at, p, parts);
     if (parts <= small_cluster || s.refusal != nullptr) return s;
-    const double bound = s.sampling.survivors(static_cast<narrow_position>(p.length), at.policy.threads);
+    const double bound = s.sampling.survivors(p.length, at.policy.threads);
     const bool fits = bound <= bound_for_small_buffers(parts) && ties_fit_small_buffers(p.length, parts);
     if (!fits && at.blocks_per_row == 0) return topk_cluster::schedule_teams(at, p, small_cluster);
     s.buffer_bytes = small_buffer_bytes;

@@ -48,7 +48,7 @@ struct topk_copy : path_family {
 
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     if (p.k != p.length || !p.takes_any_item) return refuse<schedule>("the call is for more than a copy");
-    if (p.length > max_narrow_length || p.rows * ceil_div<std::int64_t>(p.length, piece) > 0x7fffffff) {
+    if (p.length > max_narrow_length || p.rows * ceil_div<std::int64_t>(p.length, piece) > max_grid_size) {
       return refuse<schedule>("the pieces exceed a grid");
     }
     schedule s{};

@@ -7,7 +7,8 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-constexpr bool has_own_lengths(const topk_options& options) {
+// Whether the options give each row a start or a length.
+constexpr bool has_row_bounds(const topk_options& options) {
   return options.lengths.data != nullptr || options.starts.data != nullptr;
 }
 
@@ -23,7 +24,7 @@ params<Source> describe(const input_in<Source>& in, item_in<Source>* values, Ind
                       {shape.rows, shape.length, is_segmented<Source> ? 0 : shape.stride},
                       k,
                       direction<T>(options.smallest),
-                      is_segmented<Source> || has_own_lengths(options) || options.ks.data != nullptr,
+                      is_segmented<Source> || has_row_bounds(options) || options.ks.data != nullptr,
                       row_integers(options.lengths),
                       row_integers(options.starts),
                       row_integers(options.ks),
@@ -38,7 +39,7 @@ problem problem_of(const params<Source>& p, const topk_options& options) {
           p.k,
           options.sorted,
           p.index_bytes,
-          is_segmented<Source> || has_own_lengths(options),
+          is_segmented<Source> || has_row_bounds(options),
           options.ks.data == nullptr && !is_masked<Source>};
 }
 
@@ -48,7 +49,7 @@ status check_sizes(const params<Source>& p, const topk_options& options) {
   const long long length = p.shape.length;
   if constexpr (is_segmented<Source>) {
     if (status checked = detail::check_segments("topk", p.in.parts, true); !checked.ok()) return checked;
-    if (has_own_lengths(options)) return bad_argument("topk: segments take neither lengths nor starts");
+    if (has_row_bounds(options)) return bad_argument("topk: segments take neither lengths nor starts");
     if (status checked = check_shape("topk", length); !checked.ok()) return checked;
     if (length > 0 && p.shape.rows > (std::int64_t{1} << 62) / length) {
       return bad_argument("topk: the count of segments x length is past the limit of 2^62");

@@ -16,7 +16,7 @@ struct topk_grid : long_row_family<Source> {
   using T = item_in<Source>;
   using position = position_for<Index>;
 
-  __host__ __device__ static constexpr long_row_policy select(target t) { return long_row_rule<T>(t, 2, 0); }
+  __host__ __device__ static constexpr long_row_policy select(target t) { return long_row_rule<T>(t, 2, false); }
 
   template <class Arch>
   __device__ static void run(Arch, const params<Source>& args, const sample_plan<position>& sampling,
@@ -71,21 +71,19 @@ struct topk_grid : long_row_family<Source> {
   };
 
   static schedule schedule_for(const resources<long_row_policy>& at, const problem& p) {
-    const auto length = static_cast<position>(p.length);
     schedule s{};
-    s.sampling =
-        sample_plan<position>::make(length, static_cast<position>(p.largest_k()), at.policy.threads, at.policy.samples);
+    s.sampling = sample_plan<position>::of(p, at.policy);
 
     // A block counts its part in 32 bits, and a longer part would leave the device idle at the end.
     constexpr std::int64_t longest_part = std::int64_t{1} << 22;
     std::int64_t parts = at.blocks_per_row;
-    const auto all_survivors = static_cast<std::int64_t>(s.sampling.survivors(length, at.policy.threads));
+    const auto all_survivors = static_cast<std::int64_t>(s.sampling.survivors(p.length, at.policy.threads));
     if (parts == 0) {
       parts = min_of(at.resident_blocks() / p.rows, tiles_of<T>(at.policy, p.length));
       if (all_survivors > p.length / items_per_kept_candidate) parts = parts_to_fill(at.resident_blocks(), p, parts);
     }
     parts = max_of<std::int64_t>(max_of(parts, ceil_div(p.length, longest_part)), 1);
-    if (p.rows * parts > 0x7fffffff) return refuse<schedule>("the rows exceed a grid");
+    if (p.rows * parts > max_grid_size) return refuse<schedule>("the rows exceed a grid");
     if (parts * at.policy.threads >= 1 << 27) return refuse<schedule>("a tile for each part exceeds 2^32 items");
 
     // The room is for the candidates of a sorted row too, which all fall in a few parts. Where they are too many to

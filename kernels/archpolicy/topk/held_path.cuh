@@ -27,7 +27,7 @@ struct topk_held : held_family<Source> {
 
   static held_schedule schedule_for(const resources<held_policy>& at, const problem& p) {
     if (p.length > at.policy.threads * held_items) return refuse<held_schedule>("a row exceeds a block's registers");
-    if (p.rows > 0x7fffffff) return refuse<held_schedule>("the rows exceed a grid");
+    if (p.rows > max_grid_size) return refuse<held_schedule>("the rows exceed a grid");
     const held_schedule s = base::schedule_sort(at, p);
     if (p.largest_k() * base::listed_bytes(s.sorts) <= at.max_shared_bytes) return s;
     return refuse<held_schedule>("the list of k items does not fit shared memory");

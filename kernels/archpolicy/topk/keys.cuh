@@ -119,6 +119,10 @@ struct alignas(pair_alignment<word_of<T>, Position>) candidate {
 using narrow_position = unsigned;
 using wide_position = unsigned long long;
 
+// The size of a candidate on the paths that keep them in shared memory.
+template <class T>
+inline constexpr int candidate_bytes = sizeof(candidate<T, narrow_position>);
+
 // The longest row whose positions and counts the paths keep in 32 bits.
 inline constexpr std::int64_t max_narrow_length = std::int64_t{1} << 31;
 

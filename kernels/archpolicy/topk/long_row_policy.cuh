@@ -42,18 +42,11 @@ __host__ __device__ constexpr int largest_buffer(int smem_per_sm) {
   return smem_per_sm / 2 - search_static_bytes - 1024;
 }
 
-__host__ __device__ constexpr int buffer_bytes_for(target t) {
-  return min_of(default_buffer_bytes, largest_buffer(t.limits().smem_per_sm));
-}
-
-__host__ __device__ constexpr int buffers_per_sm(target t) {
-  return blocks_per_sm(t.limits(), warp_size, default_buffer_bytes + search_static_bytes);
-}
-
 // A thread needs 64 registers, for the tile that it filters and the one on its way. So an SM holds about 1,024 threads,
 // which `blocks` share. Under this rule a block samples at most 4,096 items.
 template <class T>
-__host__ __device__ constexpr long_row_policy long_row_rule(target t, int blocks, int buffer_bytes) {
+__host__ __device__ constexpr long_row_policy long_row_rule(target t, int blocks, bool has_buffer) {
+  const int buffer_bytes = has_buffer ? min_of(default_buffer_bytes, largest_buffer(t.limits().smem_per_sm)) : 0;
   const int threads = min_of(t.limits().regs_per_sm / 64 / blocks, int{max_threads_per_block});
   const int fitting = blocks_per_sm(t.limits(), threads, buffer_bytes + search_static_bytes);
   // A tile has at most 32 items a thread, and items of 8 bytes need twice the registers for their keys. So many of 2

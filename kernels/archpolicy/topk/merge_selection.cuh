@@ -13,13 +13,8 @@ template <class Source, class Position>
 struct merge_selection : path_family {
   using T = item_in<Source>;
   using unique_key = unique_key_of<T, Position>;
+  using policy = sort_policy;
   static constexpr const char* name = "topk_merge";
-
-  struct policy {
-    int threads;
-    int min_blocks;
-    bool dependent_launch;
-  };
 
   __host__ __device__ static constexpr policy select(target t) {
     const int wanted = sizeof(unique_key) == 8 ? 6 : 4;

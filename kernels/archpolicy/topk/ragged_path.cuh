@@ -130,11 +130,10 @@ struct topk_ragged : classify_rows<Source> {
     if (list == by_block) {
       // The buffer has room for three candidates for each winner, if that leaves half of the SM.
       const auto plan = archpolicy::prepare<topk_block<Source, true>>(ctx.overrides.cap);
-      constexpr int item_bytes = topk_block<Source>::candidate_bytes;
       const int most = min_of(plan.max_shared_bytes(), largest_buffer(plan.device().smem_per_sm));
-      const int bytes = max_of(min_buffer(plan.policy()), clamp_count(3 * p.largest_k() * item_bytes, most));
+      const int bytes = max_of(min_buffer(plan.policy()), clamp_count(3 * p.largest_k() * candidate_bytes<T>, most));
       return plan.launch(blocks_for(plan.blocks_per_sm()).with_shared_bytes(bytes), ctx.stream, args, {},
-                         bytes / item_bytes, rows);
+                         bytes / candidate_bytes<T>, rows);
     }
     const auto length = clamp<std::int64_t>(p.length, 1, classes.min_length[list + 1] - 1);
     const std::int64_t resident_items =

@@ -5,6 +5,7 @@
 
 #include <archpolicy/common/device/ptx_math.cuh>
 #include <archpolicy/topk/histogram.cuh>
+#include <archpolicy/topk/long_row_policy.cuh>
 #include <archpolicy/topk/params.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -46,10 +47,15 @@ struct sample_plan {
             nth <= votes ? static_cast<unsigned>(nth) : 0};
   }
 
+  // The plan for a problem's longest row.
+  static sample_plan of(const problem& p, const long_row_policy& policy) {
+    return make(static_cast<Position>(p.length), static_cast<Position>(p.largest_k()), policy.threads, policy.samples);
+  }
+
   // A bound on the items that pass the threshold, in nearly every shuffled row. If a fraction v of the votes reach it,
   // then 1 - (1 - v)^(1 / depth) of the items do. The margin on v is four standard deviations, and the votes that share
   // the threshold's bin, of which `guess` allows about nth / 8. A few votes more cover the longer tail of a small nth.
-  ARCHPOLICY_DETAIL_NOINLINE double survivors(Position length, unsigned threads) const {
+  ARCHPOLICY_DETAIL_NOINLINE double survivors(std::int64_t length, unsigned threads) const {
     if (nth == 0 || nth >= threads) return static_cast<double>(length);
     const double voted = 1.0 * nth / threads;
     const double margin = 4 * std::sqrt(voted * (1 - voted) / threads) + (nth / 16.0 + 6) / threads;

@@ -11,6 +11,12 @@ inline constexpr int sort_threads = 256;
 // A tile of the widest unique keys takes 37 KiB, which leaves room within the limit on static shared memory.
 inline constexpr int sort_tile = sort_threads * max_network_items;
 
+struct sort_policy {
+  int threads;
+  int min_blocks;
+  bool dependent_launch;
+};
+
 enum class sort_way {
   network,      // Some threads sort a whole row, or a block sorts a tile.
   comparisons,  // Each item counts the lower ones of its chunk.

@@ -13,13 +13,8 @@ struct sort_selection : path_family {
   using T = item_in<Source>;
   using unique_key = unique_key_of<T, Position>;
   using tile = merge_tile<unique_key>;
+  using policy = sort_policy;
   static constexpr const char* name = "topk_sort";
-
-  struct policy {
-    int threads;
-    int min_blocks;
-    bool dependent_launch;
-  };
 
   __host__ __device__ static constexpr policy select(target) {
     return {sort_threads, sizeof(unique_key) == 8 ? 4 : 2, true};

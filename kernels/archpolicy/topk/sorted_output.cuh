@@ -10,6 +10,8 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
+inline constexpr std::int64_t max_grid_size = 0x7fffffff;  // It is CUDA's limit on `gridDim.x`.
+
 // A schedule with the arrays of the sort, which are empty unless the problem needs one.
 struct sorting_schedule : basic_schedule {
   sort_way first_way;

@@ -111,18 +111,15 @@ template <class Source>
 struct team_family : long_row_family<Source> {
   using T = item_in<Source>;
   using schedule = team_schedule;
-  static constexpr int candidate_bytes = sizeof(candidate<T, narrow_position>);
 
   static schedule schedule_teams(const resources<long_row_policy>& at, const problem& p, int parts) {
     if (p.length > max_narrow_length) return refuse<schedule>("the rows are too long for 32-bit positions");
-    if (p.rows * parts > 0x7fffffff) return refuse<schedule>("the rows exceed a grid");
-    const auto length = static_cast<narrow_position>(p.length);
+    if (p.rows * parts > max_grid_size) return refuse<schedule>("the rows exceed a grid");
     schedule s{};
     s.parts = parts;
-    s.sampling = sample_plan<narrow_position>::make(length, static_cast<narrow_position>(p.largest_k()),
-                                                    at.policy.threads, at.policy.samples);
+    s.sampling = sample_plan<narrow_position>::of(p, at.policy);
     // The buffer grows past the policy's only if that saves a reading of the row, since it costs occupancy.
-    const double wanted_bytes = s.sampling.survivors(length, at.policy.threads) / parts * candidate_bytes;
+    const double wanted_bytes = s.sampling.survivors(p.length, at.policy.threads) / parts * candidate_bytes<T>;
     const bool grows = wanted_bytes > at.policy.shared_bytes &&
                        wanted_bytes <= min_of(at.max_shared_bytes, largest_buffer(at.smem_per_sm));
     s.buffer_bytes = grows ? max_of(static_cast<int>(wanted_bytes), min_buffer(at.policy)) : min_buffer(at.policy);
@@ -137,7 +134,7 @@ struct team_family : long_row_family<Source> {
       for (int parts = s.parts;; parts /= 2) {
         const grid blocks = grid(p.rows * parts).with_shared_bytes(s.buffer_bytes).with_cluster_size(parts);
         const status launched = plan.launch(grid_access::sharing_sms(blocks).without_overlap(), ctx.stream, selection,
-                                            s.sampling, s.buffer_bytes / candidate_bytes, {});
+                                            s.sampling, s.buffer_bytes / candidate_bytes<T>, {});
         if (!launched.declined() || parts == 1 || parts > plan.max_cluster_size(ctx.stream)) return launched;
       }
     });
