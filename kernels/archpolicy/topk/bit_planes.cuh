@@ -175,9 +175,8 @@ class held_row {
       });
     } else if (!warp_uniform(count < held_items)) {
       // With no test between them, all the loads start before the first is used.
-      const auto wide = source.template with_positions<wide_position>();
 #pragma unroll
-      for (unsigned i = 0; i < held_items; ++i) put(i, wide.item(wide_position{first_} + layout_.distance(i)));
+      for (unsigned i = 0; i < held_items; ++i) put(i, source.item(wide_position{first_} + layout_.distance(i)));
     } else {
       constexpr unsigned batch_items = 8;
 #pragma unroll

@@ -44,7 +44,8 @@ struct topk_lanes : held_family<Source> {
     // Lane i has the i-th row in that order: its number within the warp, and above that its length.
     unsigned nth_row[1] = {work.longest * warp_size + lane_index()};
     if (__builtin_expect(work.orders_rows, 0)) {
-      const unsigned length = lane_index() < rows ? local_row::ragged_at(args, first_row + lane_index()).length : ~0u;
+      const unsigned length =
+          lane_index() < rows ? local_row::template at<true>(args, first_row + lane_index()).length : ~0u;
       rows = count_lanes(length <= work.longest);
       nth_row[0] = length <= work.longest ? (max_lanes_length - length) * warp_size + lane_index() : ~0u;
       detail::sort_in_network(nth_row);

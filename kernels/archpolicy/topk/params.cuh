@@ -91,103 +91,14 @@ struct job : params<Source> {};
 template <class Index>
 using position_for = std::conditional_t<sizeof(Index) == 8, wide_position, narrow_position>;
 
-struct mask_words {
-  unsigned low;
-  unsigned high;
-};
-
-template <class Source, class Position>
-struct row {
-  using T = item_in<Source>;
-
-  const params<Source>& args;
-  std::int64_t index;
-  std::int64_t offset;  // Where its first item is in the input.
-  Position length;
-  Position k;  // It is at most `length`.
-
-  __device__ static row at(const params<Source>& args, std::int64_t index) {
-    row found{args, index, index * args.shape.stride, static_cast<Position>(args.shape.length),
-              static_cast<Position>(args.k)};
-    if (__builtin_expect(args.is_ragged, is_segmented<Source>)) found.read_bounds();
-    return found;
-  }
-
-  __device__ static row ragged_at(const params<Source>& args, std::int64_t index) {
-    row found{args, index, index * args.shape.stride, 0, 0};
-    found.read_bounds();
-    return found;
-  }
-
-  template <class Other>
-  __device__ row<Source, Other> with_positions() const {
-    return {args, index, offset, length, k};
-  }
-
-  // The column of its first item.
-  __device__ std::int64_t start() const { return offset - index * args.shape.stride; }
-
-  __device__ const bits_of<T>* data() const { return reinterpret_cast<const bits_of<T>*>(args.in.items) + offset; }
-
-  __device__ word_of<T> item(Position position) const {
-    if constexpr (is_in_memory<Source>) {
-      return data()[position];
-    } else if constexpr (items_traits<items_in<Source>>::is_function) {
-      return detail::copy_bits<bits_of<T>, T>(args.in.items(index, start() + static_cast<std::int64_t>(position)));
-    } else {
-      auto items = args.in.items;  // Not every iterator can be read while it is const.
-      return detail::copy_bits<bits_of<T>, T>(items[offset + static_cast<std::int64_t>(position)]);
-    }
-  }
-
-  // The words that hold the mask's bits for 1 to 32 items, which must be within the row.
-  __device__ mask_words mask_at(Position position, unsigned count) const {
-    const auto column = static_cast<std::uint64_t>(start());
-    const std::uint32_t* const words = args.in.mask.words + (index * args.in.mask.words_per_row + column / 32);
-    const Position bit = position + static_cast<unsigned>(column % 32);
-    return {words[bit / 32], count > 1 && bit % 32 + count > 32 ? words[bit / 32 + 1] : 0};
-  }
-
-  // Those bits alone.
-  __device__ unsigned admitted(Position position, unsigned count) const {
-    const mask_words words = mask_at(position, count);
-    return __funnelshift_r(words.low, words.high, static_cast<unsigned>(start() + position)) & low_bits(count);
-  }
-
-  // Fills the slots that a short row, or a lower k, leaves of the output. `workers` threads share the work.
-  __device__ void pad(std::int64_t worker, std::int64_t workers) const {
-    if (args.is_ragged) pad(k, args.k, worker, workers);
-  }
-  __device__ void pad(std::int64_t first, std::int64_t end, std::int64_t worker, std::int64_t workers) const;
-
-  __device__ void emit(Position slot, unique_key_of<T, Position> item) const;
-
- private:
-  __device__ void read_bounds() {
-    const auto longest = static_cast<Position>(args.shape.length);
-    const auto most = static_cast<Position>(min_of(args.k, args.shape.length));
-    k = args.ks.at(index, most, most);
-    if constexpr (is_segmented<Source>) {
-      auto parts = args.in.parts;
-      offset = static_cast<std::int64_t>(parts.begins[index]);
-      length = clamp<std::int64_t>(static_cast<std::int64_t>(parts.ends[index]) - offset, 0, longest);
-    } else {
-      const Position start = args.starts.at(index, longest, Position{0});
-      offset += start;
-      length = min_of(args.lengths.at(index, longest, longest), longest - start);
-    }
-    k = min_of(k, length);
-  }
-};
-
 // Where one row's results go.
 template <class Source>
 class output {
   using T = item_in<Source>;
 
  public:
-  template <class Position>
-  __device__ explicit output(const row<Source, Position>& source)
+  template <class Row>
+  __device__ explicit output(const Row& source)
       : args_(source.args),
         first_id_(args_.shared_ids ? source.start() : source.offset),
         values_(kept_address(reinterpret_cast<std::uintptr_t>(args_.values) + source.index * args_.k * sizeof(T))),
@@ -221,19 +132,94 @@ class output {
   std::uintptr_t indices_;
 };
 
-template <class Source, class Position>
-__device__ void row<Source, Position>::pad(std::int64_t first, std::int64_t end, std::int64_t worker,
-                                           std::int64_t workers) const {
-  const output<Source> out(*this);
-#pragma unroll 1
-  for (std::int64_t slot = first + worker; slot < end; slot += workers) out.store(slot, args.order.padding(), -1);
-}
+struct mask_words {
+  unsigned low;
+  unsigned high;
+};
 
 template <class Source, class Position>
-__device__ void row<Source, Position>::emit(Position slot, unique_key_of<T, Position> found) const {
-  const word_of<T> bits = args.order.loses_bits(found.key) ? item(found.position) : args.order.bits(found.key);
-  output<Source>(*this).write(slot, bits, found.position);
-}
+struct row {
+  using T = item_in<Source>;
+
+  const params<Source>& args;
+  std::int64_t index;
+  std::int64_t offset;  // Where its first item is in the input.
+  Position length;
+  Position k;  // It is at most `length`.
+
+  // `IsRagged` saves the test in a caller that knows.
+  template <bool IsRagged = false>
+  __device__ static row at(const params<Source>& args, std::int64_t index) {
+    row found{args, index, index * args.shape.stride, static_cast<Position>(args.shape.length),
+              static_cast<Position>(args.k)};
+    if (IsRagged || __builtin_expect(args.is_ragged, is_segmented<Source>)) found.read_bounds();
+    return found;
+  }
+
+  // The column of its first item.
+  __device__ std::int64_t start() const { return offset - index * args.shape.stride; }
+
+  __device__ const bits_of<T>* data() const { return reinterpret_cast<const bits_of<T>*>(args.in.items) + offset; }
+
+  // A position of 64 bits cannot wrap, so a constant that is added to it becomes the offset of the load.
+  template <class Index>
+  __device__ word_of<T> item(Index position) const {
+    if constexpr (is_in_memory<Source>) {
+      return data()[position];
+    } else if constexpr (items_traits<items_in<Source>>::is_function) {
+      return detail::copy_bits<bits_of<T>, T>(args.in.items(index, start() + static_cast<std::int64_t>(position)));
+    } else {
+      auto items = args.in.items;  // Not every iterator can be read while it is const.
+      return detail::copy_bits<bits_of<T>, T>(items[offset + static_cast<std::int64_t>(position)]);
+    }
+  }
+
+  // The words that hold the mask's bits for 1 to 32 items, which must be within the row.
+  __device__ mask_words mask_at(Position position, unsigned count) const {
+    const auto column = static_cast<std::uint64_t>(start());
+    const std::uint32_t* const words = args.in.mask.words + (index * args.in.mask.words_per_row + column / 32);
+    const Position bit = position + static_cast<unsigned>(column % 32);
+    return {words[bit / 32], count > 1 && bit % 32 + count > 32 ? words[bit / 32 + 1] : 0};
+  }
+
+  // Those bits alone.
+  __device__ unsigned admitted(Position position, unsigned count) const {
+    const mask_words words = mask_at(position, count);
+    return __funnelshift_r(words.low, words.high, static_cast<unsigned>(start() + position)) & low_bits(count);
+  }
+
+  // Fills the slots that a short row, or a lower k, leaves of the output. `workers` threads share the work.
+  __device__ void pad(std::int64_t worker, std::int64_t workers) const {
+    if (args.is_ragged) pad(k, args.k, worker, workers);
+  }
+  __device__ void pad(std::int64_t first, std::int64_t end, std::int64_t worker, std::int64_t workers) const {
+    const output<Source> out(*this);
+#pragma unroll 1
+    for (std::int64_t slot = first + worker; slot < end; slot += workers) out.store(slot, args.order.padding(), -1);
+  }
+
+  __device__ void emit(Position slot, unique_key_of<T, Position> found) const {
+    const word_of<T> bits = args.order.loses_bits(found.key) ? item(found.position) : args.order.bits(found.key);
+    output<Source>(*this).write(slot, bits, found.position);
+  }
+
+ private:
+  __device__ void read_bounds() {
+    const auto longest = static_cast<Position>(args.shape.length);
+    const auto most = static_cast<Position>(min_of(args.k, args.shape.length));
+    k = args.ks.at(index, most, most);
+    if constexpr (is_segmented<Source>) {
+      auto parts = args.in.parts;
+      offset = static_cast<std::int64_t>(parts.begins[index]);
+      length = clamp<std::int64_t>(static_cast<std::int64_t>(parts.ends[index]) - offset, 0, longest);
+    } else {
+      const Position start = args.starts.at(index, longest, Position{0});
+      offset += start;
+      length = min_of(args.lengths.at(index, longest, longest), longest - start);
+    }
+    k = min_of(k, length);
+  }
+};
 
 }  // namespace detail::topk
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -230,9 +230,9 @@ class reader {
       }
     } else if (left >= static_cast<difference>((items - 1) * warp_size)) {
       // With no test between them, all the loads start before the first is used.
-      const auto wide = source_.template with_positions<wide_position>();
 #pragma unroll
-      for (unsigned j = 0; j < items; ++j) loaded.words[j] = wide.item(wide_position{first_ + ahead} + j * warp_size);
+      for (unsigned j = 0; j < items; ++j)
+        loaded.words[j] = source_.item(wide_position{first_ + ahead} + j * warp_size);
     } else if (left >= 0) {
 #pragma unroll
       for (unsigned j = 0; j < items; ++j) {

@@ -89,13 +89,12 @@ __device__ __forceinline__ void search_as_warp(Arch, const params<Source>& args)
 #pragma unroll 1
   for (unsigned start = 0; start < source.length && source.k > 0; start += warp_size * items) {
     const unsigned first = start + lane;
-    const auto wide = source.template with_positions<wide_position>();
     word keys[items];
     unsigned valid = (1u << items) - 1;
     const bool is_whole = source.length - start >= warp_size * items;
     if (is_whole) {
 #pragma unroll
-      for (unsigned j = 0; j < items; ++j) keys[j] = wide.item(wide_position{first} + j * warp_size);
+      for (unsigned j = 0; j < items; ++j) keys[j] = source.item(wide_position{first} + j * warp_size);
     } else {
       valid = (1u << (source.length - start + warp_size - 1 - lane) / warp_size) - 1;
 #pragma unroll
