@@ -20,7 +20,7 @@ struct lone_block {
 
   __device__ void open() const {}
 
-  __device__ found_bin<unsigned> find_bin(unsigned nth, const histogram<unsigned>& counts, lower_parts&) const {
+  __device__ found_bin<unsigned> find_bin(unsigned nth, const histogram<unsigned>& counts, found_bin<unsigned>&) const {
     return topk::find_bin(Arch{}, nth, [&](unsigned, unsigned i) { return counts.cells[i]; });
   }
 

@@ -28,7 +28,8 @@ class cluster_team {
     cluster::wait();
   }
 
-  __device__ found_bin<unsigned> find_bin(unsigned nth, const histogram<unsigned>& counts, lower_parts& ahead) const {
+  __device__ found_bin<unsigned> find_bin(unsigned nth, const histogram<unsigned>& counts,
+                                          found_bin<unsigned>& in_lower_parts) const {
     const unsigned rank = part();
     const unsigned size = parts();
     unsigned lower[2] = {};
@@ -55,7 +56,7 @@ class cluster_team {
     });
     const unsigned before =
         (lane_index() < found.bin / warp_size ? lower[0] : 0) + (lane_index() < found.bin % warp_size ? lower[1] : 0);
-    ahead = {warp_sum(Arch{}, before), archpolicy::shuffle(lower[1], found.bin % warp_size)};
+    in_lower_parts = {found.bin, warp_sum(Arch{}, before), archpolicy::shuffle(lower[1], found.bin % warp_size)};
     return found;
   }
 

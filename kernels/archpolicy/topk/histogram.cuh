@@ -60,12 +60,6 @@ struct found_bin {
   Count inside;  // The items in it. If all bins together hold too few, this is 0 and `bin` is `bin_count`.
 };
 
-// What the lower parts of a row hold, before the bin that was found and inside it.
-struct lower_parts {
-  unsigned before;
-  unsigned inside;
-};
-
 // Finds the bin of the `nth` item, counting from 1. A whole warp makes the call. `cell(level, i)` reads a histogram, or
 // sums several.
 template <class Arch, class Count, class Cell>

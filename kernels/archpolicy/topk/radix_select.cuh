@@ -98,19 +98,19 @@ __device__ __forceinline__ bool begin_search(const row<Source, Position>& source
 // As a count of buffered candidates, this says that the buffer does not hold them all.
 inline constexpr unsigned not_held = 0xffffffff;
 
-// One block's work in one pass. `Results` has `take(count)`, which returns the first of so many slots of the output,
-// and `collect(key)`, which adds to the boundary bin.
-template <class Arch, class Source, class Position, class Results>
+// One block's work in one pass. `take_slots(count)` returns the first of so many slots of the output, and
+// `collect(key)` adds to the boundary bin.
+template <class Arch, class Source, class T, class Position, class TakeSlots, class Collect>
 class radix_pass {
-  using T = item_in<Source>;
   using storage = search_storage<T, Position>;
   using reader = topk::reader<Arch, Source, Position>;
   using item = candidate<T, Position>;
   static constexpr bool has_steps = Arch::policy.threads > small_block_threads;  // See `read_rest`.
 
  public:
-  __device__ radix_pass(const row<Source, Position>& source, storage& shared, Results results, bool is_last)
-      : source_(source), shared_(shared), results_(results), is_last_(is_last) {}
+  __device__ radix_pass(Arch, const row<Source, Position>& source, search_storage<T, Position>& shared,
+                        TakeSlots take_slots, Collect collect, bool is_last)
+      : source_(source), shared_(shared), take_slots_(take_slots), collect_(collect), is_last_(is_last) {}
 
   // It works on the `held` candidates of the buffer, or else on what `input` has started to read. `is_full` says
   // that the buffer is known to have no room. Returns the new `held`. The caller must put a barrier after it.
@@ -168,13 +168,13 @@ class radix_pass {
   __device__ bool emit_unless_inside(const search_state<T, Position>& state, const output<Source>& out,
                                      item seen) const {
     const unique_key_of<T, Position> key = unique_key_of_item(seen);
-    if (key < state.range.best && !(key < state.done)) out.write(results_.take(1), seen.bits, seen.position);
+    if (key < state.range.best && !(key < state.done)) out.write(take_slots_(1), seen.bits, seen.position);
     return state.range.holds(key);
   }
 
   __device__ void take_inside(const key_range<T, Position>& range, item seen) const {
     if (is_last_) {
-      results_.collect(unique_key_of_item(seen));
+      collect_(unique_key_of_item(seen));
     } else {
       shared_.counts.add(range.bin(unique_key_of_item(seen)));
     }
@@ -224,7 +224,7 @@ class radix_pass {
   __device__ void emit(const reader& input, const typename reader::tile& current, unsigned winners) const {
     const output<Source> out(source_);
     const unsigned total = warp_sum(Arch{}, __popc(winners));
-    Position slot = archpolicy::shuffle(lane_index() == 0 ? results_.take(total) : 0, 0);
+    Position slot = archpolicy::shuffle(lane_index() == 0 ? take_slots_(total) : 0, 0);
     input.for_each_item(current, winners, [&](unsigned hit, item seen) {
       const unsigned lanes = lanes_with_flag(hit);
       out.store(slot + count_below(lanes), seen.bits, static_cast<std::int64_t>(seen.position), hit);
@@ -234,7 +234,8 @@ class radix_pass {
 
   const row<Source, Position>& source_;
   storage& shared_;
-  Results results_;
+  TakeSlots take_slots_;
+  Collect collect_;
   bool is_last_;
 };
 

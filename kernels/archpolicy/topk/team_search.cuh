@@ -10,30 +10,15 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// A block's slots of the output are consecutive within a pass, and so are its places in the boundary bin.
-template <class Team, class Boundary>
-struct team_results {
-  const Team& team;
-  unsigned& next_slot;
-  Boundary& boundary;
-
-  __device__ unsigned take(unsigned count) const { return atomicAdd(&next_slot, count); }
-
-  template <class Key>
-  __device__ void collect(Key item) const {
-    team.collect(boundary.items[atomicAdd(&boundary.count, 1)], item);
-  }
-};
-
 // A `Team` has these, and all threads call each unless it says otherwise:
 //
 //   part(), parts()                This block's place in the team, and the team's size.
 //   open()                         It comes first.
 //   sync()                         A barrier, after which each block can read the others' shared memory.
-//   find_bin(nth, counts, ahead)   `find_bin` over all the blocks' counts, by one warp. It also sets `ahead`.
-//   begin_last_pass(bytes)         Says how much the other blocks will send to the first.
-//   collect(place, item)           One thread stores to the first block's copy of a shared variable.
-//   end(then)                      Calls `then` in the first block once all has come, and lets all end.
+//   find_bin(nth, counts, lower)   One warp searches the sum of all blocks' counts. `lower` gets the lower parts'
+//   share. begin_last_pass(bytes)         Says how much the other blocks will send to the first. collect(place, item)
+//   One thread stores to the first block's copy of a shared variable. end(then)                      Calls `then` in
+//   the first block once all has come, and lets all end.
 template <class Arch, class Source, class Team>
 __device__ __forceinline__ void search_as_team(Arch, const Team& team, const params<Source>& args, unsigned row_index,
                                                const sample_plan<narrow_position>& sampling, unsigned capacity) {
@@ -57,11 +42,13 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
   team.open();
   bool is_full = topk::begin_search(source, votes, input, shared);
 
+  // A block's slots of the output are consecutive within a pass, and so are its slots of the boundary bin.
+  const auto take_slots = [&](unsigned count) { return atomicAdd(&next_slot, count); };
+  const auto collect = [&](auto item) { team.collect(boundary.items[atomicAdd(&boundary.count, 1)], item); };
+
   unsigned held = not_held;
   for (bool last_pass = false;;) {
-    using results = team_results<Team, boundary_bin<T, position>>;
-    held = radix_pass<Arch, Source, position, results>(source, shared, {team, next_slot, boundary}, last_pass)
-               .run(input, buffer, held, is_full);
+    held = radix_pass(Arch{}, source, shared, take_slots, collect, last_pass).run(input, buffer, held, is_full);
     is_full = false;
     if (last_pass) break;
     team.sync();
@@ -69,13 +56,13 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
     // Every block works out the same next state for itself, which saves a second trip to the others.
     if (in_first_warp()) {
       const search_state<T, position> state = shared.state;
-      lower_parts ahead{};
-      const found_bin<position> found = team.find_bin(state.wanted, shared.counts, ahead);
+      found_bin<unsigned> in_lower_parts{};
+      const found_bin<position> found = team.find_bin(state.wanted, shared.counts, in_lower_parts);
       const auto next = topk::advance(Arch{}, source, state, found);
       __syncwarp();
       if (lane_index() == 0) {
-        next_slot = state.placed + ahead.before;
-        boundary.count = ahead.inside;
+        next_slot = state.placed + in_lower_parts.before;
+        boundary.count = in_lower_parts.inside;
         in_boundary = found.inside;
         in_other_blocks = found.inside != 0 ? found.inside - shared.counts.cells[warp_size + found.bin] : 0;
       }

@@ -46,24 +46,10 @@ struct grid_scratch {
 };
 
 // A row's counter of slots would be the bottleneck of a large k. So a part then takes all its slots of a pass at once.
-template <class T, class Position>
-struct grid_results {
-  struct reservation {
-    Position first;
-    unsigned taken;
-  };
-
-  row_state<T, Position>& of_row;
-  reservation& local;
-  bool is_reserved;
-
-  __device__ Position take(unsigned count) const {
-    return is_reserved ? local.first + atomicAdd(&local.taken, count) : atomicAdd(&of_row.emitted, Position{count});
-  }
-
-  __device__ void collect(unique_key_of<T, Position> item) const {
-    of_row.boundary.items[atomicAdd(&of_row.boundary.count, 1)] = item;
-  }
+template <class Position>
+struct reserved_slots {
+  Position first;
+  unsigned taken;
 };
 
 // Adds a block's histogram to the row's, copies it to `kept` unless that is null, and clears it for the block's next
@@ -109,7 +95,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ar
   constexpr int threads = Arch::policy.threads;
   __shared__ search_storage<T, Position> shared;
   __shared__ unique_key_of<T, Position> boundary[boundary_bin<T, Position>::capacity];
-  __shared__ typename grid_results<T, Position>::reservation reserved;
+  __shared__ reserved_slots<Position> reserved;
   __shared__ unsigned ticket;
   __shared__ unsigned held_before;
   __shared__ bool closes_pass;
@@ -181,9 +167,12 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ar
       input.seek(part, parts, buffer());
       input.take_unaligned();
     }
-    held = radix_pass<Arch, Source, Position, grid_results<T, Position>>(
-               source, shared, {shared_row, reserved, kept != nullptr}, last_pass)
-               .run(input, buffer(), held, is_full);
+    const auto take_slots = [&, is_reserved = kept != nullptr](unsigned count) {
+      return is_reserved ? reserved.first + atomicAdd(&reserved.taken, count)
+                         : atomicAdd(&shared_row.emitted, Position{count});
+    };
+    const auto collect = [&](auto item) { shared_row.boundary.items[atomicAdd(&shared_row.boundary.count, 1)] = item; };
+    held = radix_pass(Arch{}, source, shared, take_slots, collect, last_pass).run(input, buffer(), held, is_full);
     __syncwarp();
     __syncthreads();
     if (!last_pass) flush_counts<threads>(shared.counts, shared_row.counts, kept);
