@@ -12,7 +12,7 @@
 //   block_path.cuh                a block for each long row
 //   cluster_path.cuh              a cluster for each
 //   grid_path.cuh                 any number of blocks for each
-//   ragged_path.cuh               gives each row to one of those, through row_classes.cuh and row_list.cuh
+//   ragged_path.cuh               gives each row to one of those, through row_list.cuh
 //   sorted_output.cuh             the sort that may follow, with selection.cuh, sort_selection.cuh, sort_in_lanes.cuh
 //                                 and merge_selection.cuh
 //

@@ -28,17 +28,17 @@ struct merge_selection : path_family {
     __shared__ merge_tile<unique_key> tile;
     __shared__ Position cuts[2];
     archpolicy::release_next_kernel(arch);
-    const selection<Source, Position> local(args, blockIdx.x / step.blocks_per_row, step);
+    const selection<Source, Position> winners(args, blockIdx.x / step.blocks_per_row, step);
     const Position first = Position{blockIdx.x % step.blocks_per_row} * sort_tile;
-    local.pad(first / items + threadIdx.x, std::int64_t{step.blocks_per_row} * sort_threads);
-    if (first >= local.source.k) return;
+    winners.pad(first / items + threadIdx.x, std::int64_t{step.blocks_per_row} * sort_threads);
+    if (first >= winners.source.k) return;
 
     const Position group = first & ~(2 * step.run - 1);
-    const Position left_count = min_of(step.run, local.source.k - group);
-    const Position right_count = min_of(step.run, local.source.k - group - left_count);
-    const unique_key* const left = step.from + local.base() + group;
+    const Position left_count = min_of(step.run, winners.source.k - group);
+    const Position right_count = min_of(step.run, winners.source.k - group - left_count);
+    const unique_key* const left = step.from + winners.base() + group;
     const unique_key* const right = left + left_count;
-    const auto count = static_cast<unsigned>(min_of<Position>(local.source.k - first, sort_tile));
+    const auto count = static_cast<unsigned>(min_of<Position>(winners.source.k - first, sort_tile));
     if (warp_uniform(warp_index() < 2)) {
       const Position cut = cut_by_warp(left, left_count, right, right_count, first - group + warp_index() * count);
       if (lane_index() == 0) cuts[warp_index()] = cut;
@@ -58,10 +58,10 @@ struct merge_selection : path_family {
     for (unsigned j = 0; j < items; ++j) tile[j * sort_threads + threadIdx.x] = held[j];
     __syncthreads();
 
-    tile.merge(0, from_left, count, min_of(threadIdx.x * items, count), local.nothing(), held);
+    tile.merge(0, from_left, count, min_of(threadIdx.x * items, count), winners.nothing(), held);
     tile.take(held);
 #pragma unroll 1
-    for (unsigned i = threadIdx.x; i < count; i += sort_threads) local.put(first + i, tile[i]);
+    for (unsigned i = threadIdx.x; i < count; i += sort_threads) winners.put(first + i, tile[i]);
   }
 
  private:

@@ -143,7 +143,11 @@ class radix_pass {
     };
     if (state.range.grows) {
       const auto range = key_range<T, Position>::up_to(state.range.worst);
-      for_each_buffered([&](item seen) { count_guessed(range, seen); });
+      for_each_buffered([&](item seen) {
+        const unique_key_of<T, Position> key = unique_key_of_item(seen);
+        const unsigned bin = range.bin(key);
+        if (!(range.worst < key)) shared_.counts.add(bin);
+      });
     } else {
       const output<Source> out(source_);
       for_each_buffered([&](item seen) {
@@ -156,12 +160,6 @@ class radix_pass {
  private:
   __device__ unique_key_of<T, Position> unique_key_of_item(item seen) const {
     return {seen.position, source_.args.order.key(seen.bits)};
-  }
-
-  __device__ void count_guessed(const key_range<T, Position>& range, item seen) const {
-    const unique_key_of<T, Position> key = unique_key_of_item(seen);
-    const unsigned bin = range.bin(key);
-    if (!(range.worst < key)) shared_.counts.add(bin);
   }
 
   // Emits an item that has won since the previous pass. Returns whether it is in the range.

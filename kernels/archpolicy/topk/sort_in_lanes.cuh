@@ -14,13 +14,13 @@ namespace detail::topk {
 // A whole warp makes the call. Each group of `lanes` reads `count` items from the slot `first` on into its own `items`,
 // and leaves their places in that, best first, in its own `order`.
 template <class Source, class Position, class Key>
-__device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>& local, Position first, unsigned count,
-                                              unsigned lanes, Key* items, unsigned char* order) {
+__device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>& winners, Position first,
+                                              unsigned count, unsigned lanes, Key* items, unsigned char* order) {
   using word = decltype(Key::key);
   constexpr int per_lane = max_network_items;
   constexpr int field_bits = 32 - network_position_bits;
   const unsigned lane = threadIdx.x & (lanes - 1);
-  const int levels = clamp(bit_width(static_cast<std::uint64_t>(local.source.args.k - 1)), 3, network_position_bits);
+  const int levels = clamp(bit_width(static_cast<std::uint64_t>(winners.source.args.k - 1)), 3, network_position_bits);
   const unsigned sorting_lanes = (1u << levels) / per_lane;
 
   word least = ~word{0};
@@ -28,7 +28,7 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
 #pragma unroll
   for (unsigned i = 0; i < per_lane; ++i) {
     const unsigned slot = i * lanes + lane;
-    const Key item = local.load(count > 0 ? first + min_of(slot, count - 1) : 0);
+    const Key item = winners.load(count > 0 ? first + min_of(slot, count - 1) : 0);
     items[slot] = item;
     order[slot] = static_cast<unsigned char>(slot);
     least = min_of(least, item.key);
@@ -41,7 +41,7 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
   }
   __syncwarp();
   const int key_bits = bit_width(most - least);
-  const int position_bits = bit_width(static_cast<Position>(local.source.args.shape.length - 1));
+  const int position_bits = bit_width(static_cast<Position>(winners.source.args.shape.length - 1));
 
   // Keys of 16 bits tie too often for the first attempt to pay.
   bool is_attempt = sizeof(item_in<Source>) > 2;

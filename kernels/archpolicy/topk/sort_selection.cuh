@@ -12,6 +12,7 @@ template <class Source, class Position>
 struct sort_selection : path_family {
   using T = item_in<Source>;
   using unique_key = unique_key_of<T, Position>;
+  using selected = selection<Source, Position>;
   using tile = merge_tile<unique_key>;
   using policy = sort_policy;
   static constexpr const char* name = "topk_sort";
@@ -27,106 +28,99 @@ struct sort_selection : path_family {
     const unsigned lanes = 1u << step.lane_bits;
     const std::int64_t index =
         (std::int64_t{blockIdx.x / step.blocks_per_row} * sort_threads + threadIdx.x) >> step.lane_bits;
-    sorter local{{args, min_of(index, args.shape.rows - 1), step}};
+    selected winners(args, min_of(index, args.shape.rows - 1), step);
     const unsigned block = blockIdx.x % step.blocks_per_row;
     if (index < args.shape.rows) {
-      local.pad(std::int64_t{block} * lanes + (threadIdx.x & (lanes - 1)), std::int64_t{step.blocks_per_row} * lanes);
+      winners.pad(std::int64_t{block} * lanes + (threadIdx.x & (lanes - 1)), std::int64_t{step.blocks_per_row} * lanes);
     } else {
-      local.source.k = 0;
+      winners.source.k = 0;
     }
-    if (step.way == sort_way::network) return local.sort_tile_at(shared, Position{block} * sort_tile);
-    local.rank_items_at(shared.places, Position{block} * (sort_threads / step.slices));
+    if (step.way == sort_way::network) return sort_tile_at(winners, shared, Position{block} * sort_tile);
+    rank_items_at(winners, shared.places, Position{block} * (sort_threads / step.slices));
   }
 
  private:
-  struct sorter : selection<Source, Position> {
-    using selected = selection<Source, Position>;
-    using selected::base;
-    using selected::load;
-    using selected::put;
-    using selected::source;
-    using selected::step;
+  // Each thread has 8 slots. Each warp sorts its own, and a row of several warps then merges theirs.
+  __device__ static void sort_tile_at(const selected& winners, tile& shared, Position first) {
+    constexpr unsigned items = tile::items;
+    __shared__ alignas(items) unsigned char orders[sort_tile];
+    const unsigned threads = 1u << winners.step.lane_bits;
+    const unsigned lanes = min_of<unsigned>(threads, warp_size);
+    const unsigned thread = threadIdx.x & (threads - 1);
+    const auto count =
+        static_cast<unsigned>(first < winners.source.k ? min_of<Position>(winners.source.k - first, sort_tile) : 0);
+    const unsigned ahead = (thread & ~(lanes - 1)) * items;
+    const unsigned in_lanes = ahead < count ? min_of(count - ahead, lanes * items) : 0;
+    unique_key* const unsorted = shared.places + (threadIdx.x & ~(lanes - 1)) * items;
+    unsigned char* const order = orders + (threadIdx.x & ~(lanes - 1)) * items;
+    if (warp_uniform(in_lanes > 0)) topk::sort_in_lanes(winners, first + ahead, in_lanes, lanes, unsorted, order);
 
-    // Each thread has 8 slots. Each warp sorts its own, and a row of several warps then merges theirs.
-    __device__ void sort_tile_at(tile& shared, Position first) const {
-      constexpr unsigned items = tile::items;
-      __shared__ alignas(items) unsigned char orders[sort_tile];
-      const unsigned threads = 1u << step.lane_bits;
-      const unsigned lanes = min_of<unsigned>(threads, warp_size);
-      const unsigned thread = threadIdx.x & (threads - 1);
-      const auto count = static_cast<unsigned>(first < source.k ? min_of<Position>(source.k - first, sort_tile) : 0);
-      const unsigned ahead = (thread & ~(lanes - 1)) * items;
-      const unsigned in_lanes = ahead < count ? min_of(count - ahead, lanes * items) : 0;
-      unique_key* const unsorted = shared.places + (threadIdx.x & ~(lanes - 1)) * items;
-      unsigned char* const order = orders + (threadIdx.x & ~(lanes - 1)) * items;
-      if (warp_uniform(in_lanes > 0)) topk::sort_in_lanes(*this, first + ahead, in_lanes, lanes, unsorted, order);
-
-      if (threads > warp_size) {
-        unique_key held[items];
+    if (threads > warp_size) {
+      unique_key held[items];
 #pragma unroll
-        for (unsigned j = 0; j < items; ++j) {
-          const unsigned nth = lane_index() * items + j;
-          held[j] = nth < in_lanes ? unique_key(unsorted[order[nth]]) : selected::nothing();
-        }
-#pragma unroll 1
-        for (unsigned run = warp_size * items;; run *= 2) {
-          shared.take(held);
-          if (run == threads * items) break;
-          const unsigned begin = threadIdx.x * items & ~(2 * run - 1);
-          shared.merge(begin, begin + run, begin + 2 * run, threadIdx.x * items, selected::nothing(), held);
-        }
+      for (unsigned j = 0; j < items; ++j) {
+        const unsigned nth = lane_index() * items + j;
+        held[j] = nth < in_lanes ? unique_key(unsorted[order[nth]]) : selected::nothing();
       }
 #pragma unroll 1
-      for (unsigned i = thread; i < count; i += threads) {
-        put(first + i, threads > warp_size ? shared[(threadIdx.x - thread) * items + i] : unsorted[order[i]]);
+      for (unsigned run = warp_size * items;; run *= 2) {
+        shared.take(held);
+        if (run == threads * items) break;
+        const unsigned begin = threadIdx.x * items & ~(2 * run - 1);
+        shared.merge(begin, begin + run, begin + 2 * run, threadIdx.x * items, selected::nothing(), held);
       }
     }
-
-    // The lower items in this warp's slice of a chunk. All threads make the call.
-    __device__ unsigned count_in_chunk(unique_key* chunk, Position first, unsigned count, const unique_key& local,
-                                       unsigned slice) const {
-#pragma unroll
-      for (unsigned i = 0; i < sort_tile; i += sort_threads) {
-        const unsigned at = i + threadIdx.x;
-        chunk[at] = detail::either(at < count, load(first + min_of(at, count - 1)), selected::nothing());
-      }
-      __syncthreads();
-      constexpr unsigned round_items = 16;
-      unsigned lower = 0;
 #pragma unroll 1
-      for (unsigned round = slice * round_items; round < count; round += step.slices * round_items) {
-#pragma unroll
-        for (unsigned i = 0; i < round_items; ++i) lower += chunk[round + i] < local ? 1 : 0;
-      }
-      return lower;
+    for (unsigned i = thread; i < count; i += threads) {
+      winners.put(first + i, threads > warp_size ? shared[(threadIdx.x - thread) * items + i] : unsorted[order[i]]);
     }
+  }
 
-    // A warp's items are in one run, and a block's are in one chunk.
-    __device__ void rank_items_at(unique_key* chunk, Position first) const {
-      __shared__ Position shares[sort_threads];
-      if (first >= source.k) return;
-      const unsigned block_items = sort_threads / step.slices;
-      const unsigned slice = threadIdx.x / block_items;
-      const Position slot = first + threadIdx.x % block_items;
-      const Position at = min_of<Position>(slot, source.k - 1);
-      const Position group = at / step.group * step.group;
-      const Position count = min_of<Position>(step.group, source.k - group);
-      unique_key local;
-      Position rank;
-      if (step.way == sort_way::comparisons) {
-        local = load(at);
-        rank = count_in_chunk(chunk, group, static_cast<unsigned>(count), local, slice);
-      } else {
-        local = step.from[base() + at];
-        const auto local_run = static_cast<unsigned>((at - group) / step.run);
-        rank = detail::count_in_other_runs(step.from + base() + group, count, step.run, local_run, local, local, slice,
-                                           step.slices);
-        if (slice == 0) rank += at - group - local_run * step.run;
-      }
-      rank = detail::sum_of_slices(shares, rank, step.slices);
-      if (slice == 0 && slot < source.k) put(group + rank, local);
+  // The lower items in this warp's slice of a chunk. All threads make the call.
+  __device__ static unsigned count_in_chunk(const selected& winners, unique_key* chunk, Position first, unsigned count,
+                                            const unique_key& item, unsigned slice) {
+#pragma unroll
+    for (unsigned i = 0; i < sort_tile; i += sort_threads) {
+      const unsigned at = i + threadIdx.x;
+      chunk[at] = detail::either(at < count, winners.load(first + min_of(at, count - 1)), selected::nothing());
     }
-  };
+    __syncthreads();
+    constexpr unsigned round_items = 16;
+    unsigned lower = 0;
+#pragma unroll 1
+    for (unsigned round = slice * round_items; round < count; round += winners.step.slices * round_items) {
+#pragma unroll
+      for (unsigned i = 0; i < round_items; ++i) lower += chunk[round + i] < item ? 1 : 0;
+    }
+    return lower;
+  }
+
+  // A warp's items are in one run, and a block's are in one chunk.
+  __device__ static void rank_items_at(const selected& winners, unique_key* chunk, Position first) {
+    __shared__ Position shares[sort_threads];
+    const sort_step<T, Position>& step = winners.step;
+    if (first >= winners.source.k) return;
+    const unsigned block_items = sort_threads / step.slices;
+    const unsigned slice = threadIdx.x / block_items;
+    const Position slot = first + threadIdx.x % block_items;
+    const Position at = min_of<Position>(slot, winners.source.k - 1);
+    const Position group = at / step.group * step.group;
+    const Position count = min_of<Position>(step.group, winners.source.k - group);
+    unique_key item;
+    Position rank;
+    if (step.way == sort_way::comparisons) {
+      item = winners.load(at);
+      rank = count_in_chunk(winners, chunk, group, static_cast<unsigned>(count), item, slice);
+    } else {
+      item = step.from[winners.base() + at];
+      const auto local_run = static_cast<unsigned>((at - group) / step.run);
+      rank = detail::count_in_other_runs(step.from + winners.base() + group, count, step.run, local_run, item, item,
+                                         slice, step.slices);
+      if (slice == 0) rank += at - group - local_run * step.run;
+    }
+    rank = detail::sum_of_slices(shares, rank, step.slices);
+    if (slice == 0 && slot < winners.source.k) winners.put(group + rank, item);
+  }
 };
 
 }  // namespace detail::topk

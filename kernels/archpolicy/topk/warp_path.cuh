@@ -60,107 +60,6 @@ __device__ __forceinline__ unsigned list_despite_ties(Arch, const word_of<T> (&k
   return listed;
 }
 
-// The warp keeps the best k so far in order. Of each tile it lists the items that can still matter, and ranks them
-// and the kept ones by comparing every pair. The list has room for a whole tile, and is nearly always little over k.
-template <class Arch, class Source>
-__device__ __forceinline__ void search_as_warp(Arch, const params<Source>& args) {
-  using T = item_in<Source>;
-  constexpr unsigned warps = Arch::policy.threads / warp_size;
-  constexpr unsigned items = Arch::policy.items;
-  static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
-  static_assert(items <= 16 && (items & (items - 1)) == 0, "archpolicy: 'items' must be 1, 2, 4, 8 or 16");
-  using word = word_of<T>;
-  using unique_key = short_key<T>;
-  struct alignas(16) storage {
-    unique_key kept[warp_size];
-    unique_key list[warp_size * (items + 1)];
-  };
-  __shared__ storage of_warp[warps];
-  const unsigned warp = archpolicy::shuffle(
-      warp_index(), 0);  // The shuffle makes it warp-uniform, so the row lives in uniform registers.
-  storage& shared = of_warp[warp];
-
-  const std::int64_t row_index = std::int64_t{blockIdx.x} * warps + warp;
-  if (row_index >= args.shape.rows) return;
-  const auto source = row<Source, unsigned>::at(args, row_index);
-  const unsigned lane = lane_index();
-
-  unsigned kept = 0;
-#pragma unroll 1
-  for (unsigned start = 0; start < source.length && source.k > 0; start += warp_size * items) {
-    const unsigned first = start + lane;
-    word keys[items];
-    unsigned valid = (1u << items) - 1;
-    const bool is_whole = source.length - start >= warp_size * items;
-    if (is_whole) {
-#pragma unroll
-      for (unsigned j = 0; j < items; ++j) keys[j] = source.item(wide_position{first} + j * warp_size);
-    } else {
-      valid = (1u << (source.length - start + warp_size - 1 - lane) / warp_size) - 1;
-#pragma unroll
-      for (unsigned j = 0; j < items; ++j) keys[j] = source.item(min_of(first + j * warp_size, source.length - 1));
-    }
-    if constexpr (is_masked<Source>) {
-#pragma unroll
-      for (unsigned j = 0; j < items; ++j) {
-        if (source.admitted(min_of(first + j * warp_size, source.length - 1), 1) == 0) valid &= ~(1u << j);
-      }
-    }
-#pragma unroll
-    for (word& item : keys) item = args.order.key(item);
-    if (is_masked<Source> || !is_whole) {
-#pragma unroll
-      for (unsigned j = 0; j < items; ++j) keys[j] = (valid & 1u << j) != 0 ? keys[j] : direction<T>::last_key;
-    }
-    word best = keys[0];
-#pragma unroll
-    for (unsigned j = 1; j < items; ++j) best = min_of(best, keys[j]);
-
-    word bound = near_kth_of_lanes<T>(Arch{}, best, source.k);
-    if (kept == source.k) {
-      // A tie with the k-th item so far has lost to it.
-      const word kth = shared.kept[kept - 1].key;
-      if (warp_uniform(kth == 0)) break;
-      bound = min_of<word>(bound, kth - 1);
-    }
-    if (lane < kept) shared.list[lane] = shared.kept[lane];
-    unsigned hits = 0;
-#pragma unroll
-    for (unsigned j = 0; j < items; ++j) {
-      if (keys[j] <= bound) hits |= 1u << j;
-    }
-    hits &= valid;
-
-    unsigned slot = warp_prefix_sum(Arch{}, static_cast<unsigned>(__popc(hits)));
-    unsigned listed = archpolicy::shuffle(slot, warp_size - 1);
-    if (warp_uniform(listed > 2 * warp_size)) {
-      listed = list_despite_ties<T>(Arch{}, keys, best, valid, first, source.k, shared.list + kept);
-    } else {
-      while (hits != 0) {
-        const unsigned j = 31 - __clz(static_cast<int>(hits));
-        hits ^= 1u << j;
-        shared.list[kept + --slot] = make_short_key<T>(first + j * warp_size, detail::pick(keys, j));
-      }
-    }
-    listed += kept;
-    __syncwarp();
-
-#pragma unroll 1
-    for (unsigned i = lane; i < listed; i += warp_size) {
-      const unique_key item = shared.list[i];
-      unsigned place = 0;
-#pragma unroll 4
-      for (unsigned j = 0; j < listed; ++j) place += shared.list[j] < item ? 1 : 0;
-      if (place < source.k) shared.kept[place] = item;
-    }
-    kept = min_of(listed, source.k);
-    __syncwarp();
-  }
-
-  if (lane < kept) source.emit(lane, {shared.kept[lane].position, shared.kept[lane].key});
-  if (is_masked<Source> || args.is_ragged) source.pad(kept, args.k, lane, warp_size);
-}
-
 // Top-k with a warp for each row, for k up to 32.
 template <class Source>
 struct topk_warp : path_family {
@@ -177,9 +76,104 @@ struct topk_warp : path_family {
 
   __host__ __device__ static constexpr policy select(target t) { return {small_block(t), 8}; }
 
+  // The warp keeps the best k so far in order. Of each tile it lists the items that can still matter, and ranks them
+  // and the kept ones by comparing every pair. The list has room for a whole tile, and is nearly always little over k.
   template <class Arch>
   __device__ static void run(Arch, const params<Source>& args) {
-    topk::search_as_warp(Arch{}, args);
+    constexpr unsigned warps = Arch::policy.threads / warp_size;
+    constexpr unsigned items = Arch::policy.items;
+    static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
+    static_assert(items <= 16 && (items & (items - 1)) == 0, "archpolicy: 'items' must be 1, 2, 4, 8 or 16");
+    using word = word_of<T>;
+    using unique_key = short_key<T>;
+    struct alignas(16) storage {
+      unique_key kept[warp_size];
+      unique_key list[warp_size * (items + 1)];
+    };
+    __shared__ storage of_warp[warps];
+    const unsigned warp = archpolicy::shuffle(
+        warp_index(), 0);  // The shuffle makes it warp-uniform, so the row lives in uniform registers.
+    storage& shared = of_warp[warp];
+
+    const std::int64_t row_index = std::int64_t{blockIdx.x} * warps + warp;
+    if (row_index >= args.shape.rows) return;
+    const auto source = row<Source, unsigned>::at(args, row_index);
+    const unsigned lane = lane_index();
+
+    unsigned kept = 0;
+#pragma unroll 1
+    for (unsigned start = 0; start < source.length && source.k > 0; start += warp_size * items) {
+      const unsigned first = start + lane;
+      word keys[items];
+      unsigned valid = (1u << items) - 1;
+      const bool is_whole = source.length - start >= warp_size * items;
+      if (is_whole) {
+#pragma unroll
+        for (unsigned j = 0; j < items; ++j) keys[j] = source.item(wide_position{first} + j * warp_size);
+      } else {
+        valid = (1u << (source.length - start + warp_size - 1 - lane) / warp_size) - 1;
+#pragma unroll
+        for (unsigned j = 0; j < items; ++j) keys[j] = source.item(min_of(first + j * warp_size, source.length - 1));
+      }
+      if constexpr (is_masked<Source>) {
+#pragma unroll
+        for (unsigned j = 0; j < items; ++j) {
+          if (source.admitted(min_of(first + j * warp_size, source.length - 1), 1) == 0) valid &= ~(1u << j);
+        }
+      }
+#pragma unroll
+      for (word& item : keys) item = args.order.key(item);
+      if (is_masked<Source> || !is_whole) {
+#pragma unroll
+        for (unsigned j = 0; j < items; ++j) keys[j] = (valid & 1u << j) != 0 ? keys[j] : direction<T>::last_key;
+      }
+      word best = keys[0];
+#pragma unroll
+      for (unsigned j = 1; j < items; ++j) best = min_of(best, keys[j]);
+
+      word bound = near_kth_of_lanes<T>(Arch{}, best, source.k);
+      if (kept == source.k) {
+        // A tie with the k-th item so far has lost to it.
+        const word kth = shared.kept[kept - 1].key;
+        if (warp_uniform(kth == 0)) break;
+        bound = min_of<word>(bound, kth - 1);
+      }
+      if (lane < kept) shared.list[lane] = shared.kept[lane];
+      unsigned hits = 0;
+#pragma unroll
+      for (unsigned j = 0; j < items; ++j) {
+        if (keys[j] <= bound) hits |= 1u << j;
+      }
+      hits &= valid;
+
+      unsigned slot = warp_prefix_sum(Arch{}, static_cast<unsigned>(__popc(hits)));
+      unsigned listed = archpolicy::shuffle(slot, warp_size - 1);
+      if (warp_uniform(listed > 2 * warp_size)) {
+        listed = list_despite_ties<T>(Arch{}, keys, best, valid, first, source.k, shared.list + kept);
+      } else {
+        while (hits != 0) {
+          const unsigned j = 31 - __clz(static_cast<int>(hits));
+          hits ^= 1u << j;
+          shared.list[kept + --slot] = make_short_key<T>(first + j * warp_size, detail::pick(keys, j));
+        }
+      }
+      listed += kept;
+      __syncwarp();
+
+#pragma unroll 1
+      for (unsigned i = lane; i < listed; i += warp_size) {
+        const unique_key item = shared.list[i];
+        unsigned place = 0;
+#pragma unroll 4
+        for (unsigned j = 0; j < listed; ++j) place += shared.list[j] < item ? 1 : 0;
+        if (place < source.k) shared.kept[place] = item;
+      }
+      kept = min_of(listed, source.k);
+      __syncwarp();
+    }
+
+    if (lane < kept) source.emit(lane, {shared.kept[lane].position, shared.kept[lane].key});
+    if (is_masked<Source> || args.is_ragged) source.pad(kept, args.k, lane, warp_size);
   }
 
   using schedule = basic_schedule;
