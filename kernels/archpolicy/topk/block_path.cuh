@@ -27,8 +27,8 @@ struct lone_block {
   __device__ void begin_last_pass(unsigned) const {}
 
   template <class Key>
-  __device__ void collect(Key& place, Key item) const {
-    place = item;
+  __device__ void collect(Key& slot, Key item) const {
+    slot = item;
   }
 
   template <class Then>

@@ -145,12 +145,12 @@ struct chooser {
     // one reading, a block on three quarters of the SMs can keep memory busy.
     const bool all_read_again = k * (items_per_kept_candidate + 5) > shape.length;
     const auto suits_team = [&](int blocks, int idle_bytes, bool holds) {
-      const std::int64_t places = !holds        ? 2 * gpu.sm_count
-                                  : is_one_wave ? max_of(gpu.sm_count * 3 / 4, 1)
-                                                : gpu.sm_count;
+      const std::int64_t slots = !holds        ? 2 * gpu.sm_count
+                                 : is_one_wave ? max_of(gpu.sm_count * 3 / 4, 1)
+                                               : gpu.sm_count;
       const std::int64_t all = shape.rows * blocks;
       // The last wave leaves some places without a block. The mean one could have read this many bytes meanwhile.
-      const std::int64_t idle = bytes / blocks * ((is_one_wave ? places : round_up(all, places)) - all) / places;
+      const std::int64_t idle = bytes / blocks * ((is_one_wave ? slots : round_up(all, slots)) - all) / slots;
       return holds ? idle <= (is_one_wave ? idle_bytes : p.waves_idle_bytes)
                    : all_read_again && idle <= p.again_idle_bytes;
     };

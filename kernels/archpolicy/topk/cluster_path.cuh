@@ -68,14 +68,14 @@ class cluster_team {
   }
 
   template <class Key>
-  __device__ void collect(Key& place, Key item) const {
+  __device__ void collect(Key& slot, Key item) const {
     if (part() == 0) {
-      place = item;
+      slot = item;
       return;
     }
     const auto words = detail::bits_as<pack<std::uint64_t, sizeof(Key) / 8>>(item);
 #pragma unroll
-    for (unsigned i = 0; i < sizeof(Key) / 8; ++i) inbox().send(reinterpret_cast<std::uint64_t*>(&place) + i, words[i]);
+    for (unsigned i = 0; i < sizeof(Key) / 8; ++i) inbox().send(reinterpret_cast<std::uint64_t*>(&slot) + i, words[i]);
   }
 
   template <class Then>
@@ -92,16 +92,16 @@ class cluster_team {
 
  private:
   __device__ static cluster_inbox<Arch>& inbox() {
-    __shared__ cluster_inbox<Arch> local;
-    return local;
+    __shared__ cluster_inbox<Arch> instance;
+    return instance;
   }
 };
 
 // The largest cluster for each row that lets all run at once, since a second wave would cost more than longer parts do.
-// Only clusters of up to four can be relied on to fill both places of every SM.
-constexpr int cluster_size_to_fill(std::int64_t sm_count, std::int64_t rows, std::int64_t most) {
+// Only clusters of up to four can be relied on to fill both block slots of every SM.
+constexpr int cluster_size_to_fill(std::int64_t sm_count, std::int64_t rows, std::int64_t max_size) {
   return static_cast<int>(
-      floor_power_of_two(min_of(most, max_of(min_of<std::int64_t>(2 * sm_count / rows, 4), sm_count / rows))));
+      floor_power_of_two(min_of(max_size, max_of(min_of<std::int64_t>(2 * sm_count / rows, 4), sm_count / rows))));
 }
 
 // A cluster waits until one GPC has room for all its blocks. Beside a kernel that stays resident on most SMs, only one

@@ -7,13 +7,13 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// Top-k of whole rows, with a warp for each piece of one.
+// Top-k of whole rows, with a warp for each chunk of one.
 template <class Source>
 struct topk_copy : path_family {
   static constexpr const char* name = "topk_copy";
   static constexpr const char* type_class = class_of_source<Source>;
   static constexpr int items = 4;
-  static constexpr int piece = items * warp_size;
+  static constexpr int chunk = items * warp_size;
 
   struct policy {
     int threads;
@@ -24,15 +24,15 @@ struct topk_copy : path_family {
   __host__ __device__ static constexpr policy select(target t) { return {small_block(t)}; }
 
   template <class Arch>
-  __device__ static void run(Arch, const params<Source>& args, unsigned pieces_per_row) {
+  __device__ static void run(Arch, const params<Source>& args, unsigned chunks_per_row) {
     static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
     archpolicy::release_next_kernel(Arch{});
     const unsigned nth = blockIdx.x * (Arch::policy.threads / warp_size) + warp_index();
-    const std::int64_t index = nth / pieces_per_row;
+    const std::int64_t index = nth / chunks_per_row;
     if (index >= args.shape.rows) return;
     const auto source = row<Source, narrow_position>::at(args, index);
-    const unsigned first = nth % pieces_per_row * piece + lane_index();
-    source.pad(nth % pieces_per_row * warp_size + lane_index(), std::int64_t{pieces_per_row} * warp_size);
+    const unsigned first = nth % chunks_per_row * chunk + lane_index();
+    source.pad(nth % chunks_per_row * warp_size + lane_index(), std::int64_t{chunks_per_row} * warp_size);
     if (first >= source.length) return;
     const output<Source> out(source);
     word_of<item_in<Source>> bits[items];
@@ -48,8 +48,8 @@ struct topk_copy : path_family {
 
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     if (p.k != p.length || !p.takes_any_item) return refuse<schedule>("the call is for more than a copy");
-    if (p.length > max_narrow_length || p.rows * ceil_div<std::int64_t>(p.length, piece) > max_grid_size) {
-      return refuse<schedule>("the pieces exceed a grid");
+    if (p.length > max_narrow_length || p.rows * ceil_div<std::int64_t>(p.length, chunk) > max_grid_size) {
+      return refuse<schedule>("the chunks exceed a grid");
     }
     schedule s{};
     s.add_sort<item_in<Source>>(p, at.sm_count);
@@ -58,10 +58,10 @@ struct topk_copy : path_family {
 
   template <class Plan, class Job, class Context>
   static status launch(const Plan& plan, const schedule& s, const problem& p, const Job& job, const Context& ctx) {
-    const auto pieces = ceil_div<std::int64_t>(p.length, piece);
+    const auto chunks = ceil_div<std::int64_t>(p.length, chunk);
     return topk::select_then_sort(s, job, ctx, [&](const params<Source>& selection) {
-      return plan.launch(ceil_div<std::int64_t>(p.rows * pieces, plan.policy().threads / warp_size), ctx.stream,
-                         selection, static_cast<unsigned>(pieces));
+      return plan.launch(ceil_div<std::int64_t>(p.rows * chunks, plan.policy().threads / warp_size), ctx.stream,
+                         selection, static_cast<unsigned>(chunks));
     });
   }
 };

@@ -35,15 +35,15 @@ __device__ __forceinline__ void list_chosen(unsigned chosen, unsigned thread, li
   }
 }
 
-// How many of `count` unique keys are before `local`.
+// How many of `count` unique keys are before `item`.
 template <class Word>
 __device__ __forceinline__ unsigned rank_among(const unique_key<Word, narrow_position>* keys, unsigned count,
-                                               unique_key<Word, narrow_position> local) {
+                                               unique_key<Word, narrow_position> item) {
   unsigned negated = 0;
   ARCHPOLICY_DETAIL_TRY_UNROLL(4)
   for (unsigned j = 0; j < count; ++j) {
     const auto other = keys[j];
-    detail::decrement_if_less(negated, other.key, other.position, local.key, local.position);
+    detail::decrement_if_less(negated, other.key, other.position, item.key, item.position);
   }
   return -negated;
 }

@@ -80,9 +80,9 @@ struct topk_held : held_family<Source> {
     sync_first_threads(threads);
 
     uint2* cell = shared.sums;
-    const auto sum = [&](const digit_counts& local) {
-      const unsigned low = warp_sum(Arch{}, local.up_to[0] | local.up_to[1] << 16);
-      const unsigned high = warp_sum(Arch{}, local.up_to[2]);
+    const auto sum = [&](const digit_counts& counts) {
+      const unsigned low = warp_sum(Arch{}, counts.up_to[0] | counts.up_to[1] << 16);
+      const unsigned high = warp_sum(Arch{}, counts.up_to[2]);
       // All lanes take part, which saves a branch.
       atomicAdd(lane_index() < 2 ? &cell->x + lane_index() : shared.ignored + lane_index(),
                 lane_index() == 0 ? low : high);

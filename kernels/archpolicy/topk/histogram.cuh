@@ -68,10 +68,10 @@ __device__ __forceinline__ found_bin<Count> find_bin(Arch, Count nth, Cell cell)
 #pragma unroll
   for (unsigned level = 0; level < 2; ++level) {
     const Count count = cell(level, (level + found.bin) * warp_size + lane_index());
-    const Count through = found.before + warp_prefix_sum(Arch{}, count);
-    const unsigned lane = count_lanes(through < nth);
-    if (level == 0 && lane == warp_size) return {bin_count, __shfl_sync(all_lanes, through, warp_size - 1), 0};
-    found = {found.bin * warp_size + lane, __shfl_sync(all_lanes, through - count, lane),
+    const Count prefix = found.before + warp_prefix_sum(Arch{}, count);
+    const unsigned lane = count_lanes(prefix < nth);
+    if (level == 0 && lane == warp_size) return {bin_count, __shfl_sync(all_lanes, prefix, warp_size - 1), 0};
+    found = {found.bin * warp_size + lane, __shfl_sync(all_lanes, prefix - count, lane),
              level == 0 ? 0 : __shfl_sync(all_lanes, count, lane)};
   }
   return found;

@@ -41,7 +41,7 @@ struct growing_bins {
     return (level << mantissa_bits) + static_cast<unsigned>(distance >> level);
   }
 
-  // The least and greatest distance of a bin.
+  // These return the smallest and the largest distance in a bin.
   __host__ __device__ static word nearest(unsigned bin) {
     return static_cast<word>(bin - (level_of(bin) << mantissa_bits)) << level_of(bin);
   }

@@ -48,7 +48,7 @@ struct direction {
 
   __host__ __device__ bool is_smallest() const { return zero_key == zero_rank; }
 
-  // An item's place in ascending order, from its key.
+  // Returns the key that the item would have in ascending order.
   __host__ __device__ word rank(word key) const { return key ^ zero_key ^ zero_rank; }
 
   __host__ __device__ word key(word bits) const {

@@ -25,7 +25,7 @@ template <class Source>
 struct topk_lanes : held_family<Source> {
   using base = held_family<Source>;
   using T = item_in<Source>;
-  using local_row = row<Source, narrow_position>;
+  using narrow_row = row<Source, narrow_position>;
   static constexpr const char* name = "topk_lanes";
 
   __host__ __device__ static constexpr held_policy select(target t) {
@@ -42,23 +42,23 @@ struct topk_lanes : held_family<Source> {
     unsigned rows = clamp_count(args.shape.rows - first_row, static_cast<int>(work.rows_per_warp));
 
     // Lane i has the i-th row in that order: its number within the warp, and above that its length.
-    unsigned nth_row[1] = {work.longest * warp_size + lane_index()};
+    unsigned queue[1] = {work.longest * warp_size + lane_index()};
     if (__builtin_expect(work.orders_rows, 0)) {
       const unsigned length =
-          lane_index() < rows ? local_row::template at<true>(args, first_row + lane_index()).length : ~0u;
+          lane_index() < rows ? narrow_row::template at<true>(args, first_row + lane_index()).length : ~0u;
       rows = count_lanes(length <= work.longest);
-      nth_row[0] = length <= work.longest ? (max_lanes_length - length) * warp_size + lane_index() : ~0u;
-      detail::sort_in_network(nth_row);
-      nth_row[0] ^= max_lanes_length * warp_size;
+      queue[0] = length <= work.longest ? (max_lanes_length - length) * warp_size + lane_index() : ~0u;
+      detail::sort_in_network(queue);
+      queue[0] ^= max_lanes_length * warp_size;
     }
 #pragma unroll 1
     for (unsigned next = 0; warp_uniform(next < rows);) {
       // The vote tells the compiler that all lanes have the same.
-      const unsigned length = archpolicy::shuffle(nth_row[0], next) / warp_size;
+      const unsigned length = archpolicy::shuffle(queue[0], next) / warp_size;
       const held_layout<Source> layout{count_lanes(lane_index() < lane_bits_for(length))};
       const unsigned nth = next + (lane_index() >> layout.lane_bits);
-      const unsigned number = archpolicy::shuffle(nth_row[0], min_of(nth, rows - 1)) % warp_size;
-      local_row source = local_row::at(args, first_row + number);
+      const unsigned number = archpolicy::shuffle(queue[0], min_of(nth, rows - 1)) % warp_size;
+      narrow_row source = narrow_row::at(args, first_row + number);
       if (nth < rows) {
         source.pad(lane_index() & ((1u << layout.lane_bits) - 1), 1 << layout.lane_bits);
       } else {
@@ -118,22 +118,22 @@ struct topk_lanes : held_family<Source> {
 
   // Each group of lanes has its own `source`.
   template <class Arch>
-  __device__ static void select_rows(const local_row& source, std::int64_t first_row, held_layout<Source> layout,
+  __device__ static void select_rows(const narrow_row& source, std::int64_t first_row, held_layout<Source> layout,
                                      unsigned longest, const lanes_work& work) {
     const unsigned lanes = 1u << layout.lane_bits;
     const unsigned lane = lane_index();
-    const auto add_lanes = [&](unsigned local) {
+    const auto add_lanes = [&](unsigned value) {
 #pragma unroll
       for (unsigned distance = 1; distance < warp_size; distance *= 2) {
         if (distance >= lanes) break;
-        local += __shfl_xor_sync(all_lanes, local, distance);
+        value += __shfl_xor_sync(all_lanes, value, distance);
       }
-      return local;
+      return value;
     };
     held_row<Source> items(source, layout, lane);
     const unsigned valid = is_masked<Source> ? add_lanes(__popc(items.valid())) : source.length;
-    const auto sum = [&](const digit_counts& local) {
-      const unsigned all = add_lanes(local.up_to[0] + (local.up_to[1] << 10) + (local.up_to[2] << 20));
+    const auto sum = [&](const digit_counts& counts) {
+      const unsigned all = add_lanes(counts.up_to[0] + (counts.up_to[1] << 10) + (counts.up_to[2] << 20));
       return digit_counts{{all & 1023, all >> 10 & 1023, all >> 20}};
     };
     const unsigned chosen = !is_masked<Source> && warp_uniform(longest <= max_paired_items)
@@ -147,11 +147,11 @@ struct topk_lanes : held_family<Source> {
     auto* const keys = reinterpret_cast<sort_key*>(dynamic_shared_of<base>() +
                                                    warp_index() * work.capacity * base::listed_bytes(work.sorts));
     auto* const list = reinterpret_cast<list_entry*>(keys + (work.sorts ? work.capacity : 0));
-    const unsigned local_count = __popc(chosen);
-    const unsigned through = warp_prefix_sum(Arch{}, local_count);
-    const unsigned listed = archpolicy::shuffle(through, warp_size - 1);
-    list_chosen(chosen, lane, list + through - local_count);
-    const unsigned row_begin = archpolicy::shuffle(through - local_count, lane & ~(lanes - 1));
+    const unsigned chosen_count = __popc(chosen);
+    const unsigned prefix = warp_prefix_sum(Arch{}, chosen_count);
+    const unsigned listed = archpolicy::shuffle(prefix, warp_size - 1);
+    list_chosen(chosen, lane, list + prefix - chosen_count);
+    const unsigned row_begin = archpolicy::shuffle(prefix - chosen_count, lane & ~(lanes - 1));
     const unsigned summary = row_begin << 16 | found << 5 | static_cast<unsigned>(source.index - first_row);
     __syncwarp();
 
@@ -162,13 +162,13 @@ struct topk_lanes : held_family<Source> {
         const unsigned entry = list[min_of(i, listed - 1)];
         const unsigned owner = entry / held_items;
         const unsigned of_owner = archpolicy::shuffle(summary, owner);
-        const local_row its_row{source.args, first_row + of_owner % warp_size,
-                                archpolicy::shuffle(source.offset, owner), 0, of_owner >> 5 & 1023};
+        const narrow_row its_row{source.args, first_row + of_owner % warp_size,
+                                 archpolicy::shuffle(source.offset, owner), 0, of_owner >> 5 & 1023};
         if (i < listed) visit(i, its_row, layout.first(owner) + layout.distance(entry % held_items), of_owner >> 16);
       }
       __syncwarp();
     };
-    for_each_listed([&](unsigned i, const local_row& its_row, unsigned position, unsigned begin) {
+    for_each_listed([&](unsigned i, const narrow_row& its_row, unsigned position, unsigned begin) {
       const word_of<T> bits = work.sorts || source.args.has_values != 0 ? its_row.item(position) : 0;
       if (work.sorts) {
         keys[i] = {position, source.args.order.key(bits)};
@@ -177,7 +177,7 @@ struct topk_lanes : held_family<Source> {
       }
     });
     if (!work.sorts) return;
-    for_each_listed([&](unsigned i, const local_row& its_row, unsigned, unsigned begin) {
+    for_each_listed([&](unsigned i, const narrow_row& its_row, unsigned, unsigned begin) {
       its_row.emit(rank_among(keys + begin, its_row.k, keys[i]), keys[i]);
     });
   }

@@ -14,7 +14,7 @@ struct long_row_policy {
   int vectors;       // A thread's share of a tile. It is a power of two, and holds at most 32 items.
   int samples;       // The most items that a thread samples.
   int min_blocks;    // It bounds the registers.
-  int shared_bytes;  // The least buffer of candidates, on the paths that keep it in shared memory.
+  int shared_bytes;  // The smallest buffer of candidates, on the paths that keep it in shared memory.
 
   ARCHPOLICY_FIELDS(threads, vectors, samples, min_blocks, shared_bytes);
 

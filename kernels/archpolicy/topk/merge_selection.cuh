@@ -58,14 +58,14 @@ struct merge_selection : path_family {
     for (unsigned j = 0; j < items; ++j) tile[j * sort_threads + threadIdx.x] = held[j];
     __syncthreads();
 
-    tile.merge(0, from_left, count, min_of(threadIdx.x * items, count), winners.nothing(), held);
-    tile.take(held);
+    tile.merge(0, from_left, count, min_of(threadIdx.x * items, count), winners.sentinel(), held);
+    tile.store(held);
 #pragma unroll 1
     for (unsigned i = threadIdx.x; i < count; i += sort_threads) winners.put(first + i, tile[i]);
   }
 
  private:
-  // How many of the first `merged` items of the result come from the left run. Each round tries 32 places.
+  // How many of the first `merged` items of the result come from the left run. Each round probes 32 offsets.
   __device__ static Position cut_by_warp(const unique_key* left, Position left_count, const unique_key* right,
                                          Position right_count, Position merged) {
     Position low = merged > right_count ? merged - right_count : 0;

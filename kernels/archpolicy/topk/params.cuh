@@ -17,9 +17,9 @@ struct problem : batch {
   bool sorted = false;
   int position_bytes = 4;
   bool is_ragged = false;      // Only the device knows each row's length, which is at most `length`.
-  bool takes_any_item = true;  // No mask, and no k of its own, keeps an item of a row from the result.
+  bool takes_any_item = true;  // No mask, and no `ks`, keeps an item of a row from the result.
 
-  // Where rows have their own lengths or k, k may exceed the length.
+  // With `lengths`, `starts` or `ks`, k may exceed the length.
   constexpr std::int64_t largest_k() const { return k < length ? k : length; }
 };
 
@@ -34,13 +34,13 @@ struct row_integers {
         item_words(from.data != nullptr ? from.item_bytes / 4 : 0),
         sign(from.is_unsigned_ ? 0 : 1u << 31) {}
 
-  // The row's integer, clamped to [0, `most`].
+  // Returns the row's integer, clamped to [0, `limit`].
   template <class Count>
-  __device__ Count at(std::int64_t row, Count most, Count if_absent) const {
+  __device__ Count at(std::int64_t row, Count limit, Count if_absent) const {
     const unsigned* const item = words + static_cast<std::uint64_t>(row) * item_words;
     const unsigned low = item_words > 0 ? item[0] : 0;
     const unsigned high = item_words > 1 ? item[1] : 0;
-    const auto value = static_cast<Count>(min_of<std::uint64_t>(std::uint64_t{high} << 32 | low, most));
+    const auto value = static_cast<Count>(min_of<std::uint64_t>(std::uint64_t{high} << 32 | low, limit));
     const bool is_negative = ((item_words > 1 ? high : low) & sign) != 0;
     return item_words == 0 ? if_absent : is_negative ? 0 : value;
   }
@@ -71,11 +71,11 @@ struct params {
   unsigned has_narrow_indices = 0;
   unsigned has_wide_indices = 0;
 
-  // Either output may be null, as may `local_ids`.
-  void set_outputs(void* local_values, void* local_indices, int bytes, const void* local_ids) {
-    values = static_cast<bits_of<item>*>(local_values);
-    indices = local_indices;
-    ids = local_ids;
+  // Either output may be null, as may `from_ids`.
+  void set_outputs(void* to_values, void* to_indices, int bytes, const void* from_ids) {
+    values = static_cast<bits_of<item>*>(to_values);
+    indices = to_indices;
+    ids = from_ids;
     index_bytes = bytes;
     has_ids = ids != nullptr;
     has_values = values != nullptr ? ~0u : 0;
@@ -118,9 +118,9 @@ class output {
   // `write` for a call without ids. It does nothing if `wanted` is 0.
   template <class Slot>
   __device__ void store(Slot slot, word_of<T> bits, std::int64_t id, unsigned wanted = ~0u) const {
-    const auto place = static_cast<std::uintptr_t>(slot);
-    const std::uintptr_t index = indices_ + place * static_cast<std::uint32_t>(args_.index_bytes);
-    detail::store_if(wanted & args_.has_values, values_ + place * sizeof(T), static_cast<bits_of<T>>(bits));
+    const auto offset = static_cast<std::uintptr_t>(slot);
+    const std::uintptr_t index = indices_ + offset * static_cast<std::uint32_t>(args_.index_bytes);
+    detail::store_if(wanted & args_.has_values, values_ + offset * sizeof(T), static_cast<bits_of<T>>(bits));
     detail::store_if(wanted & args_.has_narrow_indices, index, static_cast<std::uint32_t>(id));
     detail::store_if(wanted & args_.has_wide_indices, index, id);
   }
@@ -174,7 +174,7 @@ struct row {
     }
   }
 
-  // The words that hold the mask's bits for 1 to 32 items, which must be within the row.
+  // Returns the words that hold the mask's bits for 1 to 32 items, which must be within the row.
   __device__ mask_words mask_at(Position position, unsigned count) const {
     const auto column = static_cast<std::uint64_t>(start());
     const std::uint32_t* const words = args.in.mask.words + (index * args.in.mask.words_per_row + column / 32);
@@ -182,22 +182,23 @@ struct row {
     return {words[bit / 32], count > 1 && bit % 32 + count > 32 ? words[bit / 32 + 1] : 0};
   }
 
-  // Those bits alone.
+  // Returns the mask's bits for those items, with the first item's lowest.
   __device__ unsigned admitted(Position position, unsigned count) const {
     const mask_words words = mask_at(position, count);
     return __funnelshift_r(words.low, words.high, static_cast<unsigned>(start() + position)) & low_bits(count);
   }
 
-  // Fills the slots that a short row, or a lower k, leaves of the output. `workers` threads share the work.
-  __device__ void pad(std::int64_t worker, std::int64_t workers) const {
-    if (args.is_ragged) pad(k, args.k, worker, workers);
+  // Fills the slots that a short row, or a lower k, leaves of the output. `threads` threads share the work.
+  __device__ void pad(std::int64_t thread, std::int64_t threads) const {
+    if (args.is_ragged) pad(k, args.k, thread, threads);
   }
-  __device__ void pad(std::int64_t first, std::int64_t end, std::int64_t worker, std::int64_t workers) const {
+  __device__ void pad(std::int64_t first, std::int64_t end, std::int64_t thread, std::int64_t threads) const {
     const output<Source> out(*this);
 #pragma unroll 1
-    for (std::int64_t slot = first + worker; slot < end; slot += workers) out.store(slot, args.order.padding(), -1);
+    for (std::int64_t slot = first + thread; slot < end; slot += threads) out.store(slot, args.order.padding(), -1);
   }
 
+  // Writes one result. The key gives its value back, except for a zero or a NaN, which is read again.
   __device__ void emit(Position slot, unique_key_of<T, Position> found) const {
     const word_of<T> bits = args.order.loses_bits(found.key) ? item(found.position) : args.order.bits(found.key);
     output<Source>(*this).write(slot, bits, found.position);
@@ -205,17 +206,17 @@ struct row {
 
  private:
   __device__ void read_bounds() {
-    const auto longest = static_cast<Position>(args.shape.length);
-    const auto most = static_cast<Position>(min_of(args.k, args.shape.length));
-    k = args.ks.at(index, most, most);
+    const auto max_length = static_cast<Position>(args.shape.length);
+    const auto max_k = static_cast<Position>(min_of(args.k, args.shape.length));
+    k = args.ks.at(index, max_k, max_k);
     if constexpr (is_segmented<Source>) {
       auto parts = args.in.parts;
       offset = static_cast<std::int64_t>(parts.begins[index]);
-      length = clamp<std::int64_t>(static_cast<std::int64_t>(parts.ends[index]) - offset, 0, longest);
+      length = clamp<std::int64_t>(static_cast<std::int64_t>(parts.ends[index]) - offset, 0, max_length);
     } else {
-      const Position start = args.starts.at(index, longest, Position{0});
+      const Position start = args.starts.at(index, max_length, Position{0});
       offset += start;
-      length = min_of(args.lengths.at(index, longest, longest), longest - start);
+      length = min_of(args.lengths.at(index, max_length, max_length), max_length - start);
     }
     k = min_of(k, length);
   }

@@ -105,7 +105,7 @@ class radix_pass {
   using storage = search_storage<T, Position>;
   using reader = topk::reader<Arch, Source, Position>;
   using item = candidate<T, Position>;
-  static constexpr bool has_steps = Arch::policy.threads > small_block_threads;  // See `read_rest`.
+  static constexpr bool unrolls_items = Arch::policy.threads > small_block_threads;  // See `read_rest`.
 
  public:
   __device__ radix_pass(Arch, const row<Source, Position>& source, search_storage<T, Position>& shared,
@@ -123,7 +123,7 @@ class radix_pass {
       buffered = input.buffered(complete);
       if (__builtin_expect(warp_uniform(complete), 1)) {
         held = buffered;
-      } else if (has_steps) {
+      } else if (unrolls_items) {
         shared_.counts.sum_groups(Arch{});
         __syncthreads();
       }
@@ -138,7 +138,7 @@ class radix_pass {
       for (unsigned i = threadIdx.x; i < buffered; i += Arch::policy.threads) {
         const item seen = next;
         next = buffer.items[min_of(i + Arch::policy.threads, buffered - 1)];
-        if (!is_masked<Source> || seen.position != reader::nowhere) visit(seen);
+        if (!is_masked<Source> || seen.position != reader::masked_out) visit(seen);
       }
     };
     if (state.range.grows) {
@@ -183,12 +183,12 @@ class radix_pass {
   __device__ void read_rest(reader& input, candidate_buffer<T, Position> buffer, bool is_full) const {
     const search_state<T, Position>& state = shared_.state;
     const unique_key_of<T, Position> origin{0, 0};
-    const int filters = !has_steps ? 1 : 1 + (origin < state.range.best ? 1 : 0) + (origin < state.done ? 1 : 0);
+    const int filters = !unrolls_items ? 1 : 1 + (origin < state.range.best ? 1 : 0) + (origin < state.done ? 1 : 0);
     input.for_each_tile([&](typename reader::tile& current, unsigned valid) {
       unsigned passed = 0;
       unsigned better = 0;
       unsigned winners = 0;
-      bool is_near = !has_steps || (source_.args.has_ids && filters > 1);
+      bool is_near = !unrolls_items || (source_.args.has_ids && filters > 1);
 #pragma unroll 1
       for (int limit = 0; limit < filters; ++limit) {
         const unsigned hits = input.passing(current, shared_.filters[limit], is_near) & valid;
@@ -196,7 +196,7 @@ class radix_pass {
         if (limit == storage::range_begin) better = hits;
         winners = better & ~(limit == storage::done ? hits : 0);
       }
-      if (has_steps && warp_uniform(!is_near && winners != 0)) emit(input, current, is_near ? 0 : winners);
+      if (unrolls_items && warp_uniform(!is_near && winners != 0)) emit(input, current, is_near ? 0 : winners);
       const unsigned rest = is_near ? passed : passed & ~better;
       if (rest == 0) return;
 
@@ -244,7 +244,7 @@ __device__ __forceinline__ search_state<T, Position> advance(Arch, const row<Sou
                                                              const search_state<T, Position>& state,
                                                              found_bin<Position> found) {
   // `rank_boundary_bin` compares every pair, which beyond this takes longer than another pass.
-  constexpr unsigned few = min_of<unsigned>(Arch::policy.threads / 2, boundary_bin<T, Position>::capacity);
+  constexpr unsigned max_ranked = min_of<unsigned>(Arch::policy.threads / 2, boundary_bin<T, Position>::capacity);
   if (found.inside == 0) {
     const auto everything = key_range<T, Position>::everything(source.length);
     if (!is_masked<Source> || state.range.worst < everything.worst) return state.first(everything, source.k);
@@ -262,7 +262,7 @@ __device__ __forceinline__ search_state<T, Position> advance(Arch, const row<Sou
           state.placed + found.before,
           state.wanted - found.before,
           found.bin,
-          found.inside <= few,
+          found.inside <= max_ranked,
           false};
 }
 
@@ -278,12 +278,12 @@ __device__ __forceinline__ void rank_boundary_bin(Arch, const row<Source, Positi
 #pragma unroll 1
   for (unsigned i = threadIdx.x / lanes; warp_uniform(i < count); i += Arch::policy.threads / lanes) {
     const unique_key_of<T, Position> item = boundary[i < count ? i : 0];
-    unsigned place = 0;
+    unsigned rank = 0;
 #pragma unroll 2
-    for (unsigned j = threadIdx.x % lanes; j < count; j += lanes) place += boundary[j] < item ? 1 : 0;
+    for (unsigned j = threadIdx.x % lanes; j < count; j += lanes) rank += boundary[j] < item ? 1 : 0;
 #pragma unroll
-    for (unsigned distance = 1; distance < lanes; distance *= 2) place += __shfl_xor_sync(all_lanes, place, distance);
-    if (threadIdx.x % lanes == 0 && i < count && place < wanted) source.emit(placed + place, item);
+    for (unsigned distance = 1; distance < lanes; distance *= 2) rank += __shfl_xor_sync(all_lanes, rank, distance);
+    if (threadIdx.x % lanes == 0 && i < count && rank < wanted) source.emit(placed + rank, item);
   }
   if constexpr (is_masked<Source>) source.pad(placed + wanted, source.k, threadIdx.x, Arch::policy.threads);
 }

@@ -1,4 +1,4 @@
-// Rows whose lengths may differ widely: each goes to the kernel of the path that suits its own length.
+// Rows whose lengths may differ widely: each goes to the kernel of the path that suits its length.
 //
 // This path's kernel comes first, and lists the rows by length. The grid path's kernel waits for it, and takes the rows
 // that are long beside all the others. The launches after that start only once it has waited, and then overlap it and
@@ -18,7 +18,7 @@ inline constexpr unsigned max_grid_blocks = 512;
 // The lists of rows: two for the held path, one for a block path, and one of the rows that are long enough to split.
 enum row_class { unlisted = -1, short_held, long_held, by_block, splittable, class_count };
 
-// It must start as zeros, unless one block sorts all the rows.
+// It must start as zeros, unless one block lists all the rows.
 struct class_counts {
   unsigned long long items;
   unsigned rows[class_count];
@@ -27,15 +27,15 @@ struct class_counts {
 };
 
 struct row_classes {
-  // A row is in the last class whose least length it reaches. Shorter rows are for the lanes, which need no list.
+  // A row is in the last class whose minimum length it reaches. Shorter rows are for the lanes, which need no list.
   unsigned min_length[class_count];
   class_counts* counts;
   unsigned* lists;  // Each has room for all rows.
-  unsigned sorting_blocks;
+  unsigned listing_blocks;
 
   block_assignment* assignments;
   unsigned grid_blocks;
-  uint4* states;  // The states of the grid path, which the blocks after the sorting ones zero.
+  uint4* states;  // The states of the grid path, which the blocks after the listing ones zero.
   unsigned state_vectors;
 };
 
@@ -60,21 +60,21 @@ struct topk_ragged : path_family {
   template <class Arch>
   __device__ static void run(Arch, const params<Source>& args, const row_classes& to) {
     archpolicy::release_next_kernel(Arch{});
-    if (blockIdx.x >= to.sorting_blocks) {
-      const unsigned at = (blockIdx.x - to.sorting_blocks) * threads + threadIdx.x;
+    if (blockIdx.x >= to.listing_blocks) {
+      const unsigned at = (blockIdx.x - to.listing_blocks) * threads + threadIdx.x;
       if (at < to.state_vectors) to.states[at] = {};
       return;
     }
     // A lone block counts in shared memory, which needs no launch to zero it.
-    __shared__ class_counts local;
-    const bool is_alone = to.sorting_blocks == 1;
-    class_counts& counts = is_alone ? local : *to.counts;
-    if (threadIdx.x == 0) local = {};
+    __shared__ class_counts in_block;
+    const bool is_alone = to.listing_blocks == 1;
+    class_counts& counts = is_alone ? in_block : *to.counts;
+    if (threadIdx.x == 0) in_block = {};
     list_rows(Arch{}, args, to, counts);
     __syncthreads();
-    if (!is_alone && !is_last_block_done(&counts.blocks_done, to.sorting_blocks)) return;
+    if (!is_alone && !is_last_block_done(&counts.blocks_done, to.listing_blocks)) return;
     split_rows(args, to, counts);
-    if (is_alone && threadIdx.x == 0) *to.counts = local;
+    if (is_alone && threadIdx.x == 0) *to.counts = in_block;
   }
 
   struct schedule : sorting_schedule {
@@ -150,11 +150,11 @@ struct topk_ragged : path_family {
     int list = unlisted;
 #pragma unroll
     for (int each = 0; each < class_count; ++each) list = index < rows && length >= to.min_length[each] ? each : list;
-    // One lane takes the places for all that have the same list.
+    // One lane reserves the slots for all that have the same list.
     const unsigned peers = __match_any_sync(all_lanes, list);
-    const bool leads = list >= 0 && count_below(peers) == 0;
-    const unsigned place = leads ? atomicAdd(&counts.rows[list], __popc(peers)) : 0;
-    const unsigned nth = archpolicy::shuffle(place, __ffs(static_cast<int>(peers)) - 1) + count_below(peers);
+    const bool is_leader = list >= 0 && count_below(peers) == 0;
+    const unsigned first = is_leader ? atomicAdd(&counts.rows[list], __popc(peers)) : 0;
+    const unsigned nth = archpolicy::shuffle(first, __ffs(static_cast<int>(peers)) - 1) + count_below(peers);
     if (list >= 0) entry(args, to, list, nth) = index;
     const wide_position items = archpolicy::warp_reduce(Arch{}, wide_position{length}, plus{});
     if (lane_index() == 0 && items != 0) atomicAdd(&counts.items, items);
@@ -212,11 +212,11 @@ struct topk_ragged : path_family {
 
   template <class Plan, class Context>
   static status classify(const Plan& plan, const row_classes& classes, const params<Source>& args, const Context& ctx) {
-    if (classes.sorting_blocks > 1) {
+    if (classes.listing_blocks > 1) {
       auto* const counts = reinterpret_cast<unsigned char*>(classes.counts);
       if (status cleared = clear_by_memset(counts, sizeof(class_counts), ctx.stream); !cleared.ok()) return cleared;
     }
-    return plan.launch(classes.sorting_blocks + ceil_div<std::int64_t>(classes.state_vectors, threads), ctx.stream,
+    return plan.launch(classes.listing_blocks + ceil_div<std::int64_t>(classes.state_vectors, threads), ctx.stream,
                        args, classes);
   }
 
@@ -243,8 +243,9 @@ struct topk_ragged : path_family {
     if (list == by_block) {
       // The buffer has room for three candidates for each winner, if that leaves half of the SM.
       const auto plan = archpolicy::prepare<topk_block<Source, true>>(ctx.overrides.cap);
-      const int most = min_of(plan.max_shared_bytes(), largest_buffer(plan.device().smem_per_sm));
-      const int bytes = max_of(min_buffer(plan.policy()), clamp_count(3 * p.largest_k() * candidate_bytes<T>, most));
+      const int max_bytes = min_of(plan.max_shared_bytes(), largest_buffer(plan.device().smem_per_sm));
+      const int bytes =
+          max_of(min_buffer(plan.policy()), clamp_count(3 * p.largest_k() * candidate_bytes<T>, max_bytes));
       return plan.launch(blocks_for(plan.blocks_per_sm()).with_shared_bytes(bytes), ctx.stream, args, {},
                          bytes / candidate_bytes<T>, rows);
     }

@@ -43,11 +43,11 @@ class reader {
   static constexpr unsigned per_vector = items_per_load<Source>;
   static constexpr unsigned vectors = items / per_vector;
   // With other types, or more items, the dense loop of `first_pass` spills registers.
-  static constexpr bool has_room_for_steps = is_float<T> && sizeof(T) <= 4 && items <= 16;
+  static constexpr bool can_unroll_push = is_float<T> && sizeof(T) <= 4 && items <= 16;
 
  public:
   // The position of an unaligned item that the mask leaves out.
-  static constexpr Position nowhere = ~Position{0};
+  static constexpr Position masked_out = ~Position{0};
 
   // A thread's share of a tile.
   struct tile {
@@ -83,7 +83,7 @@ class reader {
     Position position = threadIdx.x + (threadIdx.x < head_ ? 0 : source_.length - unaligned_);
     const word bits = source_.item(position);
     if constexpr (is_masked<Source>) {
-      if (source_.admitted(position, 1) == 0) position = nowhere;
+      if (source_.admitted(position, 1) == 0) position = masked_out;
     }
     buffer_.items[threadIdx.x] = {bits, position};
   }
@@ -256,8 +256,8 @@ class reader {
   }
 
   // The items that the mask admits. A whole warp makes the call.
-  __device__ unsigned admitted(mask_words local) const {
-    const unsigned aligned = __funnelshift_r(local.low, local.high, static_cast<unsigned>(source_.start()) + head_);
+  __device__ unsigned admitted(mask_words words) const {
+    const unsigned aligned = __funnelshift_r(words.low, words.high, static_cast<unsigned>(source_.start()) + head_);
     const unsigned at = lane_index() * per_vector;
     unsigned bits = 0;
 #pragma unroll
@@ -269,7 +269,7 @@ class reader {
 
   __device__ void push(const tile& current, unsigned hits, unsigned slot, bool dense) const {
     candidate<T, Position>* to = buffer_.items + slot;
-    if (!has_room_for_steps || !dense) return for_each_hit(current, hits, [&](auto item) { *to++ = item; });
+    if (!can_unroll_push || !dense) return for_each_hit(current, hits, [&](auto item) { *to++ = item; });
     // The compiler cannot know that this is zero. So it copies each item to the register beside its position, where it
     // would keep the whole tile in every other register.
     const unsigned zero = slot >> 31;

@@ -126,7 +126,7 @@ class sample {
     const bool votes = first_ < source.length && (!is_masked<Source> || admitted_ != 0);
     if (votes) shared.votes.add(bins::bin(vote.key - top));
     unsigned nth = plan_.nth;
-    bool is_even = false;
+    bool is_constant = false;
 #pragma unroll 1
     for (bool is_first = true;; is_first = false) {
       __syncthreads();
@@ -141,7 +141,7 @@ class sample {
           is_final |= shared.range.by_position();
           next = shared.range.narrow(found.bin, source.length);
           // The row seems to be of one value, whose first k items win. The sample starts too far in to show that.
-          if (is_even) next.worst.position = min_of(next.worst.position, source.k + source.k / 8 + warp_size);
+          if (is_constant) next.worst.position = min_of(next.worst.position, source.k + source.k / 8 + warp_size);
         }
         if (nth == 0 || found.inside == 0) {
           is_final = true;
@@ -162,7 +162,7 @@ class sample {
       shared.votes.template clear<threads>();
       bool all_tie = range.by_position() && vote.key == range.best.key;
       if (all_tie && votes) vote.position = position_of(source, vote.key, all_tie);
-      is_even = __syncthreads_and(all_tie && !is_masked<Source>) != 0;
+      is_constant = __syncthreads_and(all_tie && !is_masked<Source>) != 0;
       if (votes && range.holds(vote)) shared.votes.add(range.bin(vote));
     }
   }

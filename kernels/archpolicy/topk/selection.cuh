@@ -17,7 +17,7 @@ struct sort_policy {
   bool dependent_launch;
 };
 
-enum class sort_way {
+enum class sort_method {
   network,      // Some threads sort a whole row, or a block sorts a tile.
   comparisons,  // Each item counts the lower ones of its chunk.
   searches,     // Each item counts the lower ones in the other runs of its group.
@@ -26,7 +26,7 @@ enum class sort_way {
 
 template <class T, class Position>
 struct sort_step {
-  sort_way way;
+  sort_method method;
   const bits_of<T>* values;  // The first step reads the unsorted selection,
   const Position* positions;
   const unique_key_of<T, Position>* from;  // and each later one the runs of the step before it.
@@ -47,8 +47,8 @@ struct selection {
   row<Source, Position> source;
   const sort_step<T, Position>& step;
 
-  __device__ selection(const params<Source>& args, std::int64_t index, const sort_step<T, Position>& local_step)
-      : source(row<Source, Position>::at(args, index)), step(local_step) {
+  __device__ selection(const params<Source>& args, std::int64_t index, const sort_step<T, Position>& of_launch)
+      : source(row<Source, Position>::at(args, index)), step(of_launch) {
     if constexpr (is_masked<Source>) {
       // If the mask admits fewer than k items, the selection ends in padding.
       const auto is_padding = [&](Position slot) { return step.positions[base() + slot] == ~Position{0}; };
@@ -72,7 +72,7 @@ struct selection {
   }
 
   // It comes after all items.
-  __device__ static unique_key nothing() { return {~Position{0}, direction<T>::last_key}; }
+  __device__ static unique_key sentinel() { return {~Position{0}, direction<T>::last_key}; }
 
   __device__ void put(Position slot, const unique_key& item) const {
     if (step.to == nullptr) return source.emit(slot, item);
@@ -80,9 +80,9 @@ struct selection {
   }
 
   // The last step fills the slots that the row leaves.
-  __device__ void pad(std::int64_t worker, std::int64_t workers) const {
+  __device__ void pad(std::int64_t thread, std::int64_t threads) const {
     const bool may_be_short = is_masked<Source> || source.args.is_ragged;
-    if (may_be_short && step.to == nullptr) source.pad(source.k, source.args.k, worker, workers);
+    if (may_be_short && step.to == nullptr) source.pad(source.k, source.args.k, thread, threads);
   }
 };
 
@@ -92,15 +92,15 @@ struct merge_tile {
   static constexpr unsigned items = max_network_items;
 
   // A gap after each thread's items keeps the threads on different banks. A merge may look one thread past the end.
-  Key places[(sort_threads + 2) * (items + 1)];
+  Key slots[(sort_threads + 2) * (items + 1)];
 
-  __device__ Key& operator[](unsigned i) { return places[i + i / items]; }
+  __device__ Key& operator[](unsigned i) { return slots[i + i / items]; }
 
   // Thread t's items become those from 8t on. It begins and ends with a barrier.
-  __device__ void take(const Key (&local)[items]) {
+  __device__ void store(const Key (&held)[items]) {
     __syncthreads();
 #pragma unroll
-    for (unsigned j = 0; j < items; ++j) places[threadIdx.x * (items + 1) + j] = local[j];
+    for (unsigned j = 0; j < items; ++j) slots[threadIdx.x * (items + 1) + j] = held[j];
     __syncthreads();
   }
 

@@ -23,24 +23,24 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
   const int levels = clamp(bit_width(static_cast<std::uint64_t>(winners.source.args.k - 1)), 3, network_position_bits);
   const unsigned sorting_lanes = (1u << levels) / per_lane;
 
-  word least = ~word{0};
-  word most = 0;
+  word min_key = ~word{0};
+  word max_key = 0;
 #pragma unroll
   for (unsigned i = 0; i < per_lane; ++i) {
     const unsigned slot = i * lanes + lane;
     const Key item = winners.load(count > 0 ? first + min_of(slot, count - 1) : 0);
     items[slot] = item;
     order[slot] = static_cast<unsigned char>(slot);
-    least = min_of(least, item.key);
-    most = max_of(most, item.key);
+    min_key = min_of(min_key, item.key);
+    max_key = max_of(max_key, item.key);
   }
 #pragma unroll 1
   for (unsigned distance = 1; distance < lanes; distance *= 2) {
-    least = min_of(least, __shfl_xor_sync(all_lanes, least, distance));
-    most = max_of(most, __shfl_xor_sync(all_lanes, most, distance));
+    min_key = min_of(min_key, __shfl_xor_sync(all_lanes, min_key, distance));
+    max_key = max_of(max_key, __shfl_xor_sync(all_lanes, max_key, distance));
   }
   __syncwarp();
-  const int key_bits = bit_width(most - least);
+  const int key_bits = bit_width(max_key - min_key);
   const int position_bits = bit_width(static_cast<Position>(winners.source.args.shape.length - 1));
 
   // Keys of 16 bits tie too often for the first attempt to pay.
@@ -54,7 +54,7 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
     for (unsigned i = 0; i < per_lane; ++i) {
       const unsigned slot = (i * sorting_lanes + lane) & (per_lane * lanes - 1);
       const Key item = items[order[slot]];
-      const auto field = static_cast<unsigned>(of_key ? (item.key - least) >> shift : item.position >> shift);
+      const auto field = static_cast<unsigned>(of_key ? (item.key - min_key) >> shift : item.position >> shift);
       words[i] = slot < count && lane < sorting_lanes ? field << network_position_bits | slot : ~0u;
     }
     detail::sort_in_network(words, levels);

@@ -35,8 +35,8 @@ struct sort_selection : path_family {
     } else {
       winners.source.k = 0;
     }
-    if (step.way == sort_way::network) return sort_tile_at(winners, shared, Position{block} * sort_tile);
-    rank_items_at(winners, shared.places, Position{block} * (sort_threads / step.slices));
+    if (step.method == sort_method::network) return sort_tile_at(winners, shared, Position{block} * sort_tile);
+    rank_items_at(winners, shared.slots, Position{block} * (sort_threads / step.slices));
   }
 
  private:
@@ -49,25 +49,25 @@ struct sort_selection : path_family {
     const unsigned thread = threadIdx.x & (threads - 1);
     const auto count =
         static_cast<unsigned>(first < winners.source.k ? min_of<Position>(winners.source.k - first, sort_tile) : 0);
-    const unsigned ahead = (thread & ~(lanes - 1)) * items;
-    const unsigned in_lanes = ahead < count ? min_of(count - ahead, lanes * items) : 0;
-    unique_key* const unsorted = shared.places + (threadIdx.x & ~(lanes - 1)) * items;
+    const unsigned warp_offset = (thread & ~(lanes - 1)) * items;
+    const unsigned in_lanes = warp_offset < count ? min_of(count - warp_offset, lanes * items) : 0;
+    unique_key* const unsorted = shared.slots + (threadIdx.x & ~(lanes - 1)) * items;
     unsigned char* const order = orders + (threadIdx.x & ~(lanes - 1)) * items;
-    if (warp_uniform(in_lanes > 0)) topk::sort_in_lanes(winners, first + ahead, in_lanes, lanes, unsorted, order);
+    if (warp_uniform(in_lanes > 0)) topk::sort_in_lanes(winners, first + warp_offset, in_lanes, lanes, unsorted, order);
 
     if (threads > warp_size) {
       unique_key held[items];
 #pragma unroll
       for (unsigned j = 0; j < items; ++j) {
         const unsigned nth = lane_index() * items + j;
-        held[j] = nth < in_lanes ? unique_key(unsorted[order[nth]]) : selected::nothing();
+        held[j] = nth < in_lanes ? unique_key(unsorted[order[nth]]) : selected::sentinel();
       }
 #pragma unroll 1
       for (unsigned run = warp_size * items;; run *= 2) {
-        shared.take(held);
+        shared.store(held);
         if (run == threads * items) break;
         const unsigned begin = threadIdx.x * items & ~(2 * run - 1);
-        shared.merge(begin, begin + run, begin + 2 * run, threadIdx.x * items, selected::nothing(), held);
+        shared.merge(begin, begin + run, begin + 2 * run, threadIdx.x * items, selected::sentinel(), held);
       }
     }
 #pragma unroll 1
@@ -82,7 +82,7 @@ struct sort_selection : path_family {
 #pragma unroll
     for (unsigned i = 0; i < sort_tile; i += sort_threads) {
       const unsigned at = i + threadIdx.x;
-      chunk[at] = detail::either(at < count, winners.load(first + min_of(at, count - 1)), selected::nothing());
+      chunk[at] = detail::either(at < count, winners.load(first + min_of(at, count - 1)), selected::sentinel());
     }
     __syncthreads();
     constexpr unsigned round_items = 16;
@@ -108,7 +108,7 @@ struct sort_selection : path_family {
     const Position count = min_of<Position>(step.group, winners.source.k - group);
     unique_key item;
     Position rank;
-    if (step.way == sort_way::comparisons) {
+    if (step.method == sort_method::comparisons) {
       item = winners.load(at);
       rank = count_in_chunk(winners, chunk, group, static_cast<unsigned>(count), item, slice);
     } else {

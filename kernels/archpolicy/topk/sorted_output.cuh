@@ -14,8 +14,8 @@ inline constexpr std::int64_t max_grid_size = 0x7fffffff;  // It is CUDA's limit
 
 // A schedule with the arrays of the sort, which are empty unless the problem needs one.
 struct sorting_schedule : basic_schedule {
-  sort_way first_way;
-  sort_way later_way;
+  sort_method first_method;
+  sort_method later_method;
   merge_plan steps;
   scratch_array<unsigned char> values;
   scratch_array<unsigned char> positions;
@@ -31,12 +31,12 @@ struct sorting_schedule : basic_schedule {
     const std::int64_t items = max_of<std::int64_t>(p.rows * p.k, 1);
     const int chunk = clamp_count(floor_power_of_two(comparisons_per_sm * sm_count / items), sort_tile);
     const bool compares = p.k > max_network_items * warp_size && chunk >= min_of<std::int64_t>(p.k, sort_tile / 2);
-    first_way = compares ? sort_way::comparisons : sort_way::network;
+    first_method = compares ? sort_method::comparisons : sort_method::network;
     steps = merge_plan::of(p.k, compares ? sort_threads : sort_tile, compares ? chunk : sort_tile,
                            searches_per_sm * sm_count / items, 0);
-    later_way = sort_way::searches;
+    later_method = sort_method::searches;
     if (items > max_searched_per_sm * sm_count) {
-      later_way = sort_way::merges;
+      later_method = sort_method::merges;
       steps = {sort_tile, 2, bit_width(static_cast<std::uint64_t>(p.k - 1) / sort_tile)};
     }
     const std::size_t key_bytes = 2 * max_of<std::size_t>(sizeof(word_of<T>), p.position_bytes);
@@ -65,7 +65,7 @@ static status sort_steps(const sorting_schedule& s, const job<Source, Position>&
   const std::int64_t resident = std::int64_t{plan.device().sm_count} * plan.blocks_per_sm() * sort_threads;
   auto* const runs = reinterpret_cast<typename sort::unique_key*>(s.runs.in(data));
   sort_step<T, Position> step{};
-  step.way = s.first_way;
+  step.method = s.first_method;
   step.values = reinterpret_cast<const bits_of<T>*>(s.values.in(data));
   step.positions = reinterpret_cast<const Position*>(s.positions.in(data));
   step.run = 1;
@@ -73,7 +73,8 @@ static status sort_steps(const sorting_schedule& s, const job<Source, Position>&
   constexpr unsigned block_bits = 8;
   static_assert(1 << block_bits == sort_threads);
   step.lane_bits = block_bits;
-  while (step.way == sort_way::network && step.lane_bits > 2 && max_network_items << (step.lane_bits - 1) >= whole.k &&
+  while (step.method == sort_method::network && step.lane_bits > 2 &&
+         max_network_items << (step.lane_bits - 1) >= whole.k &&
          (1 << step.lane_bits > warp_size || rows << (step.lane_bits - 1) >= resident)) {
     --step.lane_bits;
   }
@@ -83,21 +84,21 @@ static status sort_steps(const sorting_schedule& s, const job<Source, Position>&
     step.group = static_cast<Position>(group);
     step.slices =
         merge_plan::slices_for(ceil_div<std::int64_t>(group, step.run), rows * whole.k, resident, sort_threads);
-    const bool has_tiles = step.way == sort_way::network || step.way == sort_way::merges;
+    const bool has_tiles = step.method == sort_method::network || step.method == sort_method::merges;
     const auto blocks = ceil_div<std::int64_t>(whole.k, has_tiles ? sort_tile : sort_threads / step.slices);
     step.blocks_per_row = static_cast<unsigned>(blocks);
     grid all = ceil_div<std::int64_t>(rows << step.lane_bits, sort_threads) * blocks;
     // Blocks that start early crowd the first SMs that are free, which costs a few long ones more than the overlap
     // gains.
-    if (step.way == sort_way::network && whole.k > 256 && all.x > 4 && all.x * sort_threads < resident) {
+    if (step.method == sort_method::network && whole.k > 256 && all.x > 4 && all.x * sort_threads < resident) {
       all = all.without_overlap();
     }
     const status launched =
-        step.way == sort_way::merges
+        step.method == sort_method::merges
             ? archpolicy::prepare<merge_selection<Source, Position>>().launch(all, ctx.stream, whole, step)
             : plan.launch(all, ctx.stream, whole, step);
     if (!launched.ok() || step.to == nullptr) return launched;
-    step.way = s.later_way;
+    step.method = s.later_method;
     step.from = step.to;
     step.run = step.group;
     group = min_of(group * s.steps.fan, whole.k);

@@ -12,7 +12,7 @@ namespace detail::topk {
 
 // A `Team` has these, and all threads call each unless it says otherwise:
 //
-//   part(), parts()                This block's place in the team, and the team's size.
+//   part(), parts()                This block's rank in the team, and the team's size.
 //   open()                         It comes first.
 //   sync()                         A barrier, after which each block can read the others' shared memory.
 //   find_bin(nth, counts, lower)   One warp searches the sum of all blocks' counts. `lower` gets the lower parts'

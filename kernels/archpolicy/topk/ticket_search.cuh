@@ -55,12 +55,12 @@ struct reserved_slots {
 // Adds a block's histogram to the row's, copies it to `kept` unless that is null, and clears it for the block's next
 // ticket. It ends in a barrier.
 template <int Threads, class Position>
-__device__ __forceinline__ void flush_counts(histogram<unsigned>& local, histogram<Position>& of_row,
+__device__ __forceinline__ void flush_counts(histogram<unsigned>& of_block, histogram<Position>& of_row,
                                              histogram<unsigned>* kept) {
 #pragma unroll 1
   for (unsigned i = threadIdx.x; i < histogram<unsigned>::size; i += Threads) {
-    const unsigned count = local.cells[i];
-    local.cells[i] = 0;
+    const unsigned count = of_block.cells[i];
+    of_block.cells[i] = 0;
     if (count != 0) atomicAdd(&of_row.cells[i], Position{count});
     if (kept != nullptr) kept->cells[i] = count;
   }
@@ -102,17 +102,17 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ar
 
   // The block's index gives its row, and its share of a short row's padding. It does not give its part.
   const unsigned nth_row = blockIdx.x / memory.parts;
-  block_assignment local{nth_row, nth_row, nth_row * memory.parts, memory.parts};
+  block_assignment assigned{nth_row, nth_row, nth_row * memory.parts, memory.parts};
   if (memory.assignments != nullptr) {
     archpolicy::wait_for_previous_kernel(Arch{});
     archpolicy::release_next_kernel(Arch{});
-    local = memory.assignments[blockIdx.x];
+    assigned = memory.assignments[blockIdx.x];
   }
-  const unsigned parts = local.parts;
+  const unsigned parts = assigned.parts;
   if (warp_uniform(parts == 0)) return;
-  const auto source = row<Source, Position>::at(args, local.row);
-  row_state<T, Position>& shared_row = memory.rows[local.state];
-  source.pad(std::int64_t{blockIdx.x - local.first_part} * threads + threadIdx.x, std::int64_t{parts} * threads);
+  const auto source = row<Source, Position>::at(args, assigned.row);
+  row_state<T, Position>& shared_row = memory.rows[assigned.state];
+  source.pad(std::int64_t{blockIdx.x - assigned.first_part} * threads + threadIdx.x, std::int64_t{parts} * threads);
   if (warp_uniform(source.k == 0)) return archpolicy::wait_for_previous_kernel(Arch{});
 
   // The sample's loads are on their way while the block waits for its row's state to be zeroed, and takes a ticket.
@@ -127,7 +127,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ar
   unsigned pass = ticket / parts;
   unsigned part = ticket % parts;
   const auto buffer = [&]() -> candidate_buffer<T, Position> {
-    return {memory.candidates + std::size_t{local.first_part + part} * memory.capacity, memory.capacity};
+    return {memory.candidates + std::size_t{assigned.first_part + part} * memory.capacity, memory.capacity};
   };
   reader<Arch, Source, Position> input(source, shared.buffer);
   bool is_full = false;
@@ -141,7 +141,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ar
   for (bool is_reading = pass == 0;; is_reading = is_full = false) {
     // Wait for the ticket's pass to open. The acquire makes all that earlier passes wrote visible to the first warp,
     // and the barrier passes that on to the block. A second ticket of pass 0 keeps the guess that is in `shared`.
-    const unsigned part_index = local.first_part + part;
+    const unsigned part_index = assigned.first_part + part;
     histogram<unsigned>* const kept = memory.counts != nullptr ? memory.counts + part_index : nullptr;
     unsigned held = not_held;
     if (pass > 0) {

@@ -29,11 +29,11 @@ __device__ __forceinline__ word_of<T> near_kth_of_lanes(Arch, word_of<T> best, u
   using word = word_of<T>;
   constexpr int spare_bits = 8 * (sizeof(word) - sizeof(T));
   // The lane in the lowest bits makes the keys distinct. Subtracting just past the least one wraps it to the far end.
-  const word local = (best << spare_bits & ~word{warp_size - 1}) | lane_index();
-  word rest = local;
+  const word tagged = (best << spare_bits & ~word{warp_size - 1}) | lane_index();
+  word rest = tagged;
   ARCHPOLICY_DETAIL_TRY_UNROLL(4)
   for (unsigned taken = 0; taken < k; ++taken) rest -= warp_min(Arch{}, rest) + 1;
-  return ((local - rest - 1) | (warp_size - 1)) >> spare_bits;
+  return ((tagged - rest - 1) | (warp_size - 1)) >> spare_bits;
 }
 
 // Lists the valid items of a tile that reach the k-th of the lanes' best, and returns how many. They are listed in
@@ -163,10 +163,10 @@ struct topk_warp : path_family {
 #pragma unroll 1
       for (unsigned i = lane; i < listed; i += warp_size) {
         const unique_key item = shared.list[i];
-        unsigned place = 0;
+        unsigned rank = 0;
 #pragma unroll 4
-        for (unsigned j = 0; j < listed; ++j) place += shared.list[j] < item ? 1 : 0;
-        if (place < source.k) shared.kept[place] = item;
+        for (unsigned j = 0; j < listed; ++j) rank += shared.list[j] < item ? 1 : 0;
+        if (rank < source.k) shared.kept[rank] = item;
       }
       kept = min_of(listed, source.k);
       __syncwarp();
