@@ -36,7 +36,7 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
 struct thresholds {
-  // A warp takes rows of up to `warp_steps`. A tile of 256 items counts as k steps and `warp_tile_steps` more.
+  // A warp takes a row if tiles * (k + `warp_tile_steps`) <= `warp_steps`, where a tile has 256 items.
   int warp_tile_steps;
   int warp_steps;
   int warp_rows_per_sm;  // It takes at most so many rows of a whole tile, and fewer of shorter ones.
@@ -49,9 +49,8 @@ struct thresholds {
   int held_items_per_k;
   int held_few_items;
 
-  // Ragged rows are sorted into classes if a block might have to read more than `ragged_block_bytes` of one, or if they
-  // may be too long for lanes and are more than `ragged_rows_per_sm` * SMs. A row that no block holds counts four
-  // times.
+  // Ragged rows are listed by length if a block might have to read more than `ragged_block_bytes` of one, or if they
+  // may be too long for lanes and are more than `ragged_rows_per_sm` * SMs.
   int ragged_block_bytes;
   int ragged_rows_per_sm;
 
@@ -98,13 +97,15 @@ struct chooser {
     const int in_flight = streaming_bytes_per_sm(t) / (sizeof(T) == 1 ? 2 : 1);
     const int widest_block = topk_cluster<Source>::select(t).threads;
     const int max_held = topk_held<Source>::select(t).threads * held_items;
+    constexpr int tile_items_per_thread = sizeof(T) == 8 ? 4 : 16;
     constexpr int buffer_items = default_buffer_bytes / candidate_bytes<T>;
 
+    // A factor with no reason beside it is a fitted crossover between the paths that `thresholds` names for its field.
     policy p{};
     p.warp_tile_steps = has_quick_steps ? 24 : sizeof(T) == 8 ? 8 : 16;
     p.warp_steps = has_quick_steps ? 64 : sizeof(T) == 8 ? 12 : 32;
     p.warp_rows_per_sm = 128;
-    p.lanes_items = 16 * held_items;
+    p.lanes_items = warp_size / 2 * held_items;  // Up to here, a warp holds at least two rows at once.
     // The search of long rows does twice the work on items of 8 bytes, and the bit planes hardly more.
     p.held_items = sizeof(T) == 8 ? max_held : 5 * max_held / 8;
     p.held_items_per_k = 3;
@@ -112,12 +113,13 @@ struct chooser {
     p.ragged_block_bytes = 6 * in_flight;
     p.ragged_rows_per_sm = 40;
     // A cluster pays once a row is more than the first three tiles of one wide block.
-    p.cluster_min_items = (sizeof(T) == 8 ? 12 : 48) * widest_block;
+    p.cluster_min_items = 3 * tile_items_per_thread * widest_block;
     p.cluster_items_per_k = sizeof(T) == 8 ? 8 : 32;
-    // Of random bytes, one in 256 ties with the best. If those overflow a block's buffer, it reads its part again.
-    p.cluster_max_items = sizeof(T) == 1 ? 256 * buffer_items : 1 << 30;
+    // If the bytes that tie with the best overflow a block's buffer, it reads its part again. Wider items have no
+    // limit.
+    p.cluster_max_items = sizeof(T) == 1 ? bytes_per_tie * buffer_items : 1 << 30;
     p.block_bytes_per_row = (sizeof(T) == 8 ? 8 : 3) * streaming_bytes_per_sm(t) / 8;
-    p.block_max_k = buffer_items / 2;
+    p.block_max_k = buffer_items / 2;  // The default buffer holds the candidates of this k.
     p.block_buffer_bytes = 2 * default_buffer_bytes;
     p.again_idle_bytes = 2 * in_flight;
     p.cluster_idle_bytes = (sizeof(T) == 8 ? 1 : 3) * in_flight;
@@ -127,49 +129,58 @@ struct chooser {
   }
 
   static path_set suits(const policy& p, const device& gpu, target code, const problem& shape) {
+    // Only the grid path, which is the fallback, has positions of 64 bits.
     if (shape.length > max_narrow_length) return path_mask(false, false, false, false, false, false, false, false);
     const std::int64_t k = shape.largest_k();
     const std::int64_t bytes = shape.length * std::int64_t{sizeof(T)};
     const bool is_one_wave = shape.rows <= gpu.sm_count;
     const int cluster = cluster_size(gpu, code, shape);
     const bool is_held =
-        shape.length <= (is_one_wave ? std::int64_t{p.held_few_items} * (shape.sorted && k <= 128 ? 2 : 1)
+        shape.length <= (is_one_wave ? std::int64_t{p.held_few_items} * (shape.sorted && k <= max_sorted_held_k ? 2 : 1)
                                      : p.held_items + p.held_items_per_k * k);
     const bool needs_classes =
         shape.rows > 1 && (bytes / max_of<std::int64_t>(gpu.sm_count / shape.rows, 1) > p.ragged_block_bytes ||
-                           (shape.length > max_lanes_length &&
-                            shape.rows * (is_held ? 1 : 4) > std::int64_t{p.ragged_rows_per_sm} * gpu.sm_count));
+                           (shape.length > max_lanes_length && shape.rows * (is_held ? 1 : unheld_row_weight) >
+                                                                   std::int64_t{p.ragged_rows_per_sm} * gpu.sm_count));
 
     // A block keeps its candidates in shared memory, and reads the row again if they do not fit. When k is a large part
-    // of the row, the grid path does so too. That is bound by instructions, so it needs both places of every SM. For
-    // one reading, a block on three quarters of the SMs can keep memory busy.
-    const bool all_read_again = k * (items_per_kept_candidate + 5) > shape.length;
+    // of the row, the grid path does so too. That is bound by instructions, so it needs both block slots of every SM.
+    // For one reading, a block on three quarters of the SMs can keep memory busy.
+    const bool all_read_again = k * items_per_dense_winner > shape.length;
     const auto suits_team = [&](int blocks, int idle_bytes, bool holds) {
       const std::int64_t slots = !holds        ? 2 * gpu.sm_count
                                  : is_one_wave ? max_of(gpu.sm_count * 3 / 4, 1)
                                                : gpu.sm_count;
       const std::int64_t all = shape.rows * blocks;
-      // The last wave leaves some places without a block. The mean one could have read this many bytes meanwhile.
+      // The last wave leaves some slots without a block. The mean one could have read this many bytes meanwhile.
       const std::int64_t idle = bytes / blocks * ((is_one_wave ? slots : round_up(all, slots)) - all) / slots;
       return holds ? idle <= (is_one_wave ? idle_bytes : p.waves_idle_bytes)
                    : all_read_again && idle <= p.again_idle_bytes;
     };
     const std::int64_t room = largest_buffer(gpu.smem_per_sm);
     const bool cluster_pays = is_one_wave && shape.length + p.cluster_items_per_k * k > p.cluster_min_items;
-    return path_mask(k == shape.length && shape.length > p.lanes_items, shape.is_ragged && needs_classes,
-                     suits_warp(p, gpu, shape),
-                     shape.length <= p.lanes_items && (k <= warp_size || shape.rows > 4 * gpu.sm_count), is_held,
-                     cluster_pays && shape.length / cluster <= p.cluster_max_items &&
-                         suits_team(cluster, p.cluster_idle_bytes,
-                                    holds_candidates<topk_cluster<Source>>(code, shape, cluster * room)),
-                     bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, shape.rows, gpu) &&
-                         k < p.block_max_k && holds_candidates<topk_block<Source>>(code, shape, p.block_buffer_bytes),
-                     suits_team(1, p.wide_idle_bytes, holds_candidates<topk_block<Source, true>>(code, shape, room)));
+    return path_mask(
+        k == shape.length && shape.length > p.lanes_items, shape.is_ragged && needs_classes, suits_warp(p, gpu, shape),
+        shape.length <= p.lanes_items && (k <= warp_size || shape.rows > few_rows_per_sm * gpu.sm_count), is_held,
+        cluster_pays && shape.length / cluster <= p.cluster_max_items &&
+            suits_team(cluster, p.cluster_idle_bytes,
+                       holds_candidates<topk_cluster<Source>>(code, shape, cluster * room)),
+        bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, shape.rows, gpu) && k < p.block_max_k &&
+            holds_candidates<topk_block<Source>>(code, shape, p.block_buffer_bytes),
+        suits_team(1, p.wide_idle_bytes, holds_candidates<topk_block<Source, true>>(code, shape, room)));
   }
 
  private:
+  // Each of these is a fitted crossover.
+  static constexpr int max_sorted_held_k = 128;  // Up to this k, a block holds longer rows to save the sort's launch.
+  static constexpr int unheld_row_weight = 4;    // A ragged row that is too long for the held path counts as so many.
+  static constexpr int few_rows_per_sm = 4;  // With no more rows than this, lanes leave a k above 32 to the held path.
+  static constexpr int max_warp_k = 24;      // Nearer to 32, the warp ranks several times k items in pairs.
+  // Past one winner in so many items, the candidates are too many to keep, and every path reads the row twice.
+  static constexpr int items_per_dense_winner = items_per_kept_candidate + 5;
+
   // Whether the items of a row that pass the sampled filter fit `bytes`. The bound on their number costs the host some
-  // 50 ns, and the first two tests settle most calls without it.
+  // 50 ns, so k and the looser bound 4 k + length / 16 settle most calls first.
   template <class Path>
   ARCHPOLICY_DETAIL_NOINLINE static bool holds_candidates(target code, const problem& shape, std::int64_t bytes) {
     const std::int64_t room = bytes / candidate_bytes<T>;
@@ -191,12 +202,10 @@ struct chooser {
   }
 
   static constexpr bool suits_warp(const policy& p, const device& gpu, const problem& shape) {
-    if (shape.k > 24) return false;  // Near 32, the warp ranks several times k items in pairs.
-    if (shape.rows >
-        std::int64_t{p.warp_rows_per_sm} * gpu.sm_count * clamp<std::int64_t>(shape.length, 32, 256) / 256) {
-      return false;
-    }
-    return ceil_div<std::int64_t>(shape.length, 256) * (shape.k + p.warp_tile_steps) <= p.warp_steps;
+    constexpr std::int64_t tile = default_warp_items * warp_size;
+    const std::int64_t tile_items = clamp<std::int64_t>(shape.length, warp_size, tile);
+    return shape.k <= max_warp_k && shape.rows <= std::int64_t{p.warp_rows_per_sm} * gpu.sm_count * tile_items / tile &&
+           ceil_div(shape.length, tile) * (shape.k + p.warp_tile_steps) <= p.warp_steps;
   }
 };
 

@@ -108,6 +108,9 @@ constexpr int cluster_size_to_fill(std::int64_t sm_count, std::int64_t rows, std
 // of this size finds enough free SMs.
 inline constexpr int small_cluster = 4;
 
+// Of random items of one byte, one in so many ties with the best.
+inline constexpr int bytes_per_tie = 256;
+
 // Top-k with a thread block cluster for each row.
 template <class Source>
 struct topk_cluster : team_family<Source> {
@@ -132,9 +135,10 @@ struct topk_cluster : team_family<Source> {
     topk::search_as_team(Arch{}, cluster_team<Arch>{}, args, this_cluster<Arch>::index(), sampling, capacity);
   }
 
-  // A larger cluster must therefore fit on the SMs of that kernel too. An SM keeps the division of L1 and shared memory
-  // that it has while any block runs, which for small blocks is 32 KiB on Hopper, and the driver sends a kernel there
-  // only if two of its blocks would fit. Each also has a KiB of the driver's, and a few words outside the storage.
+  // A cluster beyond `small_cluster` must fit on the SMs of a resident kernel too. An SM keeps the division of L1 and
+  // shared memory that it has while any block runs, which for small blocks is 32 KiB on Hopper, and the driver sends a
+  // kernel there only if two of its blocks would fit. Each also has a KiB of the driver's, and a few words outside the
+  // storage.
   static constexpr int small_buffer_bytes = 15 * 1024 - 256 - sizeof(search_storage<T, narrow_position>);
 
   // The most candidates with which a cluster may be larger. Their bound is about twice their mean, and a block whose
@@ -143,9 +147,9 @@ struct topk_cluster : team_family<Source> {
     return 3 * parts * (small_buffer_bytes / candidate_bytes<T>) / 2;
   }
 
-  // Of random bytes, one in 256 ties with the best.
+  // The ties count twice, since the limit is on a bound and not on a mean.
   static constexpr bool ties_fit_small_buffers(std::int64_t length, int parts) {
-    return sizeof(T) > 1 || length / 128 <= bound_for_small_buffers(parts);
+    return sizeof(T) > 1 || length / (bytes_per_tie / 2) <= bound_for_small_buffers(parts);
   }
 
   static team_schedule schedule_for(const resources<long_row_policy>& at, const problem& p) {

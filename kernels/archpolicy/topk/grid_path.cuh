@@ -62,7 +62,7 @@ struct topk_grid : long_row_family<Source> {
     return best;
   }
 
-  static constexpr std::int64_t min_capacity = 4096;
+  static constexpr std::int64_t min_capacity = 4096;  // A part has room for at least so many candidates.
 
   struct schedule : sorting_schedule {
     sample_plan<position> sampling;
@@ -84,7 +84,8 @@ struct topk_grid : long_row_family<Source> {
     }
     parts = max_of<std::int64_t>(max_of(parts, ceil_div(p.length, longest_part)), 1);
     if (p.rows * parts > max_grid_size) return refuse<schedule>("the rows exceed a grid");
-    if (parts * at.policy.threads >= 1 << 27) return refuse<schedule>("a tile for each part exceeds 2^32 items");
+    if (parts * at.policy.threads * max_tile_items >= std::int64_t{1} << 32)
+      return refuse<schedule>("a tile for each part exceeds 2^32 items");
 
     // The room is for the candidates of a sorted row too, which all fall in a few parts. Where they are too many to
     // keep, it is only for the boundary bin.

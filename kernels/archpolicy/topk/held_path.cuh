@@ -70,7 +70,7 @@ struct topk_held : held_family<Source> {
     const unsigned threads = ceil_div(source.length, held_per_warp) * warp_size;
     if (warp_uniform(threadIdx.x >= threads || source.k == 0)) return;
 
-    constexpr held_layout<Source> layout{5};
+    constexpr held_layout<Source> layout{5};  // All 2^5 lanes of a warp have the same row.
     held_row<Source> items(source, layout, threadIdx.x);
 #pragma unroll
     for (unsigned first = 0; first < max_step_count; first += warp_size) {

@@ -15,7 +15,7 @@ inline constexpr unsigned max_lanes_length = 1023;
 struct lanes_work {
   unsigned rows_per_warp;  // It is at most 32.
   unsigned longest;        // Longer rows are left to another launch.
-  unsigned capacity;       // Of each warp's list. It is a multiple of 8.
+  unsigned capacity;       // Of each warp's list. It is a multiple of 8, so that each list is aligned.
   bool sorts;
   bool orders_rows;  // Whether a warp looks at its rows' lengths before it gives them lanes.
 };
@@ -100,8 +100,8 @@ struct topk_lanes : held_family<Source> {
     return bit_width((max_of(length, 1u) - 1) / held_items);
   }
 
-  // A warp takes fewer rows than it can hold if they are too few to fill the GPU, and more ragged ones if they still
-  // make four waves.
+  // A warp takes fewer rows than it can hold if they would give an SM fewer than 8 warps. It takes more ragged ones if
+  // an SM still gets 128 warps, which is four waves.
   static lanes_work work_for(const problem& p, std::int64_t longest, bool sorts, int sm_count) {
     const std::int64_t at_longest = warp_size >> lane_bits_for(static_cast<unsigned>(longest));
     std::int64_t rows = min_of<std::int64_t>(ceil_power_of_two(p.rows / (std::int64_t{8} * sm_count)), at_longest);

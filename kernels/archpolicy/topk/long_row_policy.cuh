@@ -23,8 +23,12 @@ struct long_row_policy {
   static constexpr bool waits_in_run = true;
 };
 
-// A buffer must hold a row's unaligned head and tail, whatever a stored row says.
+// A buffer must hold a row's unaligned head and tail, whatever a stored row says. Those are up to 30 candidates of 8
+// bytes.
 constexpr int min_buffer(const long_row_policy& p) { return max_of(p.shared_bytes, 256); }
+
+// A thread has a bit of one word for each of its items of a tile.
+inline constexpr int max_tile_items = 32;
 
 // Blocks of up to this size get only rows whose candidates are likely to fit, so they do without the long code for
 // others.

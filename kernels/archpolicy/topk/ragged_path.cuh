@@ -13,7 +13,7 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-inline constexpr unsigned max_grid_blocks = 512;
+inline constexpr unsigned max_grid_blocks = 512;  // It bounds the table of split rows in shared memory.
 
 // The lists of rows: two for the held path, one for a block path, and one of the rows that are long enough to split.
 enum row_class { unlisted = -1, short_held, long_held, by_block, splittable, class_count };
@@ -163,12 +163,12 @@ struct topk_ragged : path_family {
   // A row is split if it has two blocks' shares of all the items, so the parts are no more than the blocks. The others
   // go to the block path, whose count is final on return.
   __device__ static void split_rows(const params<Source>& args, const row_classes& to, class_counts& counts) {
-    constexpr float min_share = 8192;
-    __shared__ unsigned taken;  // The split rows, and above 16 bits their parts.
+    constexpr float min_share = 8192;  // However few the items are, no part is shorter.
+    __shared__ unsigned taken;         // The split rows, and above 16 bits their parts.
     __shared__ block_assignment split[max_grid_blocks / 2];
     if (threadIdx.x == 0) taken = 0;
     __syncthreads();
-    // The margin is for the rounding.
+    // The margin of 0.1% covers the rounding, which could else give more parts than blocks.
     const float share =
         fmaxf(min_share, 1.001f * __fdividef(__ull2float_ru(counts.items), static_cast<float>(to.grid_blocks)));
     const unsigned candidates = counts.rows[splittable];
@@ -197,7 +197,7 @@ struct topk_ragged : path_family {
 
   static row_classes classes_for(const schedule& s, const problem& p, unsigned char* data, unsigned held_threads) {
     // A block of the held path is as large as its longest row needs, which short ones then waste. So it has two
-    // classes.
+    // classes, for rows of up to an eighth and up to a half of what its largest block holds.
     const auto past = [=](unsigned share) { return max_of(held_threads * held_items / share, max_lanes_length) + 1; };
     return {{s.has_short_classes ? max_lanes_length + 1 : 0, s.has_short_classes ? past(8) : 0,
              min_of(past(2), min_split_length), min_split_length},

@@ -6,6 +6,7 @@
 #include <archpolicy/common/device/warp.cuh>
 #include <archpolicy/primitives/aligned_split.cuh>
 #include <archpolicy/topk/filter.cuh>
+#include <archpolicy/topk/long_row_policy.cuh>
 #include <archpolicy/topk/params.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -35,15 +36,16 @@ class reader {
   static constexpr int threads = Arch::policy.threads;
   static constexpr unsigned asked_items = Arch::policy.vectors * sizeof(uint4) / sizeof(T);
   static_assert(threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
-  static_assert(asked_items > 0 && (asked_items & (asked_items - 1)) == 0 && asked_items <= 32,
+  static_assert(asked_items > 0 && (asked_items & (asked_items - 1)) == 0 && asked_items <= max_tile_items,
                 "archpolicy: 'vectors' of a top-k policy must be a power of two, and hold at most 32 items");
+  static constexpr unsigned max_unrolled = 16;  // More items than this, with a register each, would spill.
   // Computed items take a register each, however narrow they are.
   static constexpr unsigned per_word = is_in_memory<Source> ? sizeof(word) / sizeof(T) : 1;
-  static constexpr unsigned items = is_in_memory<Source> ? asked_items : min_of(asked_items, 16u);
+  static constexpr unsigned items = is_in_memory<Source> ? asked_items : min_of(asked_items, max_unrolled);
   static constexpr unsigned per_vector = items_per_load<Source>;
   static constexpr unsigned vectors = items / per_vector;
   // With other types, or more items, the dense loop of `first_pass` spills registers.
-  static constexpr bool can_unroll_push = is_float<T> && sizeof(T) <= 4 && items <= 16;
+  static constexpr bool can_unroll_push = is_float<T> && sizeof(T) <= 4 && items <= max_unrolled;
 
  public:
   // The position of an unaligned item that the mask leaves out.
@@ -149,11 +151,10 @@ class reader {
     return passing(current, filter.from(first_));
   }
 
-  // Calls `visit(hit, item)` for every item, where `hit` is 0 unless the item is one of the `hits`. It has steps for
-  // 16, and goes through those twice for more, which would spill registers.
+  // Calls `visit(hit, item)` for every item, where `hit` is 0 unless the item is one of the `hits`.
   template <class Visit>
   __device__ void for_each_item(tile current, unsigned hits, Visit visit) const {
-    constexpr unsigned steps = min_of(items, 16u);
+    constexpr unsigned steps = min_of(items, max_unrolled);
 #pragma unroll 1
     for (unsigned done = 0; done < items; done += steps, hits >>= steps) {
 #pragma unroll

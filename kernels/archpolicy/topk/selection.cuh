@@ -7,6 +7,7 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
+inline constexpr int warp_sort_items = max_network_items * warp_size;  // One warp's network sorts so many.
 inline constexpr int sort_threads = 256;
 // A tile of the widest unique keys takes 37 KiB, which leaves room within the limit on static shared memory.
 inline constexpr int sort_tile = sort_threads * max_network_items;

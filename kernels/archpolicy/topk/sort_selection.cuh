@@ -63,7 +63,7 @@ struct sort_selection : path_family {
         held[j] = nth < in_lanes ? unique_key(unsorted[order[nth]]) : selected::sentinel();
       }
 #pragma unroll 1
-      for (unsigned run = warp_size * items;; run *= 2) {
+      for (unsigned run = warp_sort_items;; run *= 2) {
         shared.store(held);
         if (run == threads * items) break;
         const unsigned begin = threadIdx.x * items & ~(2 * run - 1);
@@ -85,7 +85,7 @@ struct sort_selection : path_family {
       chunk[at] = detail::either(at < count, winners.load(first + min_of(at, count - 1)), selected::sentinel());
     }
     __syncthreads();
-    constexpr unsigned round_items = 16;
+    constexpr unsigned round_items = 16;  // The slices take turns at so many items, in one unrolled round.
     unsigned lower = 0;
 #pragma unroll 1
     for (unsigned round = slice * round_items; round < count; round += winners.step.slices * round_items) {

@@ -24,13 +24,13 @@ struct sorting_schedule : basic_schedule {
   // Comparisons are more work than the network, but all SMs share them. So they are for few items.
   template <class T>
   ARCHPOLICY_DETAIL_NOINLINE void add_sort(const problem& p, int sm_count) {
-    constexpr std::int64_t comparisons_per_sm = 128 * 1024;
-    constexpr std::int64_t searches_per_sm = 8192;
-    constexpr std::int64_t max_searched_per_sm = 4096;  // Merges take more launches, but less work for an item.
+    constexpr std::int64_t comparisons_per_sm = 128 * 1024;  // It bounds the first launch's work, and so its chunk.
+    constexpr std::int64_t searches_per_sm = 8192;           // It bounds a later launch's work, and so its runs.
+    constexpr std::int64_t max_searched_per_sm = 4096;       // Merges take more launches, but less work for an item.
     if (!p.sorted || p.k <= 1) return;
     const std::int64_t items = max_of<std::int64_t>(p.rows * p.k, 1);
     const int chunk = clamp_count(floor_power_of_two(comparisons_per_sm * sm_count / items), sort_tile);
-    const bool compares = p.k > max_network_items * warp_size && chunk >= min_of<std::int64_t>(p.k, sort_tile / 2);
+    const bool compares = p.k > warp_sort_items && chunk >= min_of<std::int64_t>(p.k, sort_tile / 2);
     first_method = compares ? sort_method::comparisons : sort_method::network;
     steps = merge_plan::of(p.k, compares ? sort_threads : sort_tile, compares ? chunk : sort_tile,
                            searches_per_sm * sm_count / items, 0);
@@ -90,7 +90,8 @@ static status sort_steps(const sorting_schedule& s, const job<Source, Position>&
     grid all = ceil_div<std::int64_t>(rows << step.lane_bits, sort_threads) * blocks;
     // Blocks that start early crowd the first SMs that are free, which costs a few long ones more than the overlap
     // gains.
-    if (step.method == sort_method::network && whole.k > 256 && all.x > 4 && all.x * sort_threads < resident) {
+    if (step.method == sort_method::network && whole.k > warp_sort_items && all.x > 4 &&
+        all.x * sort_threads < resident) {
       all = all.without_overlap();
     }
     const status launched =

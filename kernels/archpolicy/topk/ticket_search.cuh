@@ -14,7 +14,7 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// What the blocks of one row share. It is zeroed before the launch.
+// What the blocks of one row share. It is zeroed before the launch. A cache line has 128 bytes.
 template <class T, class Position>
 struct alignas(scratch_alignment) row_state {
   alignas(128) unsigned tickets_taken;

@@ -60,6 +60,8 @@ __device__ __forceinline__ unsigned list_despite_ties(Arch, const word_of<T> (&k
   return listed;
 }
 
+inline constexpr int default_warp_items = 8;  // The chooser's thresholds count tiles of this many items a lane.
+
 // Top-k with a warp for each row, for k up to 32.
 template <class Source>
 struct topk_warp : path_family {
@@ -74,7 +76,7 @@ struct topk_warp : path_family {
     ARCHPOLICY_FIELDS(threads, items);
   };
 
-  __host__ __device__ static constexpr policy select(target t) { return {small_block(t), 8}; }
+  __host__ __device__ static constexpr policy select(target t) { return {small_block(t), default_warp_items}; }
 
   // The warp keeps the best k so far in order. Of each tile it lists the items that can still matter, and ranks them
   // and the kept ones by comparing every pair. The list has room for a whole tile, and is nearly always little over k.
