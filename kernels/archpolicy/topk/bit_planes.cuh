@@ -87,6 +87,7 @@ class held_row {
     unsigned flip = order.is_smallest() ? 0 : ~0u;  // What turns the planes of an item into those of its key.
 #pragma unroll 1
     for (int byte = key_bytes - 1; warp_uniform(wanted != 0); --byte) {
+      // Turn the next byte of the keys, or after those of the positions, into planes.
       unsigned planes[8];
       if (byte >= 0) {
         gather_items(byte, planes);
@@ -95,6 +96,7 @@ class held_row {
         flip = 0;
       }
       transpose(planes);
+      // The sign ranks in reverse, and so do all other bits of a negative float.
       if (byte == key_bytes - 1) {
         if (is_float<T>) flip ^= planes[7];
         if (is_float<T> || std::is_signed_v<T>) planes[7] = is_float<T> ? ~0u : ~planes[7];
@@ -102,6 +104,7 @@ class held_row {
 #pragma unroll
       for (int bit = 7; bit > 0; bit -= 2) {
         if (bit < 7 && !warp_uniform(wanted != 0)) break;
+        // Count the row's undecided items by their next two bits.
         const unsigned high = planes[bit] ^ flip;
         const unsigned low = planes[bit - 1] ^ flip;
         const unsigned up_to[3] = {undecided & ~high & ~low, undecided & ~high, undecided & ~(high & low)};
@@ -128,7 +131,7 @@ class held_row {
   // compares every pair, and takes no mask.
   __device__ unsigned select_by_pairs(direction<T> order, unsigned k, unsigned longest) const {
     word keys[max_paired_items];
-    unsigned ranks[] = {0x76543210, 0xba98};  // Each item has four bits, and starts at its position.
+    unsigned ranks[] = {0x76543210, 0xba98};  // An item's rank has four bits, and starts as its position.
 #pragma unroll
     for (unsigned i = 0; i < max_paired_items; ++i) {
       if (i > 0 && i % 4 == 0 && i >= longest) break;
@@ -154,6 +157,7 @@ class held_row {
 
   __device__ void load(const row<Source, narrow_position>& source, unsigned count) {
     if constexpr (is_in_memory<Source>) {
+      // Load whole vectors if every lane's items are aligned and fill them, and else single items.
       const bits_of<T>* from = source.data() + first_;
       const bool has_vectors = !warp_uniform(count != 0 && (detail::past_vector(from) != 0 || count % per_vector != 0));
       const auto for_each_vector = [&](auto visit) {
@@ -201,6 +205,7 @@ class held_row {
     const auto top_of = [&](unsigned i) { return static_cast<unsigned>(words_[i / per_word] >> top_shift); };
 #pragma unroll
     for (unsigned r = 0; r < 8; ++r) {
+      // The selector takes the same byte of two words, and 0x5410 joins the low halves of two such results.
       const unsigned selector = (byte % 4 + r % per_word * sizeof(T)) * 0x11 + 0x40;
       gathered[r] = __byte_perm(select_bytes(top_of(r), top_of(8 + r), selector),
                                 select_bytes(top_of(16 + r), top_of(24 + r), selector), 0x5410);

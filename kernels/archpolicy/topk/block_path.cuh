@@ -7,12 +7,13 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
+// One block as the `Team` of team_search.cuh.
 template <class Arch>
 struct lone_block {
   __device__ unsigned part() const { return 0; }
   __device__ unsigned parts() const { return 1; }
 
-  // The first call tells the compiler that the warp is together again, so it needs no second copy of what follows.
+  // `__syncwarp` tells the compiler that the warp has converged, so it emits no divergent copy of what follows.
   __device__ void sync() const {
     __syncwarp();
     __syncthreads();

@@ -54,6 +54,7 @@ class cluster_team {
       }
       return total;
     });
+    // The lower parts' counts give this block its first slots, in the output and in the boundary bin.
     const unsigned before =
         (lane_index() < found.bin / warp_size ? lower[0] : 0) + (lane_index() < found.bin % warp_size ? lower[1] : 0);
     in_lower_parts = {found.bin, warp_sum(Arch{}, before), archpolicy::shuffle(lower[1], found.bin % warp_size)};

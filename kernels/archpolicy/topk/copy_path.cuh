@@ -27,6 +27,7 @@ struct topk_copy : path_family {
   __device__ static void run(Arch, const params<Source>& args, unsigned chunks_per_row) {
     static_assert(Arch::policy.threads % warp_size == 0, "archpolicy: a top-k policy needs whole warps");
     archpolicy::release_next_kernel(Arch{});
+    // Find the warp's row and chunk, and pad its share of the slots that a short row leaves.
     const unsigned nth = blockIdx.x * (Arch::policy.threads / warp_size) + warp_index();
     const std::int64_t index = nth / chunks_per_row;
     if (index >= args.shape.rows) return;
@@ -34,6 +35,8 @@ struct topk_copy : path_family {
     const unsigned first = nth % chunks_per_row * chunk + lane_index();
     source.pad(nth % chunks_per_row * warp_size + lane_index(), std::int64_t{chunks_per_row} * warp_size);
     if (first >= source.length) return;
+
+    // Copy the chunk. All loads come before the first store, so that their latencies overlap.
     const output<Source> out(source);
     word_of<item_in<Source>> bits[items];
 #pragma unroll

@@ -24,9 +24,10 @@ struct held_policy {
   static constexpr bool waits_in_run = true;
 };
 
-// A thread's number times 32, plus the number of one of its items.
+// An entry is a thread's number times 32, plus the number of one of its items.
 using list_entry = unsigned short;
 
+// Writes an entry for each of a thread's chosen items.
 __device__ __forceinline__ void list_chosen(unsigned chosen, unsigned thread, list_entry* to) {
   while (chosen != 0) {
     const unsigned i = 31 - __clz(static_cast<int>(chosen));

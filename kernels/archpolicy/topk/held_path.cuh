@@ -51,7 +51,8 @@ struct topk_held : held_family<Source> {
   }
 
  private:
-  // A step has a cell of its own, so it needs one barrier. A position has two bytes, and a mask takes one more step.
+  // Each step has a separate sum, so it needs one barrier. A byte of the key, or of the position's two, takes four
+  // steps, and a mask one more.
   static constexpr unsigned max_step_count = 4 * (sizeof(T) + 2) + 1;
 
   static constexpr unsigned batch_items = 2;  // A thread reads so many values before it writes one.
@@ -62,14 +63,16 @@ struct topk_held : held_family<Source> {
     unsigned listed;
   };
 
-  // The warps past the end of a short row take no part. `key_slots` is 0 unless the kernel sorts.
+  // `key_slots` is 0 unless the kernel sorts.
   template <class Arch>
   __device__ static void select_row(const row<Source, narrow_position>& source, unsigned key_slots) {
     __shared__ storage shared;
+    // Pad the slots that a short row leaves. The warps past its end then take no part.
     source.pad(threadIdx.x, blockDim.x);
     const unsigned threads = ceil_div(source.length, held_per_warp) * warp_size;
     if (warp_uniform(threadIdx.x >= threads || source.k == 0)) return;
 
+    // Load the row into registers, and meanwhile clear the sums.
     constexpr held_layout<Source> layout{5};  // All 2^5 lanes of a warp have the same row.
     held_row<Source> items(source, layout, threadIdx.x);
 #pragma unroll
@@ -79,11 +82,12 @@ struct topk_held : held_family<Source> {
     if (threadIdx.x == 0) shared.listed = 0;
     sync_first_threads(threads);
 
+    // Run the radix select. Each step adds up the warps' counts in shared memory, two of them in one word.
     uint2* cell = shared.sums;
     const auto sum = [&](const digit_counts& counts) {
       const unsigned low = warp_sum(Arch{}, counts.up_to[0] | counts.up_to[1] << 16);
       const unsigned high = warp_sum(Arch{}, counts.up_to[2]);
-      // All lanes take part, which saves a branch.
+      // Lanes 0 and 1 add the two words. The others add to words that nobody reads, which saves a branch.
       atomicAdd(lane_index() < 2 ? &cell->x + lane_index() : shared.ignored + lane_index(),
                 lane_index() == 0 ? low : high);
       sync_first_threads(threads);
@@ -95,6 +99,7 @@ struct topk_held : held_family<Source> {
     const unsigned chosen = items.select(source.args.order, source.k, valid, sum);
     const unsigned found = min_of(source.k, valid);
 
+    // List the chosen items in shared memory.
     auto* const keys = dynamic_shared_of<base, typename base::sort_key>();
     auto* const list = reinterpret_cast<list_entry*>(keys + key_slots);
     if (chosen != 0) list_chosen(chosen, threadIdx.x, list + atomicAdd(&shared.listed, __popc(chosen)));
@@ -104,6 +109,7 @@ struct topk_held : held_family<Source> {
     const auto position_of = [&](unsigned entry) {
       return layout.first(entry / held_items) + layout.distance(entry % held_items);
     };
+    // Unsorted output is written in the order of the list.
     if (key_slots == 0) {
       const output<Source> out(source);
 #pragma unroll 1
@@ -121,6 +127,8 @@ struct topk_held : held_family<Source> {
       }
       return;
     }
+
+    // Sorted output ranks the listed items by comparing every pair.
 #pragma unroll 1
     for (unsigned i = threadIdx.x; i < found; i += threads) {
       const unsigned position = position_of(list[i]);

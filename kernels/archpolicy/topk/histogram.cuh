@@ -26,7 +26,7 @@ struct alignas(16) histogram {
     atomicAdd(wanted != 0 ? &cells[warp_size + bin] : &otherwise, 1);
   }
 
-  // All threads make the call, between barriers.
+  // Sets each group's count from its bins. All threads make the call, between barriers.
   template <class Arch>
   __device__ void sum_groups(Arch) {
 #pragma unroll 1
@@ -64,6 +64,7 @@ struct found_bin {
 // sums several.
 template <class Arch, class Count, class Cell>
 __device__ __forceinline__ found_bin<Count> find_bin(Arch, Count nth, Cell cell) {
+  // Level 0 finds the group of 32 bins, and level 1 the bin within it, each by a prefix sum over the lanes.
   found_bin<Count> found{0, 0, 0};
 #pragma unroll
   for (unsigned level = 0; level < 2; ++level) {

@@ -41,7 +41,7 @@ struct topk_lanes : held_family<Source> {
     const std::int64_t first_row = warp * work.rows_per_warp;
     unsigned rows = clamp_count(args.shape.rows - first_row, static_cast<int>(work.rows_per_warp));
 
-    // Lane i has the i-th row in that order: its number within the warp, and above that its length.
+    // Queue the warp's rows in that order. Lane i has the i-th: its number in the low 5 bits, and its length above.
     unsigned queue[1] = {work.longest * warp_size + lane_index()};
     if (__builtin_expect(work.orders_rows, 0)) {
       const unsigned length =
@@ -53,7 +53,7 @@ struct topk_lanes : held_family<Source> {
     }
 #pragma unroll 1
     for (unsigned next = 0; warp_uniform(next < rows);) {
-      // The vote tells the compiler that all lanes have the same.
+      // Give each of the next rows as many lanes as the longest needs. The ballot makes that number warp-uniform.
       const unsigned length = archpolicy::shuffle(queue[0], next) / warp_size;
       const held_layout<Source> layout{count_lanes(lane_index() < lane_bits_for(length))};
       const unsigned nth = next + (lane_index() >> layout.lane_bits);
@@ -116,7 +116,7 @@ struct topk_lanes : held_family<Source> {
     return policy.threads / warp_size * static_cast<int>(work.capacity) * base::listed_bytes(work.sorts);
   }
 
-  // Each group of lanes has its own `source`.
+  // Selects from the rows of one round. `source` differs from one group of lanes to the next.
   template <class Arch>
   __device__ static void select_rows(const narrow_row& source, std::int64_t first_row, held_layout<Source> layout,
                                      unsigned longest, const lanes_work& work) {
@@ -130,6 +130,8 @@ struct topk_lanes : held_family<Source> {
       }
       return value;
     };
+
+    // Load each row into its lanes' registers, and choose its best k.
     held_row<Source> items(source, layout, lane);
     const unsigned valid = is_masked<Source> ? add_lanes(__popc(items.valid())) : source.length;
     const auto sum = [&](const digit_counts& counts) {
@@ -142,7 +144,7 @@ struct topk_lanes : held_family<Source> {
     const unsigned found = min_of(source.k, valid);
     if constexpr (is_masked<Source>) source.pad(found, source.k, lane & (lanes - 1), lanes);
 
-    // The rows' selections follow each other in the warp's list.
+    // List the chosen items, row after row. `summary` packs a row's offset in the list, its count and its number.
     using sort_key = typename base::sort_key;
     auto* const keys = reinterpret_cast<sort_key*>(dynamic_shared_of<base>() +
                                                    warp_index() * work.capacity * base::listed_bytes(work.sorts));
@@ -168,6 +170,8 @@ struct topk_lanes : held_family<Source> {
       }
       __syncwarp();
     };
+
+    // Write the listed items. Sorted output first takes their keys, and ranks those by comparing every pair.
     for_each_listed([&](unsigned i, const narrow_row& its_row, unsigned position, unsigned begin) {
       const word_of<T> bits = work.sorts || source.args.has_values != 0 ? its_row.item(position) : 0;
       if (work.sorts) {

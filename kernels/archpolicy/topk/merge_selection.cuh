@@ -33,6 +33,7 @@ struct merge_selection : path_family {
     winners.pad(first / items + threadIdx.x, std::int64_t{step.blocks_per_row} * sort_threads);
     if (first >= winners.source.k) return;
 
+    // Two warps find where the tile begins and ends in its pair of runs.
     const Position group = first & ~(2 * step.run - 1);
     const Position left_count = min_of(step.run, winners.source.k - group);
     const Position right_count = min_of(step.run, winners.source.k - group - left_count);
@@ -45,6 +46,7 @@ struct merge_selection : path_family {
     }
     __syncthreads();
 
+    // Load the two ranges between those cuts into shared memory, end to end.
     const auto from_left = static_cast<unsigned>(cuts[1] - cuts[0]);
     const unique_key* const left_items = left + cuts[0];
     const unique_key* const right_items = right + (first - group - cuts[0]) - from_left;
@@ -58,6 +60,7 @@ struct merge_selection : path_family {
     for (unsigned j = 0; j < items; ++j) tile[j * sort_threads + threadIdx.x] = held[j];
     __syncthreads();
 
+    // Each thread merges 8 items. They pass through shared memory again, so that the stores are coalesced.
     tile.merge(0, from_left, count, min_of(threadIdx.x * items, count), winners.sentinel(), held);
     tile.store(held);
 #pragma unroll 1

@@ -17,7 +17,7 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// It is the same in every block of the row.
+// The state of a row's search between two passes. It is the same in every block of the row.
 template <class T, class Position>
 struct alignas(16) search_state {
   key_range<T, Position> range;
@@ -64,6 +64,7 @@ struct search_storage {
       state = next;
       buffer.pushed = 0;
     }
+    // Each pair of lanes sets the two bounds of one filter.
     const unsigned nth = lane_index() / 2;
     unique_key_of<T, Position> limit{next.range.worst.position + 1, next.range.worst.key};
     if (nth == range_begin) limit = next.range.best;
@@ -79,6 +80,7 @@ __device__ __forceinline__ bool begin_search(const row<Source, Position>& source
                                              const sample<Arch, Source, Position>& votes,
                                              reader<Arch, Source, Position>& input,
                                              search_storage<T, Position>& shared) {
+  // Start to load the first tile, so that its latency overlaps the guess.
   const auto first_tile = input.prefetch();
   shared.counts.template clear<Arch::policy.threads>();
   input.take_unaligned();
@@ -89,7 +91,7 @@ __device__ __forceinline__ bool begin_search(const row<Source, Position>& source
   });
   if (__builtin_expect(keeps_none, 0)) return true;
 
-  // Past one winner in 128 items, a thread has several candidates in most tiles.
+  // Filter the part into the buffer. Past one winner in 128 items, a thread has several candidates in most tiles.
   input.first_pass(first_tile, shared.filters[shared.range_end], source.k > source.length / 128);
   __syncwarp();
   return false;
@@ -115,6 +117,7 @@ class radix_pass {
   // It works on the `held` candidates of the buffer, or else on what `input` has started to read. `is_full` says
   // that the buffer is known to have no room. Returns the new `held`. The caller must put a barrier after it.
   __device__ unsigned run(reader& input, candidate_buffer<T, Position> buffer, unsigned held, bool is_full) const {
+    // Read what is left of the part, and learn whether the buffer took all its candidates.
     unsigned buffered = held;
     if (warp_uniform(held == not_held)) {
       if (__builtin_expect(warp_uniform(input.has_tile()), 0)) read_rest(input, buffer, is_full);
@@ -130,7 +133,8 @@ class radix_pass {
     }
     if (threadIdx.x >= buffered) return held;
 
-    // The first pass has its own loop, since these few instructions are most of the time when k is large.
+    // Visit the buffer. The first pass emits nothing and has a separate loop, since that is most of the time of a large
+    // k.
     const search_state<T, Position> state = shared_.state;
     item next = buffer.items[threadIdx.x];
     const auto for_each_buffered = [&](auto visit) {
@@ -178,13 +182,14 @@ class radix_pass {
     }
   }
 
-  // A whole warp makes the call. Any share of the items may be winners, or in the range, so each of those has a step
-  // for every item. What the filters cannot decide takes a loop over the hits.
+  // Reads the tiles that `first_pass` has left. A whole warp makes the call. Any share of the items may be winners, or
+  // in the range, so a wide block has an unrolled loop over all items for each. The rest takes a loop over the hits.
   __device__ void read_rest(reader& input, candidate_buffer<T, Position> buffer, bool is_full) const {
     const search_state<T, Position>& state = shared_.state;
     const unique_key_of<T, Position> origin{0, 0};
     const int filters = !unrolls_items ? 1 : 1 + (origin < state.range.best ? 1 : 0) + (origin < state.done ? 1 : 0);
     input.for_each_tile([&](typename reader::tile& current, unsigned valid) {
+      // Test the tile against the range's end, its beginning, and the end of what earlier passes have emitted.
       unsigned passed = 0;
       unsigned better = 0;
       unsigned winners = 0;
@@ -196,11 +201,12 @@ class radix_pass {
         if (limit == storage::range_begin) better = hits;
         winners = better & ~(limit == storage::done ? hits : 0);
       }
+      // Emit the new winners straight from the tile, if the filters were exact.
       if (unrolls_items && warp_uniform(!is_near && winners != 0)) emit(input, current, is_near ? 0 : winners);
       const unsigned rest = is_near ? passed : passed & ~better;
       if (rest == 0) return;
 
-      // With items of one byte, these steps would spill registers.
+      // Count what a full buffer cannot take. With items of one byte, this unrolled loop would spill registers.
       if (sizeof(T) > 1 && is_full && !is_near && !is_last_ && !state.range.grows && !state.range.by_position()) {
         const key_range<T, Position> range = state.range;
         return input.for_each_item(current, rest, [&, shift = range.shift()](unsigned hit, item seen) {
@@ -208,6 +214,7 @@ class radix_pass {
                                        shared_.ignored);
         });
       }
+      // Buffer the other items of the range, and count or collect those that find no room.
       input.for_each_hit(current, rest, [&](item seen) {
         if (is_near && !emit_unless_inside(state, output<Source>(source_), seen)) return;
         unsigned slot = 0;
@@ -245,6 +252,7 @@ __device__ __forceinline__ search_state<T, Position> advance(Arch, const row<Sou
                                                              found_bin<Position> found) {
   // `rank_boundary_bin` compares every pair, which beyond this takes longer than another pass.
   constexpr unsigned max_ranked = min_of<unsigned>(Arch::policy.threads / 2, boundary_bin<T, Position>::capacity);
+  // If the range held too few items, the guess was too tight, and the search starts over with all keys.
   if (found.inside == 0) {
     const auto everything = key_range<T, Position>::everything(source.length);
     if (!is_masked<Source> || state.range.worst < everything.worst) return state.first(everything, source.k);

@@ -35,7 +35,7 @@ struct row_classes {
 
   block_assignment* assignments;
   unsigned grid_blocks;
-  uint4* states;  // The states of the grid path, which the blocks after the listing ones zero.
+  uint4* states;  // These are the `row_state`s of the grid path.
   unsigned state_vectors;
 };
 
@@ -60,18 +60,22 @@ struct topk_ragged : path_family {
   template <class Arch>
   __device__ static void run(Arch, const params<Source>& args, const row_classes& to) {
     archpolicy::release_next_kernel(Arch{});
+    // The blocks after the listing ones zero the states of the grid path, which saves a launch.
     if (blockIdx.x >= to.listing_blocks) {
       const unsigned at = (blockIdx.x - to.listing_blocks) * threads + threadIdx.x;
       if (at < to.state_vectors) to.states[at] = {};
       return;
     }
-    // A lone block counts in shared memory, which needs no launch to zero it.
+
+    // List each row in its class. A lone block counts in shared memory, which needs no launch to zero it.
     __shared__ class_counts in_block;
     const bool is_alone = to.listing_blocks == 1;
     class_counts& counts = is_alone ? in_block : *to.counts;
     if (threadIdx.x == 0) in_block = {};
     list_rows(Arch{}, args, to, counts);
     __syncthreads();
+
+    // The last block to finish knows the total of the items, and splits the longest rows.
     if (!is_alone && !is_last_block_done(&counts.blocks_done, to.listing_blocks)) return;
     split_rows(args, to, counts);
     if (is_alone && threadIdx.x == 0) *to.counts = in_block;
@@ -140,7 +144,7 @@ struct topk_ragged : path_family {
     return to.lists[list * args.shape.rows + nth];
   }
 
-  // It begins with a barrier, while the lengths are on their way.
+  // Its barrier publishes the zeroed counts, and overlaps the loads of the lengths.
   template <class Arch>
   __device__ static void list_rows(Arch, const params<Source>& args, const row_classes& to, class_counts& counts) {
     const auto rows = static_cast<unsigned>(args.shape.rows);
@@ -156,6 +160,7 @@ struct topk_ragged : path_family {
     const unsigned first = is_leader ? atomicAdd(&counts.rows[list], __popc(peers)) : 0;
     const unsigned nth = archpolicy::shuffle(first, __ffs(static_cast<int>(peers)) - 1) + count_below(peers);
     if (list >= 0) entry(args, to, list, nth) = index;
+    // Add up the lengths, from which `split_rows` takes a block's share.
     const wide_position items = archpolicy::warp_reduce(Arch{}, wide_position{length}, plus{});
     if (lane_index() == 0 && items != 0) atomicAdd(&counts.items, items);
   }
@@ -168,7 +173,7 @@ struct topk_ragged : path_family {
     __shared__ block_assignment split[max_grid_blocks / 2];
     if (threadIdx.x == 0) taken = 0;
     __syncthreads();
-    // The margin of 0.1% covers the rounding, which could else give more parts than blocks.
+    // Give each row a part for each whole share. The margin keeps rounding from giving more parts than blocks.
     const float share =
         fmaxf(min_share, 1.001f * __fdividef(__ull2float_ru(counts.items), static_cast<float>(to.grid_blocks)));
     const unsigned candidates = counts.rows[splittable];
@@ -184,6 +189,7 @@ struct topk_ragged : path_family {
       }
     }
     __syncthreads();
+    // Assign each block of the grid path its row, by a binary search over the rows' first parts.
 #pragma unroll 1
     for (unsigned block = threadIdx.x; block < to.grid_blocks; block += threads) {
       unsigned nth = 0;

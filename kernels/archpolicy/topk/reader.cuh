@@ -60,6 +60,7 @@ class reader {
   __device__ reader(const row<Source, Position>& source, buffer_state& shared) : source_(source), shared_(shared) {}
 
   __device__ void seek(unsigned part, unsigned parts, candidate_buffer<T, Position> to) {
+    // Set the unaligned head and tail aside.
     Position body = source_.length;
     head_ = unaligned_ = 0;
     if constexpr (is_in_memory<Source>) {
@@ -91,10 +92,10 @@ class reader {
   }
 
   // Filters each tile while the next is on its way, until the part ends or the buffer is full. Prefetching into L2
-  // gains nothing. With `dense`, a thread expects several hits in a tile, and a step for each item beats a loop over
-  // those.
+  // gains nothing. With `dense`, a thread expects several hits in a tile, and an unrolled loop over all items beats a
+  // loop over those.
   __device__ void first_pass(tile loaded, const threshold_filter<T, Position> filter, bool dense) {
-    // The lanes share the mask, and must then stay together.
+    // With a mask, the lanes exchange its words, so they must stay converged.
     for (; is_masked<Source> ? warp_uniform(has_tile()) : has_tile(); advance()) {
       const tile current = loaded;
       loaded = load(step_);
@@ -117,7 +118,7 @@ class reader {
   // Starts to load the first tile.
   __device__ tile prefetch() const { return load(0); }
 
-  // Calls `visit(tile, valid)` for the rest of the part. A whole warp makes the call, and each of those. After
+  // Calls `visit(tile, valid)` for the rest of the part. A whole warp makes the call, and each visit. After
   // `first_pass` its lanes may be at different tiles.
   template <class Visit>
   __device__ void for_each_tile(Visit visit) {
@@ -125,7 +126,7 @@ class reader {
     do {
       tile current = load<false>(0);
       if constexpr (is_in_memory<Source>) {
-        // The lanes ask for different lines of the warp's next tile.
+        // The lanes prefetch different cache lines of the warp's next tile.
         const unsigned ahead = step_ + lane_index() * (vectors - 1);
         if (static_cast<difference>(ahead) <= left_) prefetch_into_l2(next_ + ahead);
       }
@@ -143,8 +144,8 @@ class reader {
     } while (warp_uniform(has_tile()));
   }
 
-  // The items that a filter passes. They are exactly those unless its limit is among the thread's positions, which sets
-  // `is_near`.
+  // Returns the items that a filter passes. If the position of its limit lies among the thread's items, the set may
+  // hold ties that are past the limit, and `is_near` is set.
   __device__ unsigned passing(tile& current, const threshold_filter<T, Position>& filter, bool& is_near) const {
     if constexpr (per_word > 1) detail::forget_contents(current.words);
     is_near |= filter.ties_end - first_ - 1 < distance(items - 1);
@@ -271,8 +272,8 @@ class reader {
   __device__ void push(const tile& current, unsigned hits, unsigned slot, bool dense) const {
     candidate<T, Position>* to = buffer_.items + slot;
     if (!can_unroll_push || !dense) return for_each_hit(current, hits, [&](auto item) { *to++ = item; });
-    // The compiler cannot know that this is zero. So it copies each item to the register beside its position, where it
-    // would keep the whole tile in every other register.
+    // An opaque zero makes the compiler copy each item to the register beside its position for the store. It would
+    // otherwise keep the whole tile in every other register.
     const unsigned zero = slot >> 31;
     for_each_item(current, hits, [&](unsigned hit, auto item) {
       if (hit != 0) *to++ = {item.bits + zero, item.position};

@@ -15,8 +15,8 @@ struct row_list {
   unsigned* taken = nullptr;  // Counts the rows that blocks have taken after their first.
 };
 
-// The launches of the ragged path overlap. Each must still end after the one ahead, for the sake of whatever waits for
-// the last alone.
+// The launches of the ragged path overlap. Each must still end after the one ahead, since later work in the stream
+// waits only for the last.
 template <class Arch>
 __device__ __forceinline__ void end_after_previous_kernel(Arch arch) {
   if (blockIdx.x == 0) archpolicy::wait_for_previous_kernel(arch);
@@ -29,6 +29,7 @@ __device__ __forceinline__ void for_each_row(Arch arch, const row_list& list, Vi
   __shared__ unsigned next[2];
 #pragma unroll 1
   for (unsigned nth = blockIdx.x, side = 0;; side ^= 1) {
+    // A block's first row is that of its index. It takes each later one by ticket, a round ahead.
     unsigned index = nth;
     if (__builtin_expect(list.rows != nullptr, 0)) {
       if (warp_uniform(nth >= load_acquire(*list.count))) break;

@@ -99,11 +99,12 @@ class sample {
     }
   }
 
-  // The first warp calls `publish` with the range up to each guess, of which the last holds. Every block that samples a
-  // row gets the same. All threads make the call, which ends in a barrier.
+  // The first warp calls `publish` with the range up to each round's guess, and the last call counts. Every block that
+  // samples a row gets the same. All threads make the call, which ends in a barrier.
   template <class Publish>
   __device__ void guess(const row<Source, Position>& source, sample_storage<T, Position>& shared,
                         Publish publish) const {
+    // Each thread votes with its best item, and the block finds the best vote of all.
     shared.votes.template clear<threads>();
     unique_key vote{0, direction<T>::last_key};
 #pragma unroll
@@ -120,8 +121,7 @@ class sample {
     };
     const key_range unguessed = key_range::everything(source.length);
 
-    // Each round takes the bin of the `nth` vote as the guess if few other votes share it, and else as the next range.
-    // The first has bins that grow from the best vote.
+    // Count the votes into bins that grow from the best one.
     using bins = growing_bins<T>;
     const bool votes = first_ < source.length && (!is_masked<Source> || admitted_ != 0);
     if (votes) shared.votes.add(bins::bin(vote.key - top));
@@ -131,6 +131,7 @@ class sample {
     for (bool is_first = true;; is_first = false) {
       __syncthreads();
       if (in_first_warp()) {
+        // The bin of the `nth` vote is the guess if few worse votes share it, and else the range of the next round.
         const found_bin<unsigned> found =
             find_bin(Arch{}, nth, [&](unsigned, unsigned i) { return shared.votes.cells[i]; });
         bool is_final = found.before + found.inside - nth <= plan_.nth / 8 + 4;
@@ -158,6 +159,7 @@ class sample {
       nth = shared.nth;
       if (__builtin_expect(!warp_uniform(nth != 0), 1)) return;
 
+      // Count the votes of that bin again, in finer bins. Votes that tie need their positions for that.
       const key_range range = shared.range;
       shared.votes.template clear<threads>();
       bool all_tie = range.by_position() && vote.key == range.best.key;
@@ -168,7 +170,7 @@ class sample {
   }
 
  private:
-  // Past one winner in so many items, the sample holds several.
+  // Past one winner in so many items, the sample holds several, so few winners are better than the best vote.
   static constexpr unsigned dense_share = 24;
 
   __device__ Position step() const { return warps * plan_.stratum; }

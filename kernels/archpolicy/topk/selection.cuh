@@ -51,7 +51,7 @@ struct selection {
   __device__ selection(const params<Source>& args, std::int64_t index, const sort_step<T, Position>& of_launch)
       : source(row<Source, Position>::at(args, index)), step(of_launch) {
     if constexpr (is_masked<Source>) {
-      // If the mask admits fewer than k items, the selection ends in padding.
+      // If the mask admits fewer than k items, the selection ends in padding. A binary search finds where.
       const auto is_padding = [&](Position slot) { return step.positions[base() + slot] == ~Position{0}; };
       if (source.k == 0 || !is_padding(source.k - 1)) return;
       for (Position real = 0; real < source.k;) {
@@ -72,7 +72,7 @@ struct selection {
             source.args.order.key(detail::kept(step.values + base())[slot])};
   }
 
-  // It comes after all items.
+  // The sentinel sorts after all items.
   __device__ static unique_key sentinel() { return {~Position{0}, direction<T>::last_key}; }
 
   __device__ void put(Position slot, const unique_key& item) const {
@@ -108,7 +108,8 @@ struct merge_tile {
   // Gives the items from `first` on of the merge of the runs that lie between `begin`, `middle` and `end`. No item
   // comes after `last`, which stands for those past the end.
   __device__ void merge(unsigned begin, unsigned middle, unsigned end, unsigned first, Key last, Key (&merged)[items]) {
-    // The first items of the result are those of the left run up to `left`, and of the right one up to `sum - left`.
+    // Search the merge path. The first items of the result are those of the left run up to `left`, and of the right one
+    // up to `sum - left`.
     const unsigned sum = first + middle;
     unsigned left = max_of(sum, begin + end) - end;
     for (unsigned high = min_of(first, middle); left < high;) {
@@ -118,6 +119,7 @@ struct merge_tile {
       left = a < b ? at + 1 : left;
       high = a < b ? high : at;
     }
+    // Merge serially from there, with the head of each run in a register.
     unsigned right = sum - left;
     const auto item_at = [&](unsigned at, unsigned limit) { return detail::either(at < limit, (*this)[at], last); };
     Key a = item_at(left, middle);

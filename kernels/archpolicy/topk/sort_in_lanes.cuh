@@ -1,7 +1,7 @@
 // The sort of up to 256 items of a selection by some lanes of a warp, which has 8 items for each.
 //
 // A network of unique keys would take three times the instructions of one of words. So a pass sorts words that hold 24
-// bits of an item, and below those its place so far. The leading bits of the keys nearly always decide. If they do not,
+// bits of an item, and below those its rank so far. The leading bits of the keys nearly always decide. If they do not,
 // passes over all bits of the positions and the keys follow, from the lowest up.
 #pragma once
 
@@ -11,8 +11,8 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
 
-// A whole warp makes the call. Each group of `lanes` reads `count` items from the slot `first` on into its own `items`,
-// and leaves their places in that, best first, in its own `order`.
+// A whole warp makes the call. Each group of `lanes` reads `count` items from the slot `first` on into its `items`, and
+// leaves their indices, best first, in its `order`.
 template <class Source, class Position, class Key>
 __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>& winners, Position first,
                                               unsigned count, unsigned lanes, Key* items, unsigned char* order) {
@@ -23,6 +23,7 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
   const int levels = clamp(bit_width(static_cast<std::uint64_t>(winners.source.args.k - 1)), 3, network_position_bits);
   const unsigned sorting_lanes = (1u << levels) / per_lane;
 
+  // Load the items, and find the range of their keys, so that only the bits that differ are sorted.
   word min_key = ~word{0};
   word max_key = 0;
 #pragma unroll
@@ -49,6 +50,7 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
   int shift = is_attempt ? max_of(key_bits - field_bits, 0) : 0;
 #pragma unroll 1
   for (;;) {
+    // Sort by one field of 24 bits, and permute `order` to match. The rank in the low bits makes the pass stable.
     unsigned words[per_lane];
 #pragma unroll
     for (unsigned i = 0; i < per_lane; ++i) {
@@ -65,6 +67,7 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
     archpolicy::store_pack(order + lane * per_lane, moved);
     __syncwarp();
 
+    // The attempt stands if all neighbours are in order. Otherwise go on to the next field, until the keys' last.
     if (is_attempt) {
       bool is_wrong = false;
 #pragma unroll 1

@@ -25,6 +25,7 @@ struct sort_selection : path_family {
   __device__ static void run(Arch arch, const params<Source>& args, const sort_step<T, Position>& step) {
     __shared__ tile shared;
     archpolicy::release_next_kernel(arch);
+    // Find the thread's row, and pad it. Threads past the last row stay for the barriers, with no items.
     const unsigned lanes = 1u << step.lane_bits;
     const std::int64_t index =
         (std::int64_t{blockIdx.x / step.blocks_per_row} * sort_threads + threadIdx.x) >> step.lane_bits;
@@ -40,7 +41,7 @@ struct sort_selection : path_family {
   }
 
  private:
-  // Each thread has 8 slots. Each warp sorts its own, and a row of several warps then merges theirs.
+  // Sorts the tile that starts at slot `first`, of which each thread has 8 items.
   __device__ static void sort_tile_at(const selected& winners, tile& shared, Position first) {
     constexpr unsigned items = tile::items;
     __shared__ alignas(items) unsigned char orders[sort_tile];
@@ -49,12 +50,15 @@ struct sort_selection : path_family {
     const unsigned thread = threadIdx.x & (threads - 1);
     const auto count =
         static_cast<unsigned>(first < winners.source.k ? min_of<Position>(winners.source.k - first, sort_tile) : 0);
+
+    // Each warp, or each row's group of lanes, sorts its items with the network.
     const unsigned warp_offset = (thread & ~(lanes - 1)) * items;
     const unsigned in_lanes = warp_offset < count ? min_of(count - warp_offset, lanes * items) : 0;
     unique_key* const unsorted = shared.slots + (threadIdx.x & ~(lanes - 1)) * items;
     unsigned char* const order = orders + (threadIdx.x & ~(lanes - 1)) * items;
     if (warp_uniform(in_lanes > 0)) topk::sort_in_lanes(winners, first + warp_offset, in_lanes, lanes, unsorted, order);
 
+    // A row of several warps merges their runs in pairs, in shared memory.
     if (threads > warp_size) {
       unique_key held[items];
 #pragma unroll
@@ -70,13 +74,15 @@ struct sort_selection : path_family {
         shared.merge(begin, begin + run, begin + 2 * run, threadIdx.x * items, selected::sentinel(), held);
       }
     }
+
+    // Write the tile, with consecutive threads on consecutive slots.
 #pragma unroll 1
     for (unsigned i = thread; i < count; i += threads) {
       winners.put(first + i, threads > warp_size ? shared[(threadIdx.x - thread) * items + i] : unsorted[order[i]]);
     }
   }
 
-  // The lower items in this warp's slice of a chunk. All threads make the call.
+  // Counts the items below `item` in this warp's slice of a chunk. All threads make the call.
   __device__ static unsigned count_in_chunk(const selected& winners, unique_key* chunk, Position first, unsigned count,
                                             const unique_key& item, unsigned slice) {
 #pragma unroll
@@ -95,7 +101,7 @@ struct sort_selection : path_family {
     return lower;
   }
 
-  // A warp's items are in one run, and a block's are in one chunk.
+  // Moves each item to its rank within its group. A warp's items are in one run, and a block's are in one chunk.
   __device__ static void rank_items_at(const selected& winners, unique_key* chunk, Position first) {
     __shared__ Position shares[sort_threads];
     const sort_step<T, Position>& step = winners.step;
@@ -106,6 +112,8 @@ struct sort_selection : path_family {
     const Position at = min_of<Position>(slot, winners.source.k - 1);
     const Position group = at / step.group * step.group;
     const Position count = min_of<Position>(step.group, winners.source.k - group);
+
+    // Count the lower items of the group: by comparing with each, or by a binary search in each other run.
     unique_key item;
     Position rank;
     if (step.method == sort_method::comparisons) {

@@ -88,8 +88,8 @@ static status sort_steps(const sorting_schedule& s, const job<Source, Position>&
     const auto blocks = ceil_div<std::int64_t>(whole.k, has_tiles ? sort_tile : sort_threads / step.slices);
     step.blocks_per_row = static_cast<unsigned>(blocks);
     grid all = ceil_div<std::int64_t>(rows << step.lane_bits, sort_threads) * blocks;
-    // Blocks that start early crowd the first SMs that are free, which costs a few long ones more than the overlap
-    // gains.
+    // Blocks that start early crowd the first SMs that are free. With only a few slow blocks, that costs more than the
+    // overlap gains.
     if (step.method == sort_method::network && whole.k > warp_sort_items && all.x > 4 &&
         all.x * sort_threads < resident) {
       all = all.without_overlap();
@@ -106,6 +106,7 @@ static status sort_steps(const sorting_schedule& s, const job<Source, Position>&
   }
 }
 
+// It is not inlined, so that all paths share the code of the launches.
 template <class Job, class Context>
 static ARCHPOLICY_DETAIL_NOINLINE void sort_after(status& selected, const sorting_schedule& s, const Job& whole,
                                                   const Context& ctx) {

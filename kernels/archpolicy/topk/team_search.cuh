@@ -13,7 +13,7 @@ namespace detail::topk {
 // A `Team` has these, and all threads call each unless it says otherwise:
 //
 //   part(), parts()                This block's rank in the team, and the team's size.
-//   open()                         It comes first.
+//   open()                         It comes before all the others.
 //   sync()                         A barrier, after which each block can read the others' shared memory.
 //   find_bin(nth, counts, lower)   One warp searches the sum of all blocks' counts. `lower` gets the lower parts'
 //   share. begin_last_pass(bytes)         Says how much the other blocks will send to the first. collect(place, item)
@@ -32,10 +32,12 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
   __shared__ unsigned in_other_blocks;
   const candidate_buffer<T, position> buffer{dynamic_shared_of<long_row_family<T>, candidate<T, position>>(), capacity};
 
+  // Pad the slots that a short row leaves. The whole team shares that.
   const auto source = row<Source, position>::at(args, row_index);
   source.pad(team.part() * threads + threadIdx.x, team.parts() * threads);
   if (warp_uniform(source.k == 0)) return;
 
+  // Guess a threshold, and filter this block's part of the row through it into the buffer.
   const sample<Arch, Source, position> votes(source, sampling);
   reader<Arch, Source, position> input(source, shared.buffer);
   input.seek(team.part(), team.parts(), buffer);
@@ -48,12 +50,14 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
 
   unsigned held = not_held;
   for (bool last_pass = false;;) {
+    // Count the candidates into bins. A later pass also emits those that have won.
     held = radix_pass(Arch{}, source, shared, take_slots, collect, last_pass).run(input, buffer, held, is_full);
     is_full = false;
     if (last_pass) break;
     team.sync();
 
-    // Every block works out the same next state for itself, which saves a second trip to the others.
+    // Narrow the range to the boundary bin. Every block works out the same next state for itself, which saves a second
+    // trip to the others.
     if (in_first_warp()) {
       const search_state<T, position> state = shared.state;
       found_bin<unsigned> in_lower_parts{};
@@ -70,6 +74,7 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
     }
     __syncthreads();
 
+    // Prepare the next pass, which reads the part again unless the buffer holds all its candidates.
     last_pass = warp_uniform(shared.state.last_pass);
     if (shared.state.starts_over) held = not_held;
     if (held == not_held) {
@@ -84,6 +89,7 @@ __device__ __forceinline__ void search_as_team(Arch, const Team& team, const par
       __syncthreads();
     }
   }
+  // The first block ranks the boundary bin, and writes the last winners.
   team.end([&] { topk::rank_boundary_bin(Arch{}, source, shared.state, boundary.items, in_boundary); });
 }
 

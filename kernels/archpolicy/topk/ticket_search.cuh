@@ -100,7 +100,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ar
   __shared__ unsigned held_before;
   __shared__ bool closes_pass;
 
-  // The block's index gives its row, and its share of a short row's padding. It does not give its part.
+  // Find the row. The block's index gives its row, and its share of a short row's padding. It does not give its part.
   const unsigned nth_row = blockIdx.x / memory.parts;
   block_assignment assigned{nth_row, nth_row, nth_row * memory.parts, memory.parts};
   if (memory.assignments != nullptr) {
@@ -201,6 +201,7 @@ __device__ __forceinline__ void search_by_tickets(Arch, const params<Source>& ar
       __syncthreads();
       return topk::rank_boundary_bin(Arch{}, source, shared.state, boundary, count);
     }
+    // The block that ends a counting pass opens the next. Every block then goes on with its new ticket.
     if (closes_pass && in_first_warp()) open_next_pass(Arch{}, source, shared.state, shared_row, pass + 1);
     pass = ticket / parts;
     part = ticket % parts;

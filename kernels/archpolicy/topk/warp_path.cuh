@@ -28,7 +28,7 @@ template <class T, class Arch>
 __device__ __forceinline__ word_of<T> near_kth_of_lanes(Arch, word_of<T> best, unsigned k) {
   using word = word_of<T>;
   constexpr int spare_bits = 8 * (sizeof(word) - sizeof(T));
-  // The lane in the lowest bits makes the keys distinct. Subtracting just past the least one wraps it to the far end.
+  // The lane in the lowest bits makes the keys distinct. Subtracting the minimum plus 1 wraps it to the largest word.
   const word tagged = (best << spare_bits & ~word{warp_size - 1}) | lane_index();
   word rest = tagged;
   ARCHPOLICY_DETAIL_TRY_UNROLL(4)
@@ -93,10 +93,10 @@ struct topk_warp : path_family {
       unique_key list[warp_size * (items + 1)];
     };
     __shared__ storage of_warp[warps];
-    const unsigned warp = archpolicy::shuffle(
-        warp_index(), 0);  // The shuffle makes it warp-uniform, so the row lives in uniform registers.
-    storage& shared = of_warp[warp];
 
+    // Find the warp's row. The shuffle makes its index warp-uniform, so the row lives in uniform registers.
+    const unsigned warp = archpolicy::shuffle(warp_index(), 0);
+    storage& shared = of_warp[warp];
     const std::int64_t row_index = std::int64_t{blockIdx.x} * warps + warp;
     if (row_index >= args.shape.rows) return;
     const auto source = row<Source, unsigned>::at(args, row_index);
@@ -105,6 +105,7 @@ struct topk_warp : path_family {
     unsigned kept = 0;
 #pragma unroll 1
     for (unsigned start = 0; start < source.length && source.k > 0; start += warp_size * items) {
+      // Load the tile as keys. An item that is past the row's end, or masked out, gets the worst key.
       const unsigned first = start + lane;
       word keys[items];
       unsigned valid = (1u << items) - 1;
@@ -129,10 +130,11 @@ struct topk_warp : path_family {
 #pragma unroll
         for (unsigned j = 0; j < items; ++j) keys[j] = (valid & 1u << j) != 0 ? keys[j] : direction<T>::last_key;
       }
+
+      // Bound the keys that can still win, by the lanes' best keys and by the k-th item so far.
       word best = keys[0];
 #pragma unroll
       for (unsigned j = 1; j < items; ++j) best = min_of(best, keys[j]);
-
       word bound = near_kth_of_lanes<T>(Arch{}, best, source.k);
       if (kept == source.k) {
         // A tie with the k-th item so far has lost to it.
@@ -140,6 +142,9 @@ struct topk_warp : path_family {
         if (warp_uniform(kth == 0)) break;
         bound = min_of<word>(bound, kth - 1);
       }
+
+      // List the kept items, and those within the bound. More than two for each lane suggests ties, which are cut
+      // first.
       if (lane < kept) shared.list[lane] = shared.kept[lane];
       unsigned hits = 0;
 #pragma unroll
@@ -147,7 +152,6 @@ struct topk_warp : path_family {
         if (keys[j] <= bound) hits |= 1u << j;
       }
       hits &= valid;
-
       unsigned slot = warp_prefix_sum(Arch{}, static_cast<unsigned>(__popc(hits)));
       unsigned listed = archpolicy::shuffle(slot, warp_size - 1);
       if (warp_uniform(listed > 2 * warp_size)) {
@@ -162,6 +166,7 @@ struct topk_warp : path_family {
       listed += kept;
       __syncwarp();
 
+      // Rank the list by comparing every pair, and keep the best k.
 #pragma unroll 1
       for (unsigned i = lane; i < listed; i += warp_size) {
         const unique_key item = shared.list[i];
@@ -174,6 +179,7 @@ struct topk_warp : path_family {
       __syncwarp();
     }
 
+    // Write the kept items, which are in order, and pad a short row.
     if (lane < kept) source.emit(lane, {shared.kept[lane].position, shared.kept[lane].key});
     if (is_masked<Source> || args.is_ragged) source.pad(kept, args.k, lane, warp_size);
   }
