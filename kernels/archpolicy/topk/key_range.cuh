@@ -46,7 +46,8 @@ struct growing_bins {
     return static_cast<word>(bin - (level_of(bin) << mantissa_bits)) << level_of(bin);
   }
   __host__ __device__ static word farthest(unsigned bin, word at_most) {
-    return min_of<word>(at_most, nearest(bin) + ((word{1} << level_of(bin)) - 1));
+    const word end = nearest(bin) + ((word{1} << level_of(bin)) - 1);
+    return end < at_most ? end : at_most;
   }
 
  private:
@@ -108,7 +109,8 @@ struct key_range {
                      length);
     } else {
       const offset low = offset{bin} << shift();
-      const offset high = min_of(distance_to(worst), low + ((offset{1} << shift()) - 1));
+      const offset end = low + ((offset{1} << shift()) - 1);
+      const offset high = end < distance_to(worst) ? end : distance_to(worst);
       if (by_position()) {
         return {{best.position + static_cast<Position>(low), best.key},
                 {best.position + static_cast<Position>(high), best.key},

@@ -44,8 +44,7 @@ struct topk_lanes : held_family<Source> {
     // Queue the warp's rows in that order. Lane i has the i-th: its number in the low 5 bits, and its length above.
     unsigned queue[1] = {work.longest * warp_size + lane_index()};
     if (__builtin_expect(work.orders_rows, 0)) {
-      const unsigned length =
-          lane_index() < rows ? narrow_row::template at<true>(args, first_row + lane_index()).length : ~0u;
+      const unsigned length = lane_index() < rows ? narrow_row::ragged_at(args, first_row + lane_index()).length : ~0u;
       rows = count_lanes(length <= work.longest);
       queue[0] = length <= work.longest ? (max_lanes_length - length) * warp_size + lane_index() : ~0u;
       detail::sort_in_network(queue);

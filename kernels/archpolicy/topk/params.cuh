@@ -147,12 +147,16 @@ struct row {
   Position length;
   Position k;  // It is at most `length`.
 
-  // `IsRagged` saves the test in a caller that knows.
-  template <bool IsRagged = false>
   __device__ static row at(const params<Source>& args, std::int64_t index) {
     row found{args, index, index * args.shape.stride, static_cast<Position>(args.shape.length),
               static_cast<Position>(args.k)};
-    if (IsRagged || __builtin_expect(args.is_ragged, is_segmented<Source>)) found.read_bounds();
+    if (__builtin_expect(args.is_ragged, is_segmented<Source>)) found.read_bounds();
+    return found;
+  }
+
+  __device__ static row ragged_at(const params<Source>& args, std::int64_t index) {
+    row found{args, index, index * args.shape.stride, 0, 0};
+    found.read_bounds();
     return found;
   }
 

@@ -137,7 +137,7 @@ struct topk_ragged : path_family {
 
  private:
   __device__ static unsigned length_of(const params<Source>& args, unsigned index) {
-    return row<Source, narrow_position>::template at<true>(args, index).length;
+    return row<Source, narrow_position>::ragged_at(args, index).length;
   }
 
   __device__ static unsigned& entry(const params<Source>& args, const row_classes& to, unsigned list, unsigned nth) {

@@ -13,12 +13,12 @@ namespace detail::topk {
 // A `Team` has these, and all threads call each unless it says otherwise:
 //
 //   part(), parts()                This block's rank in the team, and the team's size.
-//   open()                         It comes before all the others.
+//   open()                         It comes before the first barrier.
 //   sync()                         A barrier, after which each block can read the others' shared memory.
-//   find_bin(nth, counts, lower)   One warp searches the sum of all blocks' counts. `lower` gets the lower parts'
-//   share. begin_last_pass(bytes)         Says how much the other blocks will send to the first. collect(place, item)
-//   One thread stores to the first block's copy of a shared variable. end(then)                      Calls `then` in
-//   the first block once all has come, and lets all end.
+//   find_bin(nth, counts, lower)   One warp searches the sum of all blocks' counts. `lower` gets the lower parts' sum.
+//   begin_last_pass(bytes)         Says how much the other blocks will send to the first.
+//   collect(slot, item)            One thread stores to the first block's copy of a shared variable.
+//   end(then)                      Calls `then` in the first block once all items have arrived, and lets all end.
 template <class Arch, class Source, class Team>
 __device__ __forceinline__ void search_as_team(Arch, const Team& team, const params<Source>& args, unsigned row_index,
                                                const sample_plan<narrow_position>& sampling, unsigned capacity) {
