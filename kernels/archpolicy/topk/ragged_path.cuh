@@ -126,8 +126,13 @@ struct topk_ragged : path_family {
       const auto held_plan = archpolicy::prepare<topk_held<Source>>(ctx.overrides.cap);
       if (!held_plan) return held_plan.status();
       const row_classes classes = classes_for(s, p, ctx.memory.data(), held_plan.policy().threads);
+      if (classes.listing_blocks > 1) {
+        auto* const counts = reinterpret_cast<unsigned char*>(classes.counts);
+        if (status cleared = clear_by_memset(counts, sizeof(class_counts), ctx.stream); !cleared.ok()) return cleared;
+      }
+      const auto zeroing_blocks = ceil_div<std::int64_t>(classes.state_vectors, threads);
       // The longest rows start first. The first launch's status is returned, so that `explain` names the path.
-      status outcome = classify(plan, classes, args, ctx);
+      status outcome = plan.launch(classes.listing_blocks + zeroing_blocks, ctx.stream, args, classes);
       for (int list = splittable; list >= unlisted && outcome.ok(); --list) {
         if (const status next = launch_class(list, held_plan, s, p, classes, args, ctx); !next.ok()) outcome = next;
       }
@@ -214,16 +219,6 @@ struct topk_ragged : path_family {
             s.grid_blocks,
             reinterpret_cast<uint4*>(s.split.rows.in(data)),
             static_cast<unsigned>(s.split.rows.bytes / sizeof(uint4))};
-  }
-
-  template <class Plan, class Context>
-  static status classify(const Plan& plan, const row_classes& classes, const params<Source>& args, const Context& ctx) {
-    if (classes.listing_blocks > 1) {
-      auto* const counts = reinterpret_cast<unsigned char*>(classes.counts);
-      if (status cleared = clear_by_memset(counts, sizeof(class_counts), ctx.stream); !cleared.ok()) return cleared;
-    }
-    return plan.launch(classes.listing_blocks + ceil_div<std::int64_t>(classes.state_vectors, threads), ctx.stream,
-                       args, classes);
   }
 
   // Launches the kernel for one class of rows. A class that can have no rows succeeds.
