@@ -182,7 +182,7 @@ class held_row {
 #pragma unroll
       for (unsigned i = 0; i < held_items; ++i) put(i, source.item(wide_position{first_} + layout_.distance(i)));
     } else {
-      constexpr unsigned batch_items = 8;
+      constexpr unsigned batch_items = 8;  // So many loads share one test for the row's end.
 #pragma unroll
       for (unsigned i = 0; i < held_items; ++i) {
         if (i % batch_items == 0 && i >= count) break;

@@ -100,7 +100,7 @@ struct chooser {
     constexpr int tile_items_per_thread = sizeof(T) == 8 ? 4 : 16;
     constexpr int buffer_items = default_buffer_bytes / candidate_bytes<T>;
 
-    // A factor with no reason beside it is a fitted crossover between the paths that `thresholds` names for its field.
+    // A factor with no reason beside it is a crossover. `thresholds` says which paths each one separates.
     policy p{};
     p.warp_tile_steps = has_quick_steps ? 24 : sizeof(T) == 8 ? 8 : 16;
     p.warp_steps = has_quick_steps ? 64 : sizeof(T) == 8 ? 12 : 32;
@@ -115,8 +115,7 @@ struct chooser {
     // A cluster pays once a row is more than the first three tiles of one wide block.
     p.cluster_min_items = 3 * tile_items_per_thread * widest_block;
     p.cluster_items_per_k = sizeof(T) == 8 ? 8 : 32;
-    // If the bytes that tie with the best overflow a block's buffer, it reads its part again. Wider items have no
-    // limit.
+    // Only items of one byte have a limit: a block reads its part again if their ties overflow its buffer.
     p.cluster_max_items = sizeof(T) == 1 ? bytes_per_tie * buffer_items : 1 << 30;
     p.block_bytes_per_row = (sizeof(T) == 8 ? 8 : 3) * streaming_bytes_per_sm(t) / 8;
     p.block_max_k = buffer_items / 2;  // The default buffer holds the candidates of this k.
@@ -159,19 +158,21 @@ struct chooser {
     };
     const std::int64_t room = largest_buffer(gpu.smem_per_sm);
     const bool cluster_pays = is_one_wave && shape.length + p.cluster_items_per_k * k > p.cluster_min_items;
-    return path_mask(
-        k == shape.length && shape.length > p.lanes_items, shape.is_ragged && needs_classes, suits_warp(p, gpu, shape),
-        shape.length <= p.lanes_items && (k <= warp_size || shape.rows > few_rows_per_sm * gpu.sm_count), is_held,
+    const bool suits_lanes =
+        shape.length <= p.lanes_items && (k <= warp_size || shape.rows > few_rows_per_sm * gpu.sm_count);
+    const bool suits_cluster =
         cluster_pays && shape.length / cluster <= p.cluster_max_items &&
-            suits_team(cluster, p.cluster_idle_bytes,
-                       holds_candidates<topk_cluster<Source>>(code, shape, cluster * room)),
-        bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, shape.rows, gpu) && k < p.block_max_k &&
-            holds_candidates<topk_block<Source>>(code, shape, p.block_buffer_bytes),
-        suits_team(1, p.wide_idle_bytes, holds_candidates<topk_block<Source, true>>(code, shape, room)));
+        suits_team(cluster, p.cluster_idle_bytes, holds_candidates<topk_cluster<Source>>(code, shape, cluster * room));
+    const bool suits_block = bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, shape.rows, gpu) &&
+                             k < p.block_max_k &&
+                             holds_candidates<topk_block<Source>>(code, shape, p.block_buffer_bytes);
+    return path_mask(k == shape.length && shape.length > p.lanes_items, shape.is_ragged && needs_classes,
+                     suits_warp(p, gpu, shape), suits_lanes, is_held, suits_cluster, suits_block,
+                     suits_team(1, p.wide_idle_bytes, holds_candidates<topk_block<Source, true>>(code, shape, room)));
   }
 
  private:
-  // Each of these is a fitted crossover.
+  // These crossovers are not fields of the policy, so the tuner does not move them.
   static constexpr int max_sorted_held_k = 128;  // Up to this k, a block holds longer rows to save the sort's launch.
   static constexpr int unheld_row_weight = 4;    // A ragged row that is too long for the held path counts as so many.
   static constexpr int few_rows_per_sm = 4;  // With no more rows than this, lanes leave a k above 32 to the held path.
@@ -180,7 +181,7 @@ struct chooser {
   static constexpr int items_per_dense_winner = items_per_kept_candidate + 5;
 
   // Whether the items of a row that pass the sampled filter fit `bytes`. The bound on their number costs the host some
-  // 50 ns, so k and the looser bound 4 k + length / 16 settle most calls first.
+  // 50 ns, so k and the generous estimate 4 k + length / 16 settle most calls first.
   template <class Path>
   ARCHPOLICY_DETAIL_NOINLINE static bool holds_candidates(target code, const problem& shape, std::int64_t bytes) {
     const std::int64_t room = bytes / candidate_bytes<T>;

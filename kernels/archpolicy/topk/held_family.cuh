@@ -72,7 +72,7 @@ struct held_family : path_family {
     return static_cast<int>(sizeof(list_entry) + (sorts ? sizeof(sort_key) : 0));
   }
 
-  // The kernel sorts by comparing every pair. The factors are fitted crossovers against a second launch: the pairs must
+  // The kernel sorts by comparing every pair. The factors are crossovers against a second launch: the pairs must
   // be few beside the items moved, and may be more if the rows are so few that the launch itself counts.
   static schedule schedule_sort(const resources<policy>& at, const problem& p) {
     schedule s{};

@@ -23,8 +23,7 @@ struct long_row_policy {
   static constexpr bool waits_in_run = true;
 };
 
-// A buffer must hold a row's unaligned head and tail, whatever a stored row says. Those are up to 30 candidates of 8
-// bytes.
+// A buffer must hold a row's unaligned head and tail, whatever a stored row says. They take up to 240 bytes.
 constexpr int min_buffer(const long_row_policy& p) { return max_of(p.shared_bytes, 256); }
 
 // A thread has a bit of one word for each of its items of a tile.

@@ -192,7 +192,7 @@ struct row {
     return __funnelshift_r(words.low, words.high, static_cast<unsigned>(start() + position)) & low_bits(count);
   }
 
-  // Fills the slots that a short row, or a lower k, leaves of the output. `threads` threads share the work.
+  // Fills the slots that a short row, or a lower k, leaves of the output. The work is shared among `threads`.
   __device__ void pad(std::int64_t thread, std::int64_t threads) const {
     if (args.is_ragged) pad(k, args.k, thread, threads);
   }

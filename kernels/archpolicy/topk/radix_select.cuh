@@ -133,8 +133,7 @@ class radix_pass {
     }
     if (threadIdx.x >= buffered) return held;
 
-    // Visit the buffer. The first pass emits nothing and has a separate loop, since that is most of the time of a large
-    // k.
+    // Visit the buffer. The first pass has a separate loop, since it takes most of the time when k is large.
     const search_state<T, Position> state = shared_.state;
     item next = buffer.items[threadIdx.x];
     const auto for_each_buffered = [&](auto visit) {

@@ -152,7 +152,8 @@ class reader {
     return passing(current, filter.from(first_));
   }
 
-  // Calls `visit(hit, item)` for every item, where `hit` is 0 unless the item is one of the `hits`.
+  // Calls `visit(hit, item)` for every item, where `hit` is 0 unless the item is one of the `hits`. It unrolls
+  // `max_unrolled` items, and goes round twice for more.
   template <class Visit>
   __device__ void for_each_item(tile current, unsigned hits, Visit visit) const {
     constexpr unsigned steps = min_of(items, max_unrolled);

@@ -1,4 +1,4 @@
-// One row's selection, on its way from scratch to sorted output. sorted_output.cuh says which steps a call takes.
+// What the kernels that sort a row's selection share. sorted_output.cuh says which steps a call takes.
 #pragma once
 
 #include <archpolicy/common/device/sort_network.cuh>

@@ -20,6 +20,7 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
   constexpr int per_lane = max_network_items;
   constexpr int field_bits = 32 - network_position_bits;
   const unsigned lane = threadIdx.x & (lanes - 1);
+  // The network has the levels that k needs, and at least the 3 that sort a lane's 8 items.
   const int levels = clamp(bit_width(static_cast<std::uint64_t>(winners.source.args.k - 1)), 3, network_position_bits);
   const unsigned sorting_lanes = (1u << levels) / per_lane;
 
@@ -67,7 +68,7 @@ __device__ __forceinline__ void sort_in_lanes(const selection<Source, Position>&
     archpolicy::store_pack(order + lane * per_lane, moved);
     __syncwarp();
 
-    // The attempt stands if all neighbours are in order. Otherwise go on to the next field, until the keys' last.
+    // The attempt stands if all neighbours are in order. Otherwise every field of position and key gets a pass.
     if (is_attempt) {
       bool is_wrong = false;
 #pragma unroll 1

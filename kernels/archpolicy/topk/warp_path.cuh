@@ -143,8 +143,7 @@ struct topk_warp : path_family {
         bound = min_of<word>(bound, kth - 1);
       }
 
-      // List the kept items, and those within the bound. More than two for each lane suggests ties, which are cut
-      // first.
+      // List the kept items, and those within the bound. Over two a lane suggest ties, which are cut first.
       if (lane < kept) shared.list[lane] = shared.kept[lane];
       unsigned hits = 0;
 #pragma unroll
