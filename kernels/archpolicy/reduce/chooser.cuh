@@ -3,7 +3,7 @@
 //   enqueue.cuh                      checks the arguments
 //   chooser.cuh                      this file
 //   rows_path.cuh                    a warp, or part of one, for each row
-//   grid_path.cuh, join.cuh          any number of blocks for each row, and the joining of their totals
+//   grid_path.cuh                    any number of blocks for each row, and the joining of their totals
 //   family.cuh                       the base of those paths
 //   segments_path.cuh                the one path for segments, and its checks
 //   share.cuh                        what a reducer is, and how warps divide a row

@@ -7,7 +7,6 @@
 //   tiles_path.cuh      a block for each tile, in one launch or two
 //   grid_path.cuh       one pass through a ring of tiles, with a look-back
 //   segments_path.cuh   the one path for segments, and its checks
-//   register_tile.cuh   a tile in registers, for the tiles path
 //   staged_tile.cuh     a tile in shared memory, for the grid path
 //   scanner.cuh         the arguments, and the work on one pack of items
 #pragma once
