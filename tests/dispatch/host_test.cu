@@ -127,26 +127,18 @@ TEST_CASE("an overloaded supports is asked") {
   CHECK(explained<overloaded>("100a") != "sm_100a, no path");
 }
 
-TEST_CASE("a message prints each argument by its real type") {
-  const auto says = [](const char* format, auto... arguments) {
-    return std::string(status::decline(format, arguments...).message());
-  };
-  CHECK(says("%d items", 5000000000LL) == "5000000000 items");
-  CHECK(says("%lld %d %u", -1, ~0ull, 1ll << 40) == "-1 18446744073709551615 1099511627776");
-  CHECK(says("%s %d %d", 7, "seven", 0.5) == "7 seven 0.5");
-  CHECK(says("%d and %d%n", 1) == "1 and ??");
-  CHECK(says("%d%", 1) == "1");
+TEST_CASE("a message with arguments is a format, and one without is text") {
+  const status declined = status::decline("%jd items, %s, 100%%", std::int64_t{5000000000}, "%d");
+  CHECK(declined.declined());
+  CHECK(std::string(declined.message()) == "5000000000 items, %d, 100%");
+  const status failed = status::error(cudaErrorInvalidValue, "%zu|%8.3f", sizeof(int), 3.14159f);
+  CHECK(failed.code() == cudaErrorInvalidValue);
+  CHECK_FALSE(failed.declined());
+  CHECK(std::string(failed.message()) == "4|   3.142");
 
-  // A format that is right gives what printf does.
-  const auto agrees = [&](const char* format, auto... arguments) {
-    char expected[200];
-    std::snprintf(expected, sizeof(expected), format, arguments...);
-    CHECK(says(format, arguments...) == expected);
-  };
-  agrees("%5d|%-5d|%05d|%+d|%x|%#o|%u|100%%", 1, 2, 3, 4, -1, 8, -1);
-  agrees("%zu %lld %c %8.3f %e %Lg", sizeof(int), -(1ll << 40), 'c', 3.14159f, 1e-9, 2.0L);
-  agrees("%.*s|%*d|%.*f|%p|%ls|%s", 2, "abc", -4, 5, -1, 0.25, static_cast<const void*>(&agrees), L"wide", "");
-  agrees("%2$s %1$*3$d", 1, "two", 4);
+  CHECK(std::string(status::decline("%s%n").message()) == "%s%n");
+  CHECK(std::string(status::error(cudaErrorUnknown, "%s%n").message()) == "%s%n");
+  CHECK(std::string(archpolicy::text().append("%s%n").c_str()) == "%s%n");
 }
 
 TEST_CASE("the first path that is not declined decides") {

@@ -24,6 +24,6 @@ int main() {
   if (stored != "second" || !replace_file("no folder/tuning.cuh", "third")) return 2;
 
   const archpolicy::detail::progress report(stdout, "progress");
-  report.say(archpolicy::text().append("%d bytes", 1LL << 40).c_str());
-  return archpolicy::text().append("%ld", 1LL << 40).c_str() == std::string("1099511627776") ? 0 : 3;
+  report.say(archpolicy::text().append("%zu bytes", sizeof(stored)).c_str());
+  return archpolicy::text().append("%jd", std::int64_t{1} << 40).c_str() == std::string("1099511627776") ? 0 : 3;
 }

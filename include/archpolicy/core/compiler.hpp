@@ -44,6 +44,15 @@
 #define ARCHPOLICY_DETAIL_OWN_RUNTIME __attribute__((visibility("hidden")))
 #endif
 
+// PRINTF marks a cold function whose format the compiler checks. MinGW's plain `printf` kind knows no "%zu" or "%jd".
+#if defined(_MSC_VER)
+#define ARCHPOLICY_DETAIL_PRINTF(FORMAT, FIRST)
+#elif defined(__MINGW32__) && !defined(__clang__)
+#define ARCHPOLICY_DETAIL_PRINTF(FORMAT, FIRST) __attribute__((cold, noinline, format(gnu_printf, FORMAT, FIRST)))
+#else
+#define ARCHPOLICY_DETAIL_PRINTF(FORMAT, FIRST) __attribute__((cold, noinline, format(printf, FORMAT, FIRST)))
+#endif
+
 #define ARCHPOLICY_DETAIL_QUOTE_TOKENS(...) #__VA_ARGS__
 #define ARCHPOLICY_DETAIL_QUOTE(...) ARCHPOLICY_DETAIL_QUOTE_TOKENS(__VA_ARGS__)
 

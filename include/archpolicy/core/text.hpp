@@ -1,9 +1,11 @@
 // A line of text in a fixed buffer. <string> alone would add half the compile time of an empty .cu file.
 #pragma once
 
+#include <cstdarg>
+#include <cstdio>
 #include <cstring>
 
-#include <archpolicy/core/format.hpp>
+#include <archpolicy/core/compiler.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
@@ -38,12 +40,21 @@ class ARCHPOLICY_DETAIL_RELEASE_TAG text {
     return *this;
   }
 
-  /// Adds what `printf` would print. Each argument prints whole, whatever its length modifier says.
-  template <class First, class... Rest>
-  text& append(const char* format, First first, Rest... rest) {
-    const detail::format_argument arguments[] = {first, rest...};
-    size_ += detail::format_into(chars_ + size_, capacity - size_, format, arguments, 1 + sizeof...(Rest));
+  /// Adds what `printf` would print. It is a template so that a call with no arguments takes the overload above.
+  template <class = void>
+  ARCHPOLICY_DETAIL_PRINTF(2, 3)
+  text& append(const char* format, ...) {
+    std::va_list arguments;
+    va_start(arguments, format);
+    vappend(format, arguments);
+    va_end(arguments);
     return *this;
+  }
+
+  /// Adds what `vprintf` would print.
+  ARCHPOLICY_DETAIL_PRINTF(2, 0) text& vappend(const char* format, std::va_list arguments) {
+    char more[capacity + 1];
+    return append(std::vsnprintf(more, sizeof(more), format, arguments) < 0 ? format : more);
   }
 
  private:

@@ -44,25 +44,24 @@ class policy_printer {
     if constexpr (std::is_array_v<Member>) {
       for (const auto& element : member) add(element);
     } else if constexpr (std::is_same_v<Member, bool>) {
-      add_field("%s", style_ == policy_style::row ? (member ? "1" : "0") : (member ? "true" : "false"));
+      add_field(style_ == policy_style::row ? (member ? "1" : "0") : (member ? "true" : "false"));
     } else if constexpr (is_integer_field<Member>) {
-      add_field("%lld", static_cast<long long>(member));
+      add_field(text().append("%lld", static_cast<long long>(member)).c_str());
     } else if constexpr (std::is_floating_point_v<Member>) {
-      add_field("%g", static_cast<double>(member));
+      add_field(text().append("%g", static_cast<double>(member)).c_str());
     } else if constexpr (std::is_class_v<Member>) {
-      add_field("%s", "");
+      add_field("");
       print(line_, member);
     } else {
-      add_field("%s", "?");
+      add_field("?");
     }
   }
 
-  template <class Value>
-  ARCHPOLICY_DETAIL_COLD void add_field(const char* format, Value value) {
+  ARCHPOLICY_DETAIL_COLD void add_field(const char* value) {
     text field(is_first_ ? "" : style_ == policy_style::row ? " " : ", ");
     is_first_ = false;
     if (const word name = next_word(names_); !name.empty()) field.append("%.*s=", name.size(), name.begin);
-    line_.append(field.append(format, value).c_str());
+    line_.append(field.append(value).c_str());
   }
 
   Line& line_;

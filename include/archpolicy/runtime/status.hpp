@@ -19,20 +19,39 @@ class ARCHPOLICY_DETAIL_RELEASE_TAG status {
     return result;
   }
 
-  /// A failure. The message is `format` as it is or, with arguments, as `printf` would print it.
-  template <class... Args>
-  ARCHPOLICY_DETAIL_COLD static status error(cudaError_t code, const char* format, Args... args) {
+  /// A failure, with `message` as it is.
+  ARCHPOLICY_DETAIL_COLD static status error(cudaError_t code, const char* message) {
     status result;
     result.code_ = code;
-    result.message_.append(format, args...);
+    result.message_.append(message);
     return result;
   }
 
   /// A failure that says "not this path", before anything was launched: `first_path` goes on to the next one.
-  template <class... Args>
-  static status decline(const char* format, Args... args) {
-    status result = error(cudaErrorNotSupported, format, args...);
+  ARCHPOLICY_DETAIL_COLD static status decline(const char* message) {
+    status result = error(cudaErrorNotSupported, message);
     result.declined_ = true;
+    return result;
+  }
+
+  /// The same two with a message as `printf` would print it. A call with no arguments takes those above, which are not
+  /// templates.
+  template <class = void>
+  ARCHPOLICY_DETAIL_PRINTF(2, 3)
+  static status error(cudaError_t code, const char* format, ...) {
+    std::va_list arguments;
+    va_start(arguments, format);
+    const status result = error(code, text().vappend(format, arguments).c_str());
+    va_end(arguments);
+    return result;
+  }
+  template <class = void>
+  ARCHPOLICY_DETAIL_PRINTF(1, 2)
+  static status decline(const char* format, ...) {
+    std::va_list arguments;
+    va_start(arguments, format);
+    const status result = decline(text().vappend(format, arguments).c_str());
+    va_end(arguments);
     return result;
   }
 

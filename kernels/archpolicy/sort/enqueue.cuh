@@ -69,7 +69,7 @@ static status enqueue(const char* algorithm, scratch&& memory, const Key* keys_i
   if constexpr (IsIndices) {
     static_assert(std::is_integral_v<Value> && moves_with_key<Value>, "archpolicy: a sort's indices must be integers");
     if (shape.length > 0 && static_cast<std::uint64_t>(shape.length - 1) > (std::numeric_limits<Value>::max)()) {
-      return bad_argument("%s: the type of the indices cannot count %lld items", algorithm, shape.length);
+      return bad_argument("%s: the type of the indices cannot count %jd items", algorithm, shape.length);
     }
   }
   const std::int64_t extent = problem{shape, 0, false, false}.extent();

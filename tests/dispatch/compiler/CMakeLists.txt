@@ -3,6 +3,12 @@
 add_test(NAME dispatch_mistakes
   COMMAND ${CMAKE_COMMAND} "-DNVCC=${archpolicy_nvcc}" -P ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cmake)
 
+# The host compiler checks the format of a message.
+add_test(NAME dispatch_wrong_format
+  COMMAND ${archpolicy_nvcc} -x c++ -Xcompiler=-Werror=format -c ${CMAKE_CURRENT_SOURCE_DIR}/wrong_format.cu
+          -o wrong_format.o)
+set_tests_properties(dispatch_wrong_format PROPERTIES PASS_REGULAR_EXPRESSION "error: format [^\n]*long long")
+
 function(add_images_test name flags expected)
   add_test(NAME dispatch_images_${name}
     COMMAND ${CMAKE_COMMAND} "-DNVCC=${archpolicy_nvcc}" "-DFLAGS=${flags}" "-DEXPECTED=${expected}"

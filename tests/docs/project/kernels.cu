@@ -42,7 +42,7 @@ archpolicy::status paths(float* x, std::int64_t n, std::int64_t limit, int block
   using namespace archpolicy;
   return first_path(
       [&] {
-        return n > limit ? status::decline("%ld items are too many", n)
+        return n > limit ? status::decline("%jd items are too many", n)
                          : prepare<in_clusters>().launch(blocks, stream, x, n);
       },
       [&] { return prepare<portable>().launch(blocks, stream, x, n); });

@@ -15,18 +15,21 @@ namespace detail {
 // No card holds this many items, and byte offsets below it cannot overflow.
 inline constexpr std::int64_t max_items = std::int64_t{1} << 48;
 
-template <class... Args>
-status bad_argument(const char* format, Args... args) {
-  return status::error(cudaErrorInvalidValue, format, args...);
+ARCHPOLICY_DETAIL_PRINTF(1, 2) inline status bad_argument(const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  const status result = status::error(cudaErrorInvalidValue, text().vappend(format, arguments).c_str());
+  va_end(arguments);
+  return result;
 }
 
 inline status check_shape(const char* algorithm, const batch& shape) {
   const auto [rows, length, stride] = shape;
-  if (rows < 0) return bad_argument("%s: rows is %lld", algorithm, rows);
-  if (length < 0) return bad_argument("%s: length is %lld", algorithm, length);
-  if (stride < length) return bad_argument("%s: stride %lld is less than length %lld", algorithm, stride, length);
+  if (rows < 0) return bad_argument("%s: rows is %jd", algorithm, rows);
+  if (length < 0) return bad_argument("%s: length is %jd", algorithm, length);
+  if (stride < length) return bad_argument("%s: stride %jd is less than length %jd", algorithm, stride, length);
   if (rows > max_items / (stride > 0 ? stride : 1)) {
-    return bad_argument("%s: rows %lld x stride %lld is past the limit of 2^48 items", algorithm, rows, stride);
+    return bad_argument("%s: rows %jd x stride %jd is past the limit of 2^48 items", algorithm, rows, stride);
   }
   return {};
 }
@@ -59,7 +62,7 @@ status check_count(const char* algorithm, const Iterator& count_out, [[maybe_unu
   using count = std::remove_pointer_t<Iterator>;
   if constexpr (std::is_integral_v<count>) {
     if (static_cast<std::uint64_t>(most) > static_cast<std::uint64_t>((std::numeric_limits<count>::max)())) {
-      return bad_argument("%s: length %lld does not fit a count of %zu bits", algorithm, most, 8 * sizeof(count));
+      return bad_argument("%s: length %jd does not fit a count of %zu bits", algorithm, most, 8 * sizeof(count));
     }
   }
   return detail::check_pointer(algorithm, "count_out", count_out, true);

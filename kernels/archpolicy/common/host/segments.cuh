@@ -35,7 +35,7 @@ segments<input_of<Begins>, input_of<Ends>> unwrap_segments(const segments<Begins
 template <class Begins, class Ends>
 status check_segments(const char* algorithm, const segments<Begins, Ends>& shape, bool is_query) {
   if (shape.count < 0 || shape.count > max_items) {
-    return bad_argument("%s: the count of segments is %lld, and must be from 0 to 2^48", algorithm, shape.count);
+    return bad_argument("%s: the count of segments is %jd, and must be from 0 to 2^48", algorithm, shape.count);
   }
   const bool is_used = !is_query && shape.count > 0;
   if (status valid = detail::check_pointer(algorithm, "begins", shape.begins, is_used); !valid.ok()) return valid;
