@@ -10,6 +10,13 @@ using tuned = archpolicy::tuned::with<archpolicy::tuned::own_kernels>;
 namespace tuned = archpolicy::tuned;
 #endif
 
+#ifdef SCANS_OF_INTEGERS
+template <class... Types>
+void scan_each(void* temp, std::size_t& bytes, void* x, int n) {
+  (tuned::DeviceScan::InclusiveSum(temp, bytes, static_cast<Types*>(x), static_cast<Types*>(x), n), ...);
+}
+template void scan_each<int, unsigned, long, unsigned long, long long>(void*, std::size_t&, void*, int);
+#else
 int calls(void* temp, std::size_t& bytes, std::uint8_t* x, long long* index, int n) {
   tuned::DeviceReduce::ArgMax(temp, bytes, x, x, index, n);
   tuned::DeviceScan::ExclusiveSum(temp, bytes, x, x, n);
@@ -20,3 +27,4 @@ int calls(void* temp, std::size_t& bytes, std::uint8_t* x, long long* index, int
 #endif
   return thrust::reduce(archpolicy::par, x, x + n, 0);
 }
+#endif

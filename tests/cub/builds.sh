@@ -21,3 +21,9 @@ expect "Hopper, with CUB's classes on our kernels" "ours" -arch=compute_90a "-I$
 expect "Blackwell" "ours CUB's (private)" -arch=compute_120 "-I$root/kernels"
 expect "without the kernels' folder" "CUB's (private)" -arch=compute_90a
 expect "a newer CCCL" "ours CUB's" -arch=compute_120 "-I$root/kernels" -DARCHPOLICY_DETAIL_KNOWS_CCCL=0 -DWITH_SORTS
+
+"${nvcc[@]}" -arch=compute_80 "-I$root/kernels" -DSCANS_OF_INTEGERS
+for kernel in scan_grid DeviceScanKernel; do
+  count=$(grep -c "\.entry .*$kernel" "$ptx")
+  [[ $count == 2 ]] || { echo "integers of two widths: expected 2 of $kernel, but found $count" && exit 1; }
+done

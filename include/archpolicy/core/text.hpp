@@ -32,7 +32,7 @@ class ARCHPOLICY_DETAIL_RELEASE_TAG text {
   bool empty() const { return size_ == 0; }
 
   /// Adds `more` as it is.
-  text& append(const char* more) {
+  ARCHPOLICY_DETAIL_NOINLINE text& append(const char* more) {
     const std::size_t length = std::strlen(more);
     const std::size_t taken = length < capacity - size_ ? length : capacity - size_;
     std::memcpy(chars_ + size_, more, taken);

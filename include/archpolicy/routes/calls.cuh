@@ -175,10 +175,10 @@ namespace {
 //   refusal                              Why our kernels cannot take a call of these types, or null.
 //   name, call_class                     Its line in the route table.
 //   supports(target)
-//   scratch_up_to(call, arch, count)     The caller's scratch for any input up to this length.
-//   run(call, arch, temp, bytes)         Enqueues the work or, if `temp` is null, gives the scratch of this call alone.
+//   scratch_up_to(call, target, count)   The caller's scratch for any input up to this length.
+//   run(call, temp, bytes)               Enqueues the work or, if `temp` is null, gives the scratch of this call alone.
 //
-// The last two are templates, so a kernel is compiled only if some target takes that route.
+// The last two are templates on an unused type, `Lazy`. So an adapter that refuses a call never names its kernels.
 template <class Call>
 struct native {
   static constexpr const char* refusal = "archpolicy's kernels folder is not on the include path";

@@ -9,7 +9,8 @@
 #include <thrust/functional.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/type_traits/is_contiguous_iterator.h>
-#include <cub/device/device_reduce.cuh>
+#include <cub/util_device.cuh>
+#include <cub/util_type.cuh>
 #include <cuda/std/functional>
 #include <cuda/std/limits>
 #include <cuda/version>
@@ -30,7 +31,16 @@
 #define ARCHPOLICY_DETAIL_KNOWS_CCCL (CCCL_VERSION < 3007000)
 #endif
 
+#if ARCHPOLICY_DETAIL_KNOWS_CCCL
+#include <cub/detail/choose_offset.cuh>
+#endif
+
 // The NVTX range that CUB's own call would have. As there, a query of the scratch has none.
+#if __has_include(<cuda/__nvtx/nvtx.h>)
+#include <cuda/__nvtx/nvtx.h>
+#elif __has_include(<cub/detail/nvtx.cuh>)
+#include <cub/detail/nvtx.cuh>
+#endif
 #if defined(_CCCL_NVTX_RANGE_SCOPE_IF)
 #define ARCHPOLICY_DETAIL_RANGE(NAME, TEMP) _CCCL_NVTX_RANGE_SCOPE_IF(TEMP, NAME)
 #elif defined(CUB_DETAIL_NVTX_RANGE_SCOPE_IF)

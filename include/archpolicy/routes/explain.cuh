@@ -24,7 +24,7 @@ inline cudaError_t note_native(const status& outcome) {
 }
 
 template <class Family, class Unsized, class Call>
-text explain_call(const char* native_line) {
+ARCHPOLICY_DETAIL_COLD text explain_call(const char* native_line) {
   text line = native_line != nullptr ? text(native_line) : archpolicy::explain_loaded<Family>();
   device gpu;
   target code{};
@@ -50,7 +50,7 @@ text explain_call(const char* native_line) {
 }
 
 template <class Unused>
-text explain_lack_of_scratch(const char*) {
+ARCHPOLICY_DETAIL_COLD text explain_lack_of_scratch(const char*) {
   text line;
   device gpu;
   target code{};

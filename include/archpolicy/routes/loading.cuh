@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cstring>
-#include <vector>
 
 #include <archpolicy/dispatch.cuh>
 
@@ -34,13 +33,14 @@ ARCHPOLICY_DETAIL_COLD void load_library_kernels() {
       ARCHPOLICY_DETAIL_DRIVER(cuModuleGetFunctionCount, &count, file) != cudaSuccess) {
     return;
   }
-  std::vector<CUfunction> kernels(count);
-  if (ARCHPOLICY_DETAIL_DRIVER(cuModuleEnumerateFunctions, kernels.data(), count, file) != cudaSuccess) return;
-  for (const CUfunction kernel : kernels) {
+  auto* const kernels = new CUfunction[count];  // <vector> would add 5,000 lines to each file, and nothing here throws.
+  if (ARCHPOLICY_DETAIL_DRIVER(cuModuleEnumerateFunctions, kernels, count, file) != cudaSuccess) count = 0;
+  for (unsigned i = 0; i < count; ++i) {
     const char* name = "";
-    ARCHPOLICY_DETAIL_DRIVER(cuFuncGetName, &name, kernel);
-    if (is_library_kernel(name)) ARCHPOLICY_DETAIL_DRIVER(cuFuncLoad, kernel);
+    ARCHPOLICY_DETAIL_DRIVER(cuFuncGetName, &name, kernels[i]);
+    if (is_library_kernel(name)) ARCHPOLICY_DETAIL_DRIVER(cuFuncLoad, kernels[i]);
   }
+  delete[] kernels;
 }
 
 // It does that once in each context.

@@ -48,7 +48,7 @@ cudaError_t sort_buffers(Scratch temp, cub::DoubleBuffer<Key>& keys, cub::Double
       if (const cudaError_t asked = run(some_bits); asked != cudaSuccess) return asked;
       const std::size_t for_some_bits = temp.bytes;
       const cudaError_t asked = run(call);
-      temp.bytes = (std::max)(temp.bytes, for_some_bits);
+      temp.bytes = detail::max_of(temp.bytes, for_some_bits);
       return asked;
     }
     if (begin_bit > 0 || end_bit < static_cast<int>(8 * sizeof(Key))) return run(some_bits);

@@ -49,8 +49,9 @@ Out scan_runs(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out, Equa
   auto call = cub_detail::make_scan_by_key<Accum>(first, in, out, count, equal, op, init, exec.stream);
   thrust_detail::run_or_thrust<cub_detail::stock_family_for<P, decltype(call)>>(
       exec, call,
-      [&](auto arch) {
-        exec.run([&](exact_scratch temp) { return cub_detail::run_native(call, arch, temp.data, temp.bytes); });
+      [&](auto lazy) {
+        exec.run(
+            [&](exact_scratch temp) { return cub_detail::run_native<decltype(lazy)>(call, temp.data, temp.bytes); });
       },
       stock);
   return out + count;

@@ -61,7 +61,7 @@ struct policy : thrust::cuda::execution_policy<policy<Policies, Memory, Waits>> 
       T* const out = static_cast<T*>(mapped != nullptr ? mapped : temp.data);
       std::size_t rest = is_query ? 0 : temp.bytes - front;
       const cudaError_t code = enqueue({is_query ? nullptr : static_cast<char*>(temp.data) + front, rest}, out);
-      if (is_query) temp.bytes = front + std::max<std::size_t>(rest, 1);
+      if (is_query) temp.bytes = front + detail::max_of<std::size_t>(rest, 1);
       if (code != cudaSuccess || is_query || mapped != nullptr) return code;
       return cudaMemcpyAsync(to, out, sizeof(T), cudaMemcpyDefault, stream);
     });

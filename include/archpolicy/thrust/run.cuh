@@ -9,12 +9,12 @@ namespace {
 
 using cub_detail::absent;
 
-// Calls `on_native(arch)` or `stock(policy)`, which are generic so that only a file that takes a route compiles it.
+// Calls `on_native(lazy)` or `stock(policy)`, which are generic so that only a file that takes a route compiles it.
 template <class Family, class Call, class Policy, class OnNative, class Stock>
 void run_or_thrust(Policy& exec, const Call& call, OnNative on_native, Stock stock) {
   cub_detail::load_routes();
   const cudaError_t probed = cub_detail::take_route<Family, Call>(
-      call.count, false, [&](auto arch) { return on_native(arch), cudaSuccess; },
+      call.count, [&](auto lazy) { return on_native(lazy), cudaSuccess; },
       [&](auto family, auto) {
         return stock(static_cast<std::enable_if_t<sizeof(family) != 0, Policy&>>(exec)), cudaSuccess;
       });
@@ -27,9 +27,9 @@ T fetch_or_thrust(Policy& exec, Call& call, T*& to, Stock stock) {
   T result{};
   thrust_detail::run_or_thrust<Family>(
       exec, call,
-      [&](auto arch) {
+      [&](auto lazy) {
         exec.fetch(result, [&](exact_scratch temp, T* out) {
-          return to = out, cub_detail::run_native(call, arch, temp.data, temp.bytes);
+          return to = out, cub_detail::run_native<decltype(lazy)>(call, temp.data, temp.bytes);
         });
       },
       [&](auto& same) { result = stock(same); });

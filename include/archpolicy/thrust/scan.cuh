@@ -15,7 +15,7 @@ namespace {
 // As in Thrust, a range that ends before it begins is empty.
 template <class Accum, bool Inclusive, class P, class M, bool W, class In, class Out, class Init, class Op>
 Out scan_range(policy<P, M, W>& exec, In first, In last, Out out, Init init, Op op) {
-  const long long count = std::max<long long>(last - first, 0);
+  const long long count = detail::max_of<long long>(last - first, 0);
   exec.run([&](exact_scratch temp) {
     return cub_detail::scan_as<P, Accum, Inclusive>(temp, first, out, op, init, count, exec.stream);
   });

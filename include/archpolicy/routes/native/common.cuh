@@ -100,19 +100,19 @@ auto segmented_scan_of(const Op& op, [[maybe_unused]] const Init& init) {
 // An adapter whose `job(call)` is for the chooser or path `Route`, and whose problem is the call's count.
 template <class Call, template <class> class Route>
 struct job_adapter : adapter {
-  template <class Arch>
-  using route_on = Route<decltype(std::enable_if_t<sizeof(Arch) != 0, native<Call>>::job(std::declval<Call>()))>;
+  template <class Lazy>
+  using route_on = Route<decltype(std::enable_if_t<sizeof(Lazy) != 0, native<Call>>::job(std::declval<Call>()))>;
 
-  template <class Arch>
-  static std::size_t scratch_up_to(const Call&, Arch, long long length) {
-    return route_on<Arch>::scratch_up_to(Arch::target, length) + detail::scratch_alignment;
+  template <class Lazy>
+  static std::size_t scratch_up_to(const Call&, target code, long long length) {
+    return route_on<Lazy>::scratch_up_to(code, length) + detail::scratch_alignment;
   }
 
-  template <class Arch>
-  static status run(const Call& call, Arch, void* temp, std::size_t& bytes) {
-    if (status valid = detail::check_shape(route_on<Arch>::name, call.count); !valid.ok()) return valid;
+  template <class Lazy>
+  static status run(const Call& call, void* temp, std::size_t& bytes) {
+    if (status valid = detail::check_shape(route_on<Lazy>::name, call.count); !valid.ok()) return valid;
     detail::scratch memory(temp, bytes);
-    return detail::run_on<route_on<Arch>>(batch(call.count), native<Call>::job(call), {memory, call.stream});
+    return detail::run_on<route_on<Lazy>>(batch(call.count), native<Call>::job(call), {memory, call.stream});
   }
 };
 

@@ -21,22 +21,22 @@ namespace {
 // `job<Reducer>(call)`. One row is no faster on the path for rows, so that kernel is left out.
 template <class Call>
 struct reduce_adapter : adapter {
-  template <class Arch, class Self = std::enable_if_t<sizeof(Arch) != 0, native<Call>>>
+  template <class Lazy, class Self = std::enable_if_t<sizeof(Lazy) != 0, native<Call>>>
   using chooser = detail::without_first_path<
       detail::reduce::chooser<detail::input_of<decltype(Call::in)>, typename Self::output, typename Self::kind,
                               typename Self::transform, typename Self::result>>;
 
-  template <class Arch>
-  static std::size_t scratch_up_to(const Call&, Arch, long long count) {
-    return chooser<Arch>::scratch_up_to(Arch::target, count) + detail::scratch_alignment;
+  template <class Lazy>
+  static std::size_t scratch_up_to(const Call&, target code, long long count) {
+    return chooser<Lazy>::scratch_up_to(code, count) + detail::scratch_alignment;
   }
 
-  template <class Arch>
-  static status run(const Call& call, Arch, void* temp, std::size_t& bytes) {
+  template <class Lazy>
+  static status run(const Call& call, void* temp, std::size_t& bytes) {
     if (status valid = detail::check_shape("reduce", call.count); !valid.ok()) return valid;
     detail::scratch memory(temp, bytes);
-    const auto job = native<Call>::template job<typename chooser<Arch>::reducer>(call);
-    return detail::run_chosen<chooser<Arch>>(batch(call.count), job, {memory, call.stream});
+    const auto job = native<Call>::template job<typename chooser<Lazy>::reducer>(call);
+    return detail::run_chosen<chooser<Lazy>>(batch(call.count), job, {memory, call.stream});
   }
 };
 

@@ -34,18 +34,18 @@ struct native<scan_call<Inclusive, Accum, In, Out, Op, Init>> : adapter {
                                                                     : "iterator";
 
   // One row is no faster on the two paths for short rows, so those kernels are left out.
-  template <class Arch>
+  template <class Lazy>
   using chooser = detail::without_first_path<detail::without_first_path<
-      detail::scan::chooser<std::enable_if_t<sizeof(Arch) != 0, detail::input_of<In>>, Out, kind, result>>>;
+      detail::scan::chooser<std::enable_if_t<sizeof(Lazy) != 0, detail::input_of<In>>, Out, kind, result>>>;
 
-  template <class Arch>
-  static std::size_t scratch_up_to(const call_type&, Arch, long long length) {
-    return chooser<Arch>::scratch_up_to(Arch::target, length) + detail::scratch_alignment;
+  template <class Lazy>
+  static std::size_t scratch_up_to(const call_type&, target code, long long length) {
+    return chooser<Lazy>::scratch_up_to(code, length) + detail::scratch_alignment;
   }
 
-  template <class Arch>
-  static status run(const call_type& call, Arch, void* temp, std::size_t& bytes) {
-    using scanner = typename chooser<Arch>::scanner;
+  template <class Lazy>
+  static status run(const call_type& call, void* temp, std::size_t& bytes) {
+    using scanner = typename chooser<Lazy>::scanner;
     if (status valid = detail::check_shape("scan", call.count); !valid.ok()) return valid;
     if (call.count == 0) return status::success("no items");
     scanner job{call.in, call.out, {cub_detail::operator_of<Accum>(call.op)}, no_init<scanner>(), false};
@@ -58,8 +58,8 @@ struct native<scan_call<Inclusive, Accum, In, Out, Op, Init>> : adapter {
     // before it have been read, so programs get away with an output that starts ahead of the input.
     const batch shape(call.count);
     if (detail::scan::overlap(job.in, job.out, shape))
-      return detail::run_path<typename chooser<Arch>::ring>(shape, job, {memory, call.stream});
-    return detail::run_chosen<chooser<Arch>>(shape, job, {memory, call.stream});
+      return detail::run_path<typename chooser<Lazy>::ring>(shape, job, {memory, call.stream});
+    return detail::run_chosen<chooser<Lazy>>(shape, job, {memory, call.stream});
   }
 
  private:

@@ -1,6 +1,9 @@
 // The adapters of the reductions of segments, over offsets and of one size.
 #pragma once
 
+#include <cub/iterator/arg_index_input_iterator.cuh>
+#include <cub/thread/thread_operators.cuh>
+
 #include <archpolicy/reduce/segments_path.cuh>
 #include <archpolicy/routes/native/arg_reduce.cuh>
 
@@ -91,25 +94,25 @@ struct native<rows_call<Call>> : adapter {
   static constexpr const char* refusal = whole::refusal;
   static constexpr const char* name = "row_reduce";
 
-  template <class Arch>
-  using chooser = detail::reduce::chooser<std::enable_if_t<sizeof(Arch) != 0, detail::input_of<decltype(Call::in)>>,
+  template <class Lazy>
+  using chooser = detail::reduce::chooser<std::enable_if_t<sizeof(Lazy) != 0, detail::input_of<decltype(Call::in)>>,
                                           typename whole::row_output, typename whole::kind, typename whole::transform,
                                           typename whole::result>;
 
-  template <class Arch>
-  static std::size_t scratch_up_to(const rows_call<Call>&, Arch, long long items) {
+  template <class Lazy>
+  static std::size_t scratch_up_to(const rows_call<Call>&, target code, long long items) {
     device gpu;
-    return (current_device(gpu).ok() ? chooser<Arch>::scratch_for_rows(Arch::target, gpu, items) : 0) +
+    return (current_device(gpu).ok() ? chooser<Lazy>::scratch_for_rows(code, gpu, items) : 0) +
            detail::scratch_alignment;
   }
 
-  template <class Arch>
-  static status run(const rows_call<Call>& call, Arch, void* temp, std::size_t& bytes) {
+  template <class Lazy>
+  static status run(const rows_call<Call>& call, void* temp, std::size_t& bytes) {
     const batch shape{call.row_count, call.each.count};
     if (status valid = detail::check_shape("reduce", shape); !valid.ok()) return valid;
     detail::scratch memory(temp, bytes);
-    const auto job = whole::template job<typename chooser<Arch>::reducer>(call.each);
-    return detail::run_chosen<chooser<Arch>>(shape, job, {memory, call.stream});
+    const auto job = whole::template job<typename chooser<Lazy>::reducer>(call.each);
+    return detail::run_chosen<chooser<Lazy>>(shape, job, {memory, call.stream});
   }
 };
 

@@ -20,8 +20,8 @@ struct native<segment_sort_call<Key, Value, Begins, Ends>> : sort_adapter<Key, V
   static constexpr bool fits_stock_scratch = true;
 
   // Any scratch that holds the spare array serves a shorter input too. If the query fails, so does the call.
-  template <class Arch>
-  static std::size_t scratch_up_to(const call_type& call, Arch, long long length) {
+  template <class Lazy>
+  static std::size_t scratch_up_to(const call_type& call, target, long long length) {
     std::size_t bytes = 0;
     detail::scratch query(nullptr, bytes);
     const segments shape(call.segment_count, call.begins, call.ends);
@@ -31,8 +31,8 @@ struct native<segment_sort_call<Key, Value, Begins, Ends>> : sort_adapter<Key, V
   }
 
   // A `DoubleBuffer` keeps its side, so the gaps between segments keep their items.
-  template <class Arch>
-  static status run(const call_type& call, Arch, void* temp, std::size_t& bytes) {
+  template <class Lazy>
+  static status run(const call_type& call, void* temp, std::size_t& bytes) {
     if (status valid = detail::check_shape("sort", call.count); !valid.ok()) return valid;
     if (call.count == 0 || call.segment_count == 0) return status::success("no items");
     const auto job = base::job(call, false);

@@ -17,30 +17,29 @@ struct native<sort_call<Key, Value>> : sort_adapter<Key, Value> {
                                                 : (std::is_same_v<Key, double> ? "f64 keys" : "keys");
 
   // One row never takes the paths for many, so those kernels are left out.
-  template <class Arch>
+  template <class Lazy>
   using chooser = detail::without_first_path<detail::without_first_path<
-      detail::sort::chooser<std::enable_if_t<sizeof(Arch) != 0, typename base::keys>, typename base::word>>>;
+      detail::sort::chooser<std::enable_if_t<sizeof(Lazy) != 0, typename base::keys>, typename base::word>>>;
 
-  template <class Arch>
-  static std::size_t scratch_up_to(const sort_call<Key, Value>& call, Arch, long long length) {
+  template <class Lazy>
+  static std::size_t scratch_up_to(const sort_call<Key, Value>& call, target code, long long length) {
     // Without a device, the call itself fails before it needs any.
     device gpu;
     if (!archpolicy::current_device(gpu).ok()) return 0;
-    return chooser<Arch>::scratch_up_to(gpu, Arch::target, base::widest_problem(call, length)) +
-           detail::scratch_alignment;
+    return chooser<Lazy>::scratch_up_to(gpu, code, base::widest_problem(call, length)) + detail::scratch_alignment;
   }
 
-  template <class Arch>
-  static status run(const sort_call<Key, Value>& call, Arch, void* temp, std::size_t& bytes) {
+  template <class Lazy>
+  static status run(const sort_call<Key, Value>& call, void* temp, std::size_t& bytes) {
     if (status valid = detail::check_shape("sort", call.count); !valid.ok()) return valid;
     if (call.count == 0) return status::success("no items");
     // In a `DoubleBuffer`, each pass changes sides. So does the one launch that sorts a short array.
     const bool changes_sides =
-        call.may_overwrite && (base::order(call).digits % 2 != 0 || call.count <= chooser<Arch>::ranks::max_chunk);
+        call.may_overwrite && (base::order(call).digits % 2 != 0 || call.count <= chooser<Lazy>::ranks::max_chunk);
     const auto job = base::job(call, changes_sides);
     detail::scratch memory(temp, bytes);
     const status outcome =
-        detail::run_chosen<chooser<Arch>>(detail::sort::problem_of(call.count, job, false), job, {memory, call.stream});
+        detail::run_chosen<chooser<Lazy>>(detail::sort::problem_of(call.count, job, false), job, {memory, call.stream});
     if (outcome.ok() && changes_sides && !memory.is_query()) {
       call.keys.selector ^= 1;
       call.values.selector ^= 1;

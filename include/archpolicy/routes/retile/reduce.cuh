@@ -1,6 +1,8 @@
 // CUB's reduce under a tile.
 #pragma once
 
+#include <cub/device/device_reduce.cuh>
+
 #include <archpolicy/routes/retile/hub.cuh>
 #include <archpolicy/routes/retile/selector.cuh>
 

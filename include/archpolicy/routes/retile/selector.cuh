@@ -9,6 +9,8 @@
 #include <archpolicy/routes/retile/tile.cuh>
 
 #if ARCHPOLICY_DETAIL_KNOWS_CCCL && CCCL_VERSION >= 3003000
+#include <cub/detail/launcher/cuda_runtime.cuh>
+
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 
