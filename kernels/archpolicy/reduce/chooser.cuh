@@ -22,7 +22,8 @@ namespace detail::reduce {
 template <class In, class Out, class Op = plus, class Transform = unchanged, class Result = result_of<In, Out>>
 struct chooser : reduce_family<In, Out, Op, Transform, Result> {
   using reducer = typename chooser::reduce_family::reducer;
-  using paths = path_list<reduce_rows<In, Out, Op, Transform, Result>, reduce_grid<In, Out, Op, Transform, Result>>;
+  using whole_grid = reduce_grid<In, Out, Op, Transform, Result>;
+  using paths = path_list<reduce_rows<In, Out, Op, Transform, Result>, whole_grid>;
   static constexpr const char* name = "reduce_paths";
 
   // Bytes are those of one row.
@@ -43,27 +44,17 @@ struct chooser : reduce_family<In, Out, Op, Transform, Result> {
 
   // The scratch that serves one row of up to `length` items under any policy. A block has at least a warp's items.
   static std::size_t scratch_up_to(target, std::int64_t length) {
-    using partial = typename reducer::partial;
-    scratch_layout most;
-    most.add<unsigned>(1);
-    most.add<partial>(
-        clamp_count(ceil_div<std::int64_t>(length, warp_size), max_threads_per_block * join_totals<reducer>::fan_in));
-    return most.bytes();
+    const int max_blocks = max_threads_per_block * join_totals<reducer>::fan_in;
+    return typename whole_grid::schedule{}.add_arrays(
+        1, clamp_count(ceil_div<std::int64_t>(length, warp_size), max_blocks));
   }
 
   // The same for any batch of up to `items`. Rows have several blocks only while those are a few waves in all.
   static std::size_t scratch_for_rows(target code, const device& gpu, std::int64_t items) {
-    std::int64_t blocks = 0;
-    for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
-      const auto p = archpolicy::with_size_class<reduce_grid<In, Out, Op, Transform, Result>>(
-          least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
-      blocks =
-          max_of<std::int64_t>(blocks, std::int64_t{p.waves} * gpu.sm_count * (gpu.max_threads_per_sm / p.threads));
-    }
-    scratch_layout most;
-    most.add<unsigned>(min_of(blocks, items));
-    most.add<typename reducer::partial>(min_of(blocks, items));
-    return most.bytes();
+    const std::int64_t blocks = detail::max_over_policies<whole_grid>(code, [&](auto p) {
+      return min_of(std::int64_t{p.waves} * gpu.sm_count * (gpu.max_threads_per_sm / p.threads), items);
+    });
+    return typename whole_grid::schedule{}.add_arrays(blocks, blocks);
   }
 
   static constexpr path_set suits(const policy& p, const device& gpu, target, const batch& shape) {

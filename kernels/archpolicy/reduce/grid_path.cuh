@@ -110,6 +110,13 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
     int blocks;  // Each row has this many.
     scratch_array<unsigned> done;
     scratch_array<partial> totals;
+
+    // Returns the bytes of the scratch.
+    std::size_t add_arrays(std::int64_t counters, std::int64_t all_blocks) {
+      done = scratch.add<unsigned>(counters);
+      totals = scratch.add<partial>(all_blocks);
+      return scratch.bytes();
+    }
   };
 
   static schedule schedule_for(const resources<policy>& at, const batch& shape) {
@@ -132,8 +139,7 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
     s.parts = reducer::divide(shape.length, max_blocks * warps, p.vectors);
     s.blocks = clamp(ceil_div(s.parts.shares, warps), 1, max_blocks);
     if (s.blocks == 1) return s;
-    s.done = s.scratch.template add<unsigned>(p.second_launch ? 0 : shape.rows);
-    s.totals = s.scratch.template add<partial>(shape.rows * s.blocks);
+    s.add_arrays(p.second_launch ? 0 : shape.rows, shape.rows * s.blocks);
     return s;
   }
 

@@ -18,6 +18,7 @@ struct reduce_rows : reduce_family<In, Out, Op, Transform, Result> {
     ARCHPOLICY_FIELDS(threads, vectors, min_blocks);
   };
   static constexpr const char* name = "reduce_rows";
+  static constexpr bool for_one_row = false;
 
   __host__ __device__ static constexpr policy select(target t) {
     // The registers are fitted so that the loads stay in flight. Narrow items take more to unpack.

@@ -50,22 +50,10 @@ struct chooser : scan_family<In, Out, Op, Result> {
             reads_twice ? 17 : 0};
   }
 
-  // The scratch that serves one row of up to `length` items on any path. A tile has at least a warp's packs.
+  // The scratch that serves one row of up to `length` items on any path.
   static std::size_t scratch_up_to(target code, std::int64_t length) {
-    using partial = typename scanner::partial;
-    const std::int64_t packs = scanner::max_packs(length);
-    std::int64_t ring_tiles = 0;
-    for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
-      const auto p = archpolicy::with_size_class<ring>(
-          least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
-      ring_tiles = max_of(ring_tiles, ceil_div<std::int64_t>(packs, p.threads * ring::packs_of(p)));
-    }
-    scratch_layout in_ring;
-    in_ring.add<unsigned>(1);
-    in_ring.add<tile_status<partial>>(ring_tiles);
-    scratch_layout in_tiles;
-    in_tiles.add<partial>(clamp_count(ceil_div<std::int64_t>(packs, warp_size), max_threads_per_block * tiles::fan_in));
-    return max_of(in_ring.bytes(), in_tiles.bytes());
+    const auto in_ring = detail::max_over_policies<ring>(code, [length](auto p) { return ring::tiles_in(p, length); });
+    return max_of(ring::lay_out(in_ring).scratch.bytes(), tiles::scratch_up_to(length));
   }
 
   // One block beats the other paths on any row that it can hold.

@@ -96,16 +96,25 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
     scratch_array<tile_status<partial>> statuses;
   };
 
+  static std::int64_t tiles_in(const policy& p, const batch& shape) {
+    return shape.rows * ceil_div<std::int64_t>(scanner::max_packs(shape), p.threads * packs_of(p));
+  }
+
+  static schedule lay_out(std::int64_t tiles) {
+    schedule s{};
+    s.tickets_taken = s.scratch.template add<unsigned>(1);
+    s.statuses = s.scratch.template add<tile_status<partial>>(tiles);
+    return s;
+  }
+
   static schedule schedule_for(const resources<policy>& at, const batch& shape) {
     const policy& p = at.policy;
-    const std::int64_t tiles = shape.rows * ceil_div<std::int64_t>(scanner::max_packs(shape), p.threads * packs_of(p));
+    const std::int64_t tiles = tiles_in(p, shape);
     if (tiles > 0x7fffffff) return refuse<schedule>("the input needs over 2^31 - 1 tiles");
-    schedule s{};
+    schedule s = lay_out(tiles);
     s.shared_bytes = ring_bytes(p);
     if (s.shared_bytes > at.max_shared_bytes) return refuse<schedule>("the ring of tiles does not fit shared memory");
     s.resident_blocks = at.sm_count * clamp(at.smem_per_sm / s.shared_bytes, 1, at.blocks_per_sm);
-    s.tickets_taken = s.scratch.template add<unsigned>(1);
-    s.statuses = s.scratch.template add<tile_status<partial>>(tiles);
     return s;
   }
 

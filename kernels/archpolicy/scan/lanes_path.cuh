@@ -21,6 +21,7 @@ struct scan_lanes : scan_family<In, Out, Op, Result> {
     ARCHPOLICY_FIELDS(threads, vectors);
   };
   static constexpr const char* name = "scan_lanes";
+  static constexpr bool for_one_row = false;
 
   __host__ __device__ static constexpr bool supports(target t) {
     return path_family::supports(t) && std::is_pointer_v<In> && scanner::writes_pointer && scanner::pack_size > 1;

@@ -17,6 +17,7 @@ struct scan_rows : scan_family<In, Out, Op, Result> {
     ARCHPOLICY_FIELDS(threads);
   };
   static constexpr const char* name = "scan_rows";
+  static constexpr bool for_one_row = false;
 
   __host__ __device__ static constexpr policy select(target t) { return {small_block(t)}; }
 

@@ -185,6 +185,14 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
     scratch_array<partial> totals;
   };
 
+  // The scratch that serves one row of up to `length` items under any policy. A tile has at least a warp's packs.
+  static std::size_t scratch_up_to(std::int64_t length) {
+    const std::int64_t tiles = ceil_div<std::int64_t>(scanner::max_packs(length), warp_size);
+    scratch_layout most;
+    most.add<partial>(clamp_count(tiles, max_threads_per_block * fan_in));
+    return most.bytes();
+  }
+
   static schedule schedule_for(const resources<policy>& at, const batch& shape) {
     const std::int64_t threads = at.policy.threads;
     const int max_packs = register_packs<scanner>(at.policy.vectors);

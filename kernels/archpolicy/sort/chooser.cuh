@@ -51,12 +51,8 @@ struct chooser : sort_family<Keys, Value> {
     if (longest.length <= min_of(max_ranked(thresholds, gpu.sm_count, 1), ranks::longest))
       return by_ranks.scratch.bytes();
 
-    std::int64_t tiles = 0;
-    for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
-      const auto p = archpolicy::with_size_class<radix>(
-          least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
-      tiles = max_of(tiles, radix::tiles_up_to(p, gpu.sm_count, longest.length));
-    }
+    const std::int64_t tiles = detail::max_over_policies<radix>(
+        code, [&](auto p) { return radix::tiles_up_to(p, gpu.sm_count, longest.length); });
     scratch_layout by_radix;
     radix::layout::add_to(by_radix, longest, 1, tiles);
     return max_of(by_ranks.scratch.bytes(), by_radix.bytes());

@@ -130,6 +130,7 @@ struct sort_lanes : lanes_kernel<Keys, Value, row_spans> {
   using policy = typename sort_lanes::lanes_kernel::policy;
   using schedule = typename sort_lanes::lanes_kernel::lanes_schedule;
   static constexpr const char* name = "sort_lanes";
+  static constexpr bool for_one_row = false;
 
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     if (p.length > at.policy.longest) return refuse<schedule>("a row is too long to rank by comparing every pair");

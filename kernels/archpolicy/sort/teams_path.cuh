@@ -22,6 +22,7 @@ struct teams_kernel : sort_family<Keys, Value> {
     ARCHPOLICY_FIELDS(threads, items, min_blocks, dependent_launch);
   };
   static constexpr const char* name = "sort_teams";
+  static constexpr bool for_one_row = false;
 
   __host__ __device__ static constexpr int shared_bytes(const policy& p) {
     return p.threads / warp_size * tile_storage_bytes(warp_size, p.items, base::item_bytes);

@@ -18,11 +18,11 @@ struct only_result {
 namespace {
 
 // An adapter on the paths of reduce. It has the `kind`, `transform`, `result` and `output` of their chooser, and
-// `job<Reducer>(call)`. One row is no faster on the path for rows, so that kernel is left out.
+// `job<Reducer>(call)`.
 template <class Call>
 struct reduce_adapter : adapter {
   template <class Lazy, class Self = std::enable_if_t<sizeof(Lazy) != 0, native<Call>>>
-  using chooser = detail::without_first_path<
+  using chooser = detail::one_row_chooser<
       detail::reduce::chooser<detail::input_of<decltype(Call::in)>, typename Self::output, typename Self::kind,
                               typename Self::transform, typename Self::result>>;
 

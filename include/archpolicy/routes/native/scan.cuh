@@ -33,10 +33,9 @@ struct native<scan_call<Inclusive, Accum, In, Out, Op, Init>> : adapter {
                                             : std::is_pointer_v<In> ? "pointer"
                                                                     : "iterator";
 
-  // One row is no faster on the two paths for short rows, so those kernels are left out.
   template <class Lazy>
-  using chooser = detail::without_first_path<detail::without_first_path<
-      detail::scan::chooser<std::enable_if_t<sizeof(Lazy) != 0, detail::input_of<In>>, Out, kind, result>>>;
+  using chooser = detail::one_row_chooser<
+      detail::scan::chooser<std::enable_if_t<sizeof(Lazy) != 0, detail::input_of<In>>, Out, kind, result>>;
 
   template <class Lazy>
   static std::size_t scratch_up_to(const call_type&, target code, long long length) {

@@ -16,10 +16,9 @@ struct native<sort_call<Key, Value>> : sort_adapter<Key, Value> {
                                                 ? (std::is_integral_v<Key> && sizeof(Key) == 8 ? "i64 pairs" : "pairs")
                                                 : (std::is_same_v<Key, double> ? "f64 keys" : "keys");
 
-  // One row never takes the paths for many, so those kernels are left out.
   template <class Lazy>
-  using chooser = detail::without_first_path<detail::without_first_path<
-      detail::sort::chooser<std::enable_if_t<sizeof(Lazy) != 0, typename base::keys>, typename base::word>>>;
+  using chooser = detail::one_row_chooser<
+      detail::sort::chooser<std::enable_if_t<sizeof(Lazy) != 0, typename base::keys>, typename base::word>>;
 
   template <class Lazy>
   static std::size_t scratch_up_to(const sort_call<Key, Value>& call, target code, long long length) {

@@ -115,18 +115,20 @@ static status run_chosen(const Problem& problem, const Job& job, const context& 
                               });
 }
 
-// The chooser without its first path, which then costs a file nothing. The others must take all that it would.
-template <class Chooser, class Paths = typename Chooser::paths>
-struct without_first_path;
-template <class Chooser, class First, class... Rest>
-struct without_first_path<Chooser, path_list<First, Rest...>> : Chooser {
-  using paths = path_list<Rest...>;
+// The chooser without its leading paths that are not `for_one_row`, which then cost a file nothing. The others must
+// take all that those would.
+template <class Chooser, class Paths = typename Chooser::paths, class = void>
+struct one_row_chooser : Chooser {
+  using paths = Paths;
 
   template <class Thresholds, class Problem>
   static path_set suits(const Thresholds& thresholds, const device& gpu, target code, const Problem& problem) {
-    return Chooser::suits(thresholds, gpu, code, problem) >> 1;
+    return Chooser::suits(thresholds, gpu, code, problem) >> (Chooser::paths::size - Paths::size);
   }
 };
+template <class Chooser, class First, class... Rest>
+struct one_row_chooser<Chooser, path_list<First, Rest...>, std::enable_if_t<!First::for_one_row>>
+    : one_row_chooser<Chooser, path_list<Rest...>> {};
 
 // Runs a problem on `Route`, which is a chooser or one of its paths.
 template <class Route, class = void>

@@ -10,7 +10,8 @@
 //
 // A path that launches clusters says so by `uses_clusters`. It is then told the largest that the call's stream fits.
 // A path that `yields_to_scratch` declines a call whose scratch is too small for it, so a size query also covers
-// the fallback path.
+// the fallback path. One that is not `for_one_row` comes first in its chooser, and a drop-in for one array leaves it
+// out.
 //
 // A `problem` is a `batch`, or derives from one, and holds all that the choice of path and the size of scratch depend
 // on. A `job` holds the rest: pointers, operators and initial values.
@@ -29,6 +30,7 @@ struct path_family {
   static constexpr bool ignores_suffix = true;
   static constexpr bool uses_clusters = false;
   static constexpr bool yields_to_scratch = false;
+  static constexpr bool for_one_row = true;
 
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::match_sync); }
 
@@ -62,6 +64,18 @@ Schedule refuse(const char* why) {
   Schedule none{};
   none.refusal = why;
   return none;
+}
+
+// The largest `measure(policy)` among the path's policies for all size classes.
+template <class Path, class Measure>
+static std::int64_t max_over_policies(target code, Measure measure) {
+  std::int64_t largest = 0;
+  for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
+    const auto policy = archpolicy::with_size_class<Path>(
+        least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
+    largest = max_of<std::int64_t>(largest, measure(policy));
+  }
+  return largest;
 }
 
 // The tests use these to reach what a large GPU would not.

@@ -223,13 +223,7 @@ struct tile_chooser : path_family {
 
   // The scratch that serves up to `length` items.
   static std::size_t scratch_up_to(target code, std::int64_t length) {
-    std::size_t most = 0;
-    for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
-      const auto p = archpolicy::with_size_class<Grid>(
-          least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
-      most = max_of(most, Grid::lay_out(p, length).scratch.bytes());
-    }
-    return most;
+    return detail::max_over_policies<Grid>(code, [length](auto p) { return Grid::lay_out(p, length).scratch.bytes(); });
   }
 };
 
