@@ -41,7 +41,7 @@ class ARCHPOLICY_DETAIL_RELEASE_TAG status {
   static status error(cudaError_t code, const char* format, ...) {
     std::va_list arguments;
     va_start(arguments, format);
-    const status result = error(code, text().vappend(format, arguments).c_str());
+    status result = error(code, text().vappend(format, arguments).c_str());
     va_end(arguments);
     return result;
   }
@@ -50,7 +50,7 @@ class ARCHPOLICY_DETAIL_RELEASE_TAG status {
   static status decline(const char* format, ...) {
     std::va_list arguments;
     va_start(arguments, format);
-    const status result = decline(text().vappend(format, arguments).c_str());
+    status result = decline(text().vappend(format, arguments).c_str());
     va_end(arguments);
     return result;
   }

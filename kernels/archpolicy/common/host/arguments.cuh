@@ -18,7 +18,7 @@ inline constexpr std::int64_t max_items = std::int64_t{1} << 48;
 ARCHPOLICY_DETAIL_PRINTF(1, 2) inline status bad_argument(const char* format, ...) {
   std::va_list arguments;
   va_start(arguments, format);
-  const status result = status::error(cudaErrorInvalidValue, text().vappend(format, arguments).c_str());
+  status result = status::error(cudaErrorInvalidValue, text().vappend(format, arguments).c_str());
   va_end(arguments);
   return result;
 }
