@@ -23,7 +23,8 @@ expect "without the kernels' folder" "CUB's (private)" -arch=compute_90a
 expect "a newer CCCL" "ours CUB's" -arch=compute_120 "-I$root/kernels" -DARCHPOLICY_DETAIL_KNOWS_CCCL=0 -DWITH_SORTS
 
 "${nvcc[@]}" -arch=compute_80 "-I$root/kernels" -DSCANS_OF_INTEGERS
-for kernel in scan_grid DeviceScanKernel; do
+# A mangled name has its length before it.
+for kernel in 9scan_grid 16DeviceScanKernel; do
   count=$(grep -c "\.entry .*$kernel" "$ptx")
   [[ $count == 2 ]] || { echo "integers of two widths: expected 2 of $kernel, but found $count" && exit 1; }
 done
