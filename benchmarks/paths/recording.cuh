@@ -71,7 +71,7 @@ struct replay {
 
   auto suits_in(const timed_problems& in) const {
     return [this, &in](const thresholds& p, std::size_t i) {
-      return Chooser::suits(p, from.gpu, from.code, in.problems[i]);
+      return detail::path_mask(typename Chooser::paths{}, p, from.gpu, from.code, in.problems[i]);
     };
   }
 

@@ -8,6 +8,8 @@
 #include "reference.cuh"
 
 using namespace archpolicy::detail::topk;
+using archpolicy::detail::bits_of;
+using archpolicy::detail::word_of;
 
 TEST_CASE_TEMPLATE("keys order items as the reference does, and give their bits back", T, float, double, __half,
                    __nv_bfloat16, std::int8_t, std::int32_t, std::uint64_t) {
@@ -23,8 +25,13 @@ TEST_CASE_TEMPLATE("keys order items as the reference does, and give their bits 
     for (const std::int64_t position : test::best_positions(items.data(), 2000, 2000, smallest)) {
       const auto bits = static_cast<word_of<T>>(test::bits_of(items[position]));
       const unique_key_of<T, unsigned> item{static_cast<unsigned>(position), order.key(bits)};
-      REQUIRE((std::exchange(first, false) || previous < item));
+      REQUIRE((first || previous < item));
       REQUIRE((order.loses_bits(item.key) || order.bits(item.key) == bits));
+      // Sort and the arg reductions have a key of another form, with the same order.
+      const auto key = archpolicy::detail::order_key<T>(bits);
+      const auto previous_key = archpolicy::detail::order_key<T>(order.bits(previous.key));
+      if (!first) REQUIRE((item.key == previous.key ? key == previous_key : (previous_key < key) == smallest));
+      first = false;
       previous = item;
     }
   }

@@ -33,7 +33,9 @@ static archpolicy::status tune_crossovers(archpolicy::tuner& to) {
   Workload work;
   return archpolicy::tune_paths<chooser>(
       to, Workload::draw(bench::tuning_seed, bench::tuning_problems), chooser::paths::size,
-      [&](const auto& thresholds, const auto& p) { return chooser::suits(thresholds, gpu, code, p); },
+      [&](const auto& thresholds, const auto& p) {
+        return archpolicy::detail::path_mask(typename chooser::paths{}, thresholds, gpu, code, p);
+      },
       [&](const auto& p) { work.reset(p); },
       [&](int path, const auto& p) { return bench::run_numbered_path(work, path, p); },
       [&](const auto& p) { return work.check(p); });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <archpolicy/cub/classes.cuh>
+#include <archpolicy/cub/sort_arrays.cuh>
 #if ARCHPOLICY_DETAIL_HAS_KERNELS
 #include <archpolicy/routes/native/segment_sort.cuh>
 #endif
@@ -15,38 +16,33 @@
   template <class Key, class Begins, class Ends>                                                                       \
   static cudaError_t KEYS(void* temp, std::size_t& bytes, const Key* in, Key* out, COUNT items, COUNT count,           \
                           Begins begins, Ends ends, BITS##_PARAMETERS) {                                               \
-    cub::DoubleBuffer<Key> keys(const_cast<Key*>(in), out);                                                            \
-    cub::DoubleBuffer<cub::NullType> values;                                                                           \
-    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, KEYS, DESCENDING, cub::NullType, false, in, out);                    \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, KEYS, DESCENDING, in, out);                                          \
   }                                                                                                                    \
   template <class Key, class Begins, class Ends>                                                                       \
   static cudaError_t KEYS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, COUNT items, COUNT count,      \
                           Begins begins, Ends ends, BITS##_PARAMETERS) {                                               \
-    cub::DoubleBuffer<cub::NullType> values;                                                                           \
-    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, KEYS, DESCENDING, cub::NullType, true, keys);                        \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, KEYS, DESCENDING, keys);                                             \
   }                                                                                                                    \
   template <class Key, class Value, class Begins, class Ends>                                                          \
   static cudaError_t PAIRS(void* temp, std::size_t& bytes, const Key* keys_in, Key* keys_out, const Value* values_in,  \
                            Value* values_out, COUNT items, COUNT count, Begins begins, Ends ends, BITS##_PARAMETERS) { \
-    cub::DoubleBuffer<Key> keys(const_cast<Key*>(keys_in), keys_out);                                                  \
-    cub::DoubleBuffer<Value> values(const_cast<Value*>(values_in), values_out);                                        \
-    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, PAIRS, DESCENDING, Value, false, keys_in, keys_out, values_in,       \
-                                     values_out);                                                                      \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, PAIRS, DESCENDING, keys_in, keys_out, values_in, values_out);        \
   }                                                                                                                    \
   template <class Key, class Value, class Begins, class Ends>                                                          \
   static cudaError_t PAIRS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,                               \
                            cub::DoubleBuffer<Value>& values, COUNT items, COUNT count, Begins begins, Ends ends,       \
                            BITS##_PARAMETERS) {                                                                        \
-    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, PAIRS, DESCENDING, Value, true, keys, values);                       \
+    ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, PAIRS, DESCENDING, keys, values);                                    \
   }
 
-// The body of each. Its last arguments are the arrays of the stock call.
-#define ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, NAME, DESCENDING, VALUE, MAY_OVERWRITE, ...)                     \
-  ARCHPOLICY_DETAIL_RANGE("cub::" #CLASS, temp);                                                                       \
-  const segment_sort_call<Key, VALUE, Begins, Ends> call{                                                              \
-      {{}, keys, values, MAY_OVERWRITE, items, DESCENDING, BITS##_RANGE, stream}, at_least_none(count), begins, ends}; \
-  return cub_detail::run_or_stock<Policies>(temp, bytes, call, [&](auto data, std::size_t& size, long long) {          \
-    return cub::CLASS::NAME(data, size, __VA_ARGS__, items, count, begins, ends, BITS##_ARGUMENTS);                    \
+// The body of each. Its last arguments are the arrays. Only the stock call ever changes a `DoubleBuffer`'s side.
+#define ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, NAME, DESCENDING, ...)                                  \
+  ARCHPOLICY_DETAIL_RANGE("cub::" #CLASS, temp);                                                              \
+  const auto arrays = cub_detail::arrays_of(__VA_ARGS__);                                                     \
+  const segment_sort_call<Key, typename decltype(arrays)::value, Begins, Ends> call{                          \
+      {{}, arrays, items, DESCENDING, BITS##_RANGE, stream}, at_least_none(count), begins, ends};             \
+  return cub_detail::run_or_stock<Policies>(temp, bytes, call, [&](auto data, std::size_t& size, long long) { \
+    return cub::CLASS::NAME(data, size, __VA_ARGS__, items, count, begins, ends, BITS##_ARGUMENTS);           \
   })
 
 #define ARCHPOLICY_DETAIL_ALL_BITS_PARAMETERS cudaStream_t stream = nullptr

@@ -129,10 +129,8 @@ template <class Key, class Value, const auto& Space>
                          memory.array<Value>(values)};
       },
       [](auto family, given_scratch temp, auto data, int count) {
-        cub_detail::cub::DoubleBuffer<Key> keys(data.in, data.out);
-        cub_detail::cub::DoubleBuffer<Value> values(data.values_in, data.values_out);
-        constexpr int bits = sizeof(Key) * 8;
-        const sort_call<Key, Value> call{{}, keys, values, false, count, false, 0, bits, nullptr};
+        const sort_arrays<Key, Value> arrays{data.in, data.out, data.values_in, data.values_out, false};
+        const sort_call<Key, Value> call{{}, arrays, count, false, 0, sizeof(Key) * 8, nullptr};
         return cub_detail::run_sort<decltype(family), false, int>(temp, call);
       });
 }

@@ -6,6 +6,7 @@
 //   rows                 If CUB's route is the stock call: the names of its stored rows.
 #pragma once
 
+#include <archpolicy/core/math.hpp>
 #include <archpolicy/routes/cccl.cuh>
 
 // A program may have put only `include` on its path.
@@ -145,18 +146,28 @@ struct rows_call : call_of<decltype(Call::in), fixed_segments_rows> {
   cudaStream_t stream;
 };
 
-// `Value` is `cub::NullType` for keys alone. Unless the call `may_overwrite`, the current buffers are its input, which
-// is never written, and the alternate ones its output.
+// `Value` is `cub::NullType` for keys alone. Unless a sort `may_overwrite`, it never writes the first of each pair, and
+// its result is in the other.
+template <class Key, class Value>
+struct sort_arrays {
+  using value = Value;
+
+  Key* keys;
+  Key* other_keys;
+  Value* values;
+  Value* other_values;
+  bool may_overwrite;
+};
+
 template <class Key, class Value>
 struct sort_call : call_of<Key*> {
-  cub::DoubleBuffer<Key>& keys;
-  cub::DoubleBuffer<Value>& values;
-  bool may_overwrite;
+  sort_arrays<Key, Value> arrays;
   long long count;
   bool descending;
   int begin_bit;
   int end_bit;
   cudaStream_t stream;
+  bool* ends_in_other = nullptr;  // The sort of an array that may overwrite says here where its result is.
 };
 
 template <class Key, class Value, class Begins, class Ends>
@@ -211,7 +222,7 @@ auto make_scan_by_key(Keys keys, Values values, Out out, long long count, Equal 
 }
 
 // As in CUB, a negative count of segments is none.
-constexpr long long at_least_none(long long count) { return count < 0 ? 0 : count; }
+constexpr long long at_least_none(long long count) { return detail::max_of(count, 0LL); }
 
 template <class Call, class Begins, class Ends>
 segments_call<Call, Begins, Ends> over_offsets(const Call& each, long long count, Begins begins, Ends ends,

@@ -13,12 +13,16 @@ namespace {
 
 template <class Family, bool Descending, class Count, class Scratch, class Call>
 cudaError_t run_sort(Scratch temp, const Call& call) {
-  return cub_detail::run_call<Family>(temp, call,
-                                      [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
-                                        return cub_detail::launch_sort<decltype(family), decltype(tile), Descending>(
-                                            data, bytes, call.keys, call.values, static_cast<offset_t<Count>>(items),
-                                            call.begin_bit, call.end_bit, call.may_overwrite, call.stream);
-                                      });
+  return cub_detail::run_call<Family>(
+      temp, call, [&](auto family, auto tile, void* data, std::size_t& bytes, long long items) {
+        cub::DoubleBuffer<typename Call::item> keys(call.arrays.keys, call.arrays.other_keys);
+        cub::DoubleBuffer<typename decltype(call.arrays)::value> values(call.arrays.values, call.arrays.other_values);
+        const cudaError_t result = cub_detail::launch_sort<decltype(family), decltype(tile), Descending>(
+            data, bytes, keys, values, static_cast<offset_t<Count>>(items), call.begin_bit, call.end_bit,
+            call.arrays.may_overwrite, call.stream);
+        if (call.arrays.may_overwrite) *call.ends_in_other = keys.selector != 0;
+        return result;
+      });
 }
 
 // In a descending sort, CUB takes both zeros for +0 up to one tile, and for -0 beyond. Only a bit range shows that.
@@ -32,15 +36,12 @@ struct native<some_float_bits_call<Key, Value>> {
 };
 
 // 64-bit offsets take more registers, and the rows are measured with 32.
-template <class Policies, bool Descending, class Scratch, class Key, class Value, class Count>
-cudaError_t sort_buffers(Scratch temp, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values, Count count,
-                         int begin_bit, int end_bit, bool may_overwrite, cudaStream_t stream) {
+template <class Policies, bool Descending, class Count, class Scratch, class Key, class Value>
+cudaError_t sort_as(Scratch temp, const sort_call<Key, Value>& call) {
   ARCHPOLICY_DETAIL_RANGE("cub::DeviceRadixSort", temp.data);
   const auto run = [&](const auto& as) {
     return cub_detail::run_sort<sort_family<Policies, Key, Value, sizeof(Count) <= 4>, Descending, Count>(temp, as);
   };
-  const sort_call<Key, Value> call{{},         keys,      values,  may_overwrite, static_cast<long long>(count),
-                                   Descending, begin_bit, end_bit, stream};
   // Thrust's sorts, which find their own scratch, have no bit range.
   if constexpr (Descending && has_class<Key> && !std::is_integral_v<Key> && std::is_same_v<Scratch, given_scratch>) {
     const some_float_bits_call<Key, Value> some_bits{call};
@@ -51,7 +52,7 @@ cudaError_t sort_buffers(Scratch temp, cub::DoubleBuffer<Key>& keys, cub::Double
       temp.bytes = detail::max_of(temp.bytes, for_some_bits);
       return asked;
     }
-    if (begin_bit > 0 || end_bit < static_cast<int>(8 * sizeof(Key))) return run(some_bits);
+    if (call.begin_bit > 0 || call.end_bit < static_cast<int>(8 * sizeof(Key))) return run(some_bits);
   }
   return run(call);
 }

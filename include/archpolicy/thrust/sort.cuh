@@ -17,8 +17,7 @@ constexpr bool sorts_by_radix = std::is_pointer_v<cub_detail::unwrapped_t<Keys>>
 
 template <bool Descending, class P, class M, bool W, class Key, class Value>
 void radix_sort(policy<P, M, W>& exec, Key* keys, Value* values, long long count) {
-  namespace cub = cub_detail::cub;
-  constexpr bool has_values = !std::is_same_v<Value, cub::NullType>;
+  constexpr bool has_values = !std::is_same_v<Value, cub_detail::cub::NullType>;
   if (count <= 0) return;
   const std::size_t key_bytes = detail::round_up<std::size_t>(count * sizeof(Key), array_alignment);
   const std::size_t spare_bytes =
@@ -30,16 +29,19 @@ void radix_sort(policy<P, M, W>& exec, Key* keys, Value* values, long long count
   exec.run([&](exact_scratch temp) {
     char* const spare = static_cast<char*>(temp.data);
     const bool is_query = spare == nullptr;
-    cub::DoubleBuffer<Key> key_buffers(keys, is_query ? keys : reinterpret_cast<Key*>(spare));
-    cub::DoubleBuffer<Value> value_buffers(
-        values, is_query || !has_values ? values : reinterpret_cast<Value*>(spare + key_bytes));
+    Key* const other_keys = is_query ? keys : reinterpret_cast<Key*>(spare);
+    Value* const other_values = is_query || !has_values ? values : reinterpret_cast<Value*>(spare + key_bytes);
+    bool ends_in_other = false;
+    const cub_detail::sort_call<Key, Value> call{{},          {keys, other_keys, values, other_values, true},
+                                                 count,       Descending,
+                                                 0,           sizeof(Key) * 8,
+                                                 exec.stream, &ends_in_other};
     std::size_t rest = is_query ? 1 : temp.bytes - spare_bytes;
-    cudaError_t code = cub_detail::sort_buffers<P, Descending>(
-        exact_scratch{is_query ? nullptr : spare + spare_bytes, rest}, key_buffers, value_buffers, count, 0,
-        sizeof(Key) * 8, true, exec.stream);
+    cudaError_t code = cub_detail::sort_as<P, Descending, long long>(
+        exact_scratch{is_query ? nullptr : spare + spare_bytes, rest}, call);
     if (is_query) temp.bytes = spare_bytes + rest;
-    if (code == cudaSuccess) code = copy_back(keys, key_buffers.Current());
-    return code == cudaSuccess ? copy_back(values, value_buffers.Current()) : code;
+    if (code == cudaSuccess && ends_in_other) code = copy_back(keys, other_keys);
+    return code == cudaSuccess && ends_in_other ? copy_back(values, other_values) : code;
   });
 }
 

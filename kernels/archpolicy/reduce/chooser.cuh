@@ -21,19 +21,11 @@ namespace detail::reduce {
 
 template <class In, class Out, class Op = plus, class Transform = unchanged, class Result = result_of<In, Out>>
 struct chooser : reduce_family<In, Out, Op, Transform, Result> {
+  using policy = thresholds;
   using reducer = typename chooser::reduce_family::reducer;
   using whole_grid = reduce_grid<In, Out, Op, Transform, Result>;
   using paths = path_list<reduce_rows<In, Out, Op, Transform, Result>, whole_grid>;
   static constexpr const char* name = "reduce_paths";
-
-  // Bytes are those of one row.
-  struct policy {
-    int warp_bytes;          // A warp takes rows of this size, however few they are.
-    int warp_bytes_per_row;  // It also takes rows of this size times rows / SMs,
-    int warp_max_bytes;      // but none above this size.
-    ARCHPOLICY_FIELDS(warp_bytes, warp_bytes_per_row, warp_max_bytes);
-    static constexpr const char* retired_fields = "cluster_min_bytes cluster_max_bytes cluster_rows_percent";
-  };
 
   // A warp is the quickest while it needs about one trip to memory, so the sizes are multiples of what it loads at
   // once. Its trips follow one another, and further rows on the SM hide them.
@@ -55,11 +47,6 @@ struct chooser : reduce_family<In, Out, Op, Transform, Result> {
       return min_of(std::int64_t{p.waves} * gpu.sm_count * (gpu.max_threads_per_sm / p.threads), items);
     });
     return typename whole_grid::schedule{}.add_arrays(blocks, blocks);
-  }
-
-  static constexpr path_set suits(const policy& p, const device& gpu, target, const batch& shape) {
-    const std::int64_t bytes = shape.length * std::int64_t{sizeof(item_of<In>)};
-    return path_mask(bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu));
   }
 };
 

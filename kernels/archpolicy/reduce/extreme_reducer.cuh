@@ -7,20 +7,6 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::reduce {
 
-// The result for no items.
-template <class T, bool Largest, class Bits = unsigned_of<sizeof(T)>>
-__host__ __device__ constexpr Bits worst_bits() {
-  [[maybe_unused]] constexpr Bits sign = Bits{1} << (8 * sizeof(T) - 1);
-  if constexpr (is_float<T>) {
-    return static_cast<Bits>(infinity_bits<T> | (Largest ? sign : 0));
-  } else if constexpr (std::is_same_v<T, bool>) {
-    return Largest ? 0 : 1;
-  } else {
-    constexpr Bits lowest = std::is_signed_v<T> ? sign : 0;
-    return static_cast<Bits>(Largest ? lowest : ~lowest);
-  }
-}
-
 // Writes a winner and its index. Either pointer may be null.
 template <class Out, class Index>
 struct to_values_and_indices {

@@ -55,6 +55,15 @@ inline constexpr bool is_tree<tree_reducer<Types...>> = true;
 template <class Reducer, class Result>
 inline constexpr joined_class class_of{type_class_of<Result>(), Reducer::kind};
 
+// The policy of the chooser. Bytes are those of one row.
+struct thresholds {
+  int warp_bytes;          // A warp takes rows of this size, however few they are.
+  int warp_bytes_per_row;  // It also takes rows of this size times rows / SMs,
+  int warp_max_bytes;      // but none above this size.
+  ARCHPOLICY_FIELDS(warp_bytes, warp_bytes_per_row, warp_max_bytes);
+  static constexpr const char* retired_fields = "cluster_min_bytes cluster_max_bytes cluster_rows_percent";
+};
+
 // A reducer is the job of every reduce path.
 template <class In, class Out, class Op, class Transform, class Result>
 struct reduce_family : path_family {

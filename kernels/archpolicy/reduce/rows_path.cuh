@@ -41,6 +41,11 @@ struct reduce_rows : reduce_family<In, Out, Op, Transform, Result> {
     int width;  // The lanes of each row.
   };
 
+  static constexpr bool suits(const thresholds& p, const device& gpu, target, const batch& shape) {
+    const std::int64_t bytes = shape.length * std::int64_t{sizeof(item_of<In>)};
+    return bytes <= grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu);
+  }
+
   static schedule schedule_for(const resources<policy>& at, const batch& shape) {
     // A lone row is done soonest by a whole warp. Many rows are done soonest when each lane has all its loads in
     // flight.

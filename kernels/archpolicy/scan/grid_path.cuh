@@ -1,8 +1,7 @@
 // Any shape on any target, in one pass through a ring of tiles in shared memory.
 #pragma once
 
-#include <archpolicy/common/device/tile_ring.cuh>
-#include <archpolicy/common/host/clear.cuh>
+#include <archpolicy/common/host/ring_schedule.cuh>
 #include <archpolicy/scan/staged_tile.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -33,19 +32,14 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
   // No path comes after this one, so a tuned ring too must fit any GPU that can load the plain target's code.
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
     const int best = static_cast<int>(best_copy_method(t));
-    return p.load <= best && p.store <= best &&
-           ring_bytes(p) + static_bytes <= target{t.sm}.portable_limits().smem_per_block_optin;
+    return p.load <= best && p.store <= best && ring_bytes(p) + static_bytes <= portable_room(t);
   }
 
-  // The ring is the largest that fits twice in an SM, so that one block computes while the other waits, and that fits
-  // any GPU that can load the target's code.
   __host__ __device__ static constexpr policy select(target t) {
     // An iterator's next tile waits in registers. For large items, a tile's size matters more than the wait.
     constexpr bool is_large = scanner::widest > vector_bytes;
     constexpr int stages = std::is_pointer_v<In> && !is_large ? 4 : 3;
-    const limits sm = t.limits();
-    const int room =
-        min_of(sm.smem_per_sm / 2 - sm.reserved_smem_per_block, target{t.sm}.portable_limits().smem_per_block_optin);
+    const int room = ring_room(t);
     const auto fitting = [room](int threads, int beside = 0) {
       return ((room - beside) / stages - sizes::slack) / (threads * vector_bytes);
     };
@@ -89,33 +83,14 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
                                                row_tiles, memory);
   }
 
-  struct schedule : basic_schedule {
-    int shared_bytes;
-    int resident_blocks;
-    scratch_array<unsigned> tickets_taken;
-    scratch_array<tile_status<partial>> statuses;
-  };
+  using schedule = ring_schedule<partial>;
 
   static std::int64_t tiles_in(const policy& p, const batch& shape) {
     return shape.rows * ceil_div<std::int64_t>(scanner::max_packs(shape), p.threads * packs_of(p));
   }
 
-  static schedule lay_out(std::int64_t tiles) {
-    schedule s{};
-    s.tickets_taken = s.scratch.template add<unsigned>(1);
-    s.statuses = s.scratch.template add<tile_status<partial>>(tiles);
-    return s;
-  }
-
   static schedule schedule_for(const resources<policy>& at, const batch& shape) {
-    const policy& p = at.policy;
-    const std::int64_t tiles = tiles_in(p, shape);
-    if (tiles > 0x7fffffff) return refuse<schedule>("the input needs over 2^31 - 1 tiles");
-    schedule s = lay_out(tiles);
-    s.shared_bytes = ring_bytes(p);
-    if (s.shared_bytes > at.max_shared_bytes) return refuse<schedule>("the ring of tiles does not fit shared memory");
-    s.resident_blocks = at.sm_count * clamp(at.smem_per_sm / s.shared_bytes, 1, at.blocks_per_sm);
-    return s;
+    return schedule::of(at, tiles_in(at.policy, shape), ring_bytes(at.policy));
   }
 
   template <class Context>
@@ -126,15 +101,8 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
   template <class Plan, class Context>
   static status launch(const Plan& plan, const schedule& s, const batch& shape, const scanner& job,
                        const Context& ctx) {
-    const policy& p = plan.policy();
-    unsigned char* const memory = ctx.memory.data();
-    const bool overlaps = p.dependent_launch && plan.target().has(feature::griddepcontrol);
-    if (status cleared = detail::clear_quickly(memory, s.scratch.bytes(), overlaps, ctx); !cleared.ok()) return cleared;
-    const auto row_tiles = ceil_div<std::int64_t>(job.packs(shape), p.threads * packs_of(p));
-    // A block too many finds no ticket left, and ends.
-    return plan.launch(grid(clamp_count(shape.rows * row_tiles, s.resident_blocks)).with_shared_bytes(s.shared_bytes),
-                       ctx.stream, job, shape, static_cast<unsigned>(row_tiles),
-                       {s.tickets_taken.in(memory), s.statuses.in(memory)});
+    const auto row_tiles = ceil_div<std::int64_t>(job.packs(shape), plan.policy().threads * packs_of(plan.policy()));
+    return s.launch(plan, shape.rows * row_tiles, ctx, job, shape, static_cast<unsigned>(row_tiles));
   }
 };
 

@@ -68,6 +68,12 @@ struct scan_lanes : scan_family<In, Out, Op, Result> {
     int tile_rows;
   };
 
+  static bool suits(const thresholds& p, const device& gpu, target, const batch& shape) {
+    const std::int64_t bytes = shape.length * scanner::widest;
+    return bytes <= p.lane_bytes && bytes % vector_bytes != 0 &&
+           shape.rows >= std::int64_t{p.lane_rows_per_sm} * gpu.sm_count;
+  }
+
   static schedule schedule_for(const resources<policy>& at, const batch& shape) {
     if (shape.rows > 1 && shape.stride != shape.length) return refuse<schedule>("there are gaps between the rows");
     if (shape.length > tile_items(at.policy) / warp_size)

@@ -57,6 +57,11 @@ struct scan_rows : scan_family<In, Out, Op, Result> {
 
   using schedule = basic_schedule;
 
+  static bool suits(const thresholds& p, const device& gpu, target, const batch& shape) {
+    return shape.length * scanner::widest <=
+           grows_with_rows(p.warp_bytes, p.warp_bytes_per_row, p.warp_max_bytes, shape.rows, gpu);
+  }
+
   static schedule schedule_for(const resources<policy>&, const batch& shape) {
     return shape.length > 1 << 30 ? refuse<schedule>("a warp counts a row's items in 32 bits") : schedule{};
   }

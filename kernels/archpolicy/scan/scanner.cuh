@@ -184,6 +184,18 @@ struct scanner {
   }
 };
 
+// The policy of the chooser. Bytes are those of one row, in the wider of the input's and the output's type.
+struct thresholds {
+  int lane_bytes;             // A lane takes rows of up to this size that are not whole vectors,
+  int lane_rows_per_sm;       // if there are this many.
+  int warp_bytes;             // A warp takes rows of this size, however few they are.
+  int warp_bytes_per_row;     // It also takes rows of this size times rows / SMs,
+  int warp_max_bytes;         // but none above this size.
+  int two_launch_l2_percent;  // The input is read twice only if all of it is at most this much of L2.
+  ARCHPOLICY_FIELDS(lane_bytes, lane_rows_per_sm, warp_bytes, warp_bytes_per_row, warp_max_bytes,
+                    two_launch_l2_percent);
+};
+
 // The base of the scan paths.
 template <class In, class Out, class Op, class Result>
 struct scan_family : path_family {

@@ -1,6 +1,7 @@
 // A block's work on one tile, which waits in shared memory between giving its total and getting its prefix.
 #pragma once
 
+#include <archpolicy/common/device/striped_items.cuh>
 #include <archpolicy/primitives/block_load.cuh>
 #include <archpolicy/primitives/block_store.cuh>
 #include <archpolicy/scan/scanner.cuh>
@@ -68,24 +69,12 @@ class staged_tiles {
     if constexpr (reads_pointer) {
       load_.start(buffer(stage), job_.in + at.first, at.count);
     } else {
-      auto in = job_.in;
-      const std::int64_t first = at.first + threadIdx.x;
-      const int left = at.count - static_cast<int>(threadIdx.x);
-      if (at.count == threads * local_size) {
-        for_local_stripe([&](int i) { arriving_[i] = in[first + i * threads]; });
-      } else {
-        for_local_stripe([&](int i) {
-          if (i * threads < left) arriving_[i] = in[first + i * threads];
-        });
-      }
+      arriving_.start(job_.in, at.first, at.count);
     }
   }
 
   __device__ void wait_for_load([[maybe_unused]] int stage) {
-    if constexpr (!reads_pointer) {
-      item* const to = reinterpret_cast<item*>(buffer(stage)) + threadIdx.x;
-      for_local_stripe([&](int i) { detail::store_widest(to + i * threads, pack<item, 1>{{arriving_[i]}}); });
-    }
+    if constexpr (!reads_pointer) arriving_.store(reinterpret_cast<item*>(buffer(stage)));
     load_.wait();
   }
 
@@ -154,7 +143,8 @@ class staged_tiles {
       const result* const local = results + at.unaligned_head + threadIdx.x;
       const int left = at.count - static_cast<int>(threadIdx.x);
       if (at.count == threads * local_size) {
-        for_local_stripe([&](int i) { out[first + i * threads] = local[i * threads]; });
+#pragma unroll
+        for (int i = 0; i < local_size; ++i) out[first + i * threads] = local[i * threads];
       } else {
 #pragma unroll 1
         for (int i = 0; i < left; i += threads) out[first + i] = local[i];
@@ -163,13 +153,6 @@ class staged_tiles {
   }
 
  private:
-  // An iterator's items move one at a time, and each of a warp's accesses covers adjacent ones.
-  template <class Visit>
-  __device__ static void for_local_stripe(Visit visit) {
-#pragma unroll
-    for (int i = 0; i < local_size; ++i) visit(i);
-  }
-
   __device__ unsigned char* buffer(int stage) const {
     return dynamic_shared_of<tile_sizes<Scanner>>() + stage * (threads * local_size * int{sizeof(item)} + sizes::slack);
   }
@@ -195,7 +178,7 @@ class staged_tiles {
   const Scanner& job_;
   const batch& shape_;
   loader load_;
-  item arriving_[reads_pointer ? 1 : local_size] = {};  // An iterator's next tile, while it is on its way.
+  striped_items<decltype(Scanner::in), threads, reads_pointer ? 1 : local_size> arriving_;
 };
 
 }  // namespace detail::scan

@@ -180,6 +180,14 @@ struct scan_tiles : scan_family<In, Out, Op, Result> {
     tile.finish(prefix);
   }
 
+  // One block beats the other paths on any row that it can hold.
+  template <class Local = context>
+  static bool suits(const thresholds& p, const device& gpu, target code, const batch& shape) {
+    const policy tile = detail::policy_for<scan_tiles>(code, shape.items());
+    return scanner::max_packs(shape) <= tile.threads * register_packs<scanner>(tile.vectors) ||
+           shape.items() * scanner::widest <= std::int64_t{gpu.l2_bytes} * p.two_launch_l2_percent / 100;
+  }
+
   struct schedule : basic_schedule {
     int packs;  // Each thread holds this many.
     scratch_array<partial> totals;

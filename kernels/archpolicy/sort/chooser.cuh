@@ -24,44 +24,28 @@ namespace detail::sort {
 
 template <class Keys, class Value>
 struct chooser : sort_family<Keys, Value> {
+  using policy = thresholds;
   using ranks = sort_ranks<Keys, Value>;
   using radix = sort_radix<Keys, Value>;
   using paths = path_list<sort_lanes<Keys, Value>, sort_teams<Keys, Value>, ranks, radix>;
   static constexpr const char* name = "sort_paths";
 
-  struct policy {
-    int few_rows;           // Up to this many rows are spread over all SMs, however short they are.
-    int rank_items_per_sm;  // Ranks are found for up to this many items, times the digits of a key.
-    ARCHPOLICY_FIELDS(few_rows, rank_items_per_sm);
-  };
-
   // A radix pass takes much the same time on any input that leaves SMs idle, and ranks take none for further digits.
   __host__ __device__ static constexpr policy select(target) { return {4, 80}; }
 
-  static std::int64_t max_ranked(const policy& p, int sm_count, int digits) {
-    return std::int64_t{p.rank_items_per_sm} * sm_count * max_of(digits, 1);
-  }
-
   // The scratch that serves one row of up to `longest.length` items and `longest.digits` digits.
   static std::size_t scratch_up_to(const device& gpu, target code, const problem& longest) {
-    const policy thresholds = archpolicy::policy_of<chooser>(code);
+    const policy limits = archpolicy::policy_of<chooser>(code);
     typename ranks::schedule by_ranks{};
     by_ranks.merges = 2;
-    by_ranks.add_arrays(min_of(longest.length, max_ranked(thresholds, gpu.sm_count, longest.digits)), true);
-    if (longest.length <= min_of(max_ranked(thresholds, gpu.sm_count, 1), ranks::longest))
-      return by_ranks.scratch.bytes();
+    by_ranks.add_arrays(min_of(longest.length, ranks::max_ranked(limits, gpu, longest.digits)), true);
+    if (longest.length <= min_of(ranks::max_ranked(limits, gpu, 1), ranks::longest)) return by_ranks.scratch.bytes();
 
     const std::int64_t tiles = detail::max_over_policies<radix>(
         code, [&](auto p) { return radix::tiles_up_to(p, gpu.sm_count, longest.length); });
     scratch_layout by_radix;
     radix::layout::add_to(by_radix, longest, 1, tiles);
     return max_of(by_ranks.scratch.bytes(), by_radix.bytes());
-  }
-
-  // The first two paths refuse the rows that they cannot hold, and are the faster on all others.
-  static path_set suits(const policy& p, const device& gpu, target, const problem& shape) {
-    return path_mask(shape.rows > p.few_rows, shape.rows > p.few_rows,
-                     shape.items() <= max_ranked(p, gpu.sm_count, shape.digits));
   }
 };
 

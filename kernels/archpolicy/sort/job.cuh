@@ -3,6 +3,7 @@
 
 #include <archpolicy/common/device/digit_tile.cuh>
 #include <archpolicy/common/host/path.cuh>
+#include <archpolicy/common/host/sizing.cuh>
 #include <archpolicy/sort/keys.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -18,6 +19,13 @@ struct problem : batch {
 
   // The items from the first to the last, with the gaps between rows.
   std::int64_t extent() const { return rows == 0 ? 0 : (rows - 1) * stride + length; }
+};
+
+// The policy of the chooser.
+struct thresholds {
+  int few_rows;           // Up to this many rows are spread over all SMs, however short they are.
+  int rank_items_per_sm;  // Ranks are found for up to this many items, times the digits of a key.
+  ARCHPOLICY_FIELDS(few_rows, rank_items_per_sm);
 };
 
 // A value is `no_value`, or an unsigned integer of up to 8 bytes.

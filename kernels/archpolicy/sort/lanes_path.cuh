@@ -132,6 +132,11 @@ struct sort_lanes : lanes_kernel<Keys, Value, row_spans> {
   static constexpr const char* name = "sort_lanes";
   static constexpr bool for_one_row = false;
 
+  // Unless they are few, it is the faster on all the rows that it can hold.
+  static bool suits(const thresholds& p, const device&, target, const problem& shape) {
+    return shape.rows > p.few_rows;
+  }
+
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     if (p.length > at.policy.longest) return refuse<schedule>("a row is too long to rank by comparing every pair");
     schedule s{};

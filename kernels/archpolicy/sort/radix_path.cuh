@@ -33,7 +33,7 @@ struct sort_radix : sort_family<Keys, Value> {
 
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
     return p.threads >= digit_values && p.threads % warp_size == 0 && p.items >= min_items && p.min_blocks >= 1 &&
-           p.window >= 1 && shared_bytes(p) <= target{t.sm}.portable_limits().smem_per_block_optin;
+           p.window >= 1 && shared_bytes(p) <= portable_room(t);
   }
 
   // Memory is the faster the longer the runs of one digit are, so the tile is the largest that shared memory and the
@@ -49,7 +49,7 @@ struct sort_radix : sort_family<Keys, Value> {
     const int half = sm.smem_per_sm / 2 - sm.reserved_smem_per_block;
     const int blocks = half >= large_tile_bytes ? 2 : 1;
     const int threads = blocks == 1 || base::item_registers == 1 ? 2 * digit_values : digit_values;
-    const int room = min_of(blocks == 2 ? half : sm.smem_per_sm, target{t.sm}.portable_limits().smem_per_block_optin);
+    const int room = min_of(blocks == 2 ? half : sm.smem_per_sm, portable_room(t));
     const int in_registers =
         (min_of(sm.regs_per_sm / blocks / threads, max_registers) - other_registers) / base::item_registers;
     const int in_shared = (room - radix_storage_bytes(threads, 0, 0)) / (threads * base::item_bytes);

@@ -129,6 +129,14 @@ struct sort_ranks : sort_family<Keys, Value> {
     if (is_first && is_saved) now.saved.put(dense_begin + slot, key, value);
   }
 
+  static std::int64_t max_ranked(const thresholds& p, const device& gpu, int digits) {
+    return std::int64_t{p.rank_items_per_sm} * gpu.sm_count * max_of(digits, 1);
+  }
+
+  static bool suits(const thresholds& p, const device& gpu, target, const problem& shape) {
+    return shape.items() <= max_ranked(p, gpu, shape.digits);
+  }
+
   struct schedule : basic_schedule, merge_plan {
     scratch_array<word> keys[2];
     scratch_array<unsigned> positions[2];

@@ -30,7 +30,7 @@ struct teams_kernel : sort_family<Keys, Value> {
 
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
     return p.threads >= digit_values && p.threads % warp_size == 0 && p.items >= max_network_items &&
-           p.min_blocks >= 1 && shared_bytes(p) <= target{t.sm}.portable_limits().smem_per_block_optin;
+           p.min_blocks >= 1 && shared_bytes(p) <= portable_room(t);
   }
 
   // The items take at most half of a thread's 64 registers. A thread gives up one if two blocks then fit an SM, so that
@@ -168,6 +168,11 @@ struct sort_teams : teams_kernel<Keys, Value, row_spans> {
   using policy = typename kernel::policy;
 
   using schedule = basic_schedule;
+
+  // Unless they are few, it is the faster on all the rows that it can hold.
+  static bool suits(const thresholds& p, const device&, target, const problem& shape) {
+    return shape.rows > p.few_rows;
+  }
 
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     if (p.length > at.policy.threads * at.policy.items) return refuse<schedule>("a row does not fit a block");

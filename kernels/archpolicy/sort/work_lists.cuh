@@ -65,8 +65,7 @@ struct work_lists {
   __device__ static void append(span* to, unsigned& count, unsigned room, span segment, bool wanted) {
     const unsigned lanes = __ballot_sync(all_lanes, wanted);
     if (lanes == 0) return;
-    const unsigned first = lane_index() == 0 ? atomicAdd(&count, __popc(lanes)) : 0;
-    const unsigned at = archpolicy::shuffle(first, 0) + count_below(lanes);
+    const unsigned at = take_slots(&count, lanes, wanted);
     if (wanted && at < room) to[at] = segment;
   }
 };

@@ -80,7 +80,7 @@ class held_row {
     unsigned undecided = valid_ & ~chosen;
     unsigned wanted = k >= items ? 0 : k;  // It is always less than the row's undecided items, or 0.
 #pragma unroll
-    for (word& bits : words_) bits = topk::canonical<T>(bits);
+    for (word& bits : words_) bits = detail::canonical<T>(bits);
 
     // Up to 8 lanes hold at most 256 items, whose positions are one byte.
     const int position_bytes = layout_.lane_bits <= 3 ? 1 : 2;

@@ -62,6 +62,18 @@ struct topk_block : team_family<Source> {
     });
   }
 
+  template <class Local = context>
+  static bool suits(const thresholds& p, const device& gpu, target code, const problem& shape) {
+    if constexpr (Wide) {
+      return topk_block::template keeps_sms_busy<topk_block>(p, gpu, code, shape, 1, p.wide_idle_bytes);
+    } else {
+      const std::int64_t bytes = shape.length * std::int64_t{sizeof(item_in<Source>)};
+      return bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, shape.rows, gpu) &&
+             shape.largest_k() < p.block_max_k &&
+             topk_block::template holds_candidates<topk_block>(code, shape, p.block_buffer_bytes);
+    }
+  }
+
   static team_schedule schedule_for(const resources<long_row_policy>& at, const problem& p) {
     return topk_block::schedule_teams(at, p, 1);
   }

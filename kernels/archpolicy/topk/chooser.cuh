@@ -1,7 +1,7 @@
 // Which path takes a top-k. The map of this folder:
 //
 //   enqueue.cuh                   checks the arguments
-//   chooser.cuh                   this file
+//   chooser.cuh, thresholds.cuh   this file, and its policy
 //   options.cuh                   a call as the user gives it
 //   params.cuh                    a call as the chooser and the kernels see it, and the writing of results
 //   input.cuh                     pointers, iterators, functions, masks and segments
@@ -34,50 +34,6 @@
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
-
-struct thresholds {
-  // A warp takes a row if tiles * (k + `warp_tile_steps`) <= `warp_steps`, where a tile has 256 items.
-  int warp_tile_steps;
-  int warp_steps;
-  int warp_rows_per_sm;  // It takes at most so many rows of a whole tile, and fewer of shorter ones.
-
-  // Lanes take rows of up to `lanes_items`, unless those are few and k is large. A block holds those of up to
-  // `held_items` plus `held_items_per_k` * k, or of up to `held_few_items` if there are no more rows than SMs. That
-  // doubles where it saves the launch of a sort.
-  int lanes_items;
-  int held_items;
-  int held_items_per_k;
-  int held_few_items;
-
-  // Ragged rows are listed by length if a block might have to read more than `ragged_block_bytes` of one, or if they
-  // may be too long for lanes and are more than `ragged_rows_per_sm` * SMs.
-  int ragged_block_bytes;
-  int ragged_rows_per_sm;
-
-  // With no more rows than SMs, a cluster takes those of more than `cluster_min_items` less `cluster_items_per_k` * k.
-  int cluster_min_items;
-  int cluster_items_per_k;
-  int cluster_max_items;  // A block of a cluster takes at most this many.
-
-  // Small blocks take rows of up to `block_bytes_per_row` * rows / SMs. They are slow to end a row with many
-  // candidates, so k must be below `block_max_k`.
-  int block_bytes_per_row;
-  int block_max_k;
-
-  int block_buffer_bytes;  // Their candidates must fit this much, since a larger buffer leaves room for fewer blocks.
-
-  // The grid path costs some microseconds more, but keeps every SM busy. Another path may leave each SM idle for as
-  // long as it takes to read this much.
-  int cluster_idle_bytes;
-  int wide_idle_bytes;
-  int waves_idle_bytes;  // With more rows than SMs, this takes the place of those two.
-  int again_idle_bytes;  // For rows that are read twice, this takes the place of all three.
-
-  ARCHPOLICY_FIELDS(warp_tile_steps, warp_steps, warp_rows_per_sm, lanes_items, held_items, held_items_per_k,
-                    held_few_items, ragged_block_bytes, ragged_rows_per_sm, cluster_min_items, cluster_items_per_k,
-                    cluster_max_items, block_bytes_per_row, block_max_k, block_buffer_bytes, cluster_idle_bytes,
-                    wide_idle_bytes, waves_idle_bytes, again_idle_bytes);
-};
 
 template <class Source, class Index = int>
 struct chooser {
@@ -125,88 +81,6 @@ struct chooser {
     p.wide_idle_bytes = 3 * in_flight;
     p.waves_idle_bytes = 12 * in_flight;
     return p;
-  }
-
-  static path_set suits(const policy& p, const device& gpu, target code, const problem& shape) {
-    // Only the grid path, which is the fallback, has positions of 64 bits.
-    if (shape.length > max_narrow_length) return path_mask(false, false, false, false, false, false, false, false);
-    const std::int64_t k = shape.largest_k();
-    const std::int64_t bytes = shape.length * std::int64_t{sizeof(T)};
-    const bool is_one_wave = shape.rows <= gpu.sm_count;
-    const int cluster = cluster_size(gpu, code, shape);
-    const bool is_held =
-        shape.length <= (is_one_wave ? std::int64_t{p.held_few_items} * (shape.sorted && k <= max_sorted_held_k ? 2 : 1)
-                                     : p.held_items + p.held_items_per_k * k);
-    const bool needs_classes =
-        shape.rows > 1 && (bytes / max_of<std::int64_t>(gpu.sm_count / shape.rows, 1) > p.ragged_block_bytes ||
-                           (shape.length > max_lanes_length && shape.rows * (is_held ? 1 : unheld_row_weight) >
-                                                                   std::int64_t{p.ragged_rows_per_sm} * gpu.sm_count));
-
-    // A block keeps its candidates in shared memory, and reads the row again if they do not fit. When k is a large part
-    // of the row, the grid path does so too. That is bound by instructions, so it needs both block slots of every SM.
-    // For one reading, a block on three quarters of the SMs can keep memory busy.
-    const bool all_read_again = k * items_per_dense_winner > shape.length;
-    const auto suits_team = [&](int blocks, int idle_bytes, bool holds) {
-      const std::int64_t slots = !holds        ? 2 * gpu.sm_count
-                                 : is_one_wave ? max_of(gpu.sm_count * 3 / 4, 1)
-                                               : gpu.sm_count;
-      const std::int64_t all = shape.rows * blocks;
-      // The last wave leaves some slots without a block. The mean one could have read this many bytes meanwhile.
-      const std::int64_t idle = bytes / blocks * ((is_one_wave ? slots : round_up(all, slots)) - all) / slots;
-      return holds ? idle <= (is_one_wave ? idle_bytes : p.waves_idle_bytes)
-                   : all_read_again && idle <= p.again_idle_bytes;
-    };
-    const std::int64_t room = largest_buffer(gpu.smem_per_sm);
-    const bool cluster_pays = is_one_wave && shape.length + p.cluster_items_per_k * k > p.cluster_min_items;
-    const bool suits_lanes =
-        shape.length <= p.lanes_items && (k <= warp_size || shape.rows > few_rows_per_sm * gpu.sm_count);
-    const bool suits_cluster =
-        cluster_pays && shape.length / cluster <= p.cluster_max_items &&
-        suits_team(cluster, p.cluster_idle_bytes, holds_candidates<topk_cluster<Source>>(code, shape, cluster * room));
-    const bool suits_block = bytes <= grows_with_rows(0, p.block_bytes_per_row, max_items, shape.rows, gpu) &&
-                             k < p.block_max_k &&
-                             holds_candidates<topk_block<Source>>(code, shape, p.block_buffer_bytes);
-    return path_mask(k == shape.length && shape.length > p.lanes_items, shape.is_ragged && needs_classes,
-                     suits_warp(p, gpu, shape), suits_lanes, is_held, suits_cluster, suits_block,
-                     suits_team(1, p.wide_idle_bytes, holds_candidates<topk_block<Source, true>>(code, shape, room)));
-  }
-
- private:
-  // These crossovers are not fields of the policy, so the tuner does not move them.
-  static constexpr int max_sorted_held_k = 128;  // Up to this k, a block holds longer rows to save the sort's launch.
-  static constexpr int unheld_row_weight = 4;    // A ragged row that is too long for the held path counts as so many.
-  static constexpr int few_rows_per_sm = 4;  // With no more rows than this, lanes leave a k above 32 to the held path.
-  static constexpr int max_warp_k = 24;      // Nearer to 32, the warp ranks several times k items in pairs.
-  // Past one winner in so many items, the candidates are too many to keep, and every path reads the row twice.
-  static constexpr int items_per_dense_winner = items_per_kept_candidate + 5;
-
-  // Whether the items of a row that pass the sampled filter fit `bytes`. The bound on their number costs the host some
-  // 50 ns, so k and the generous estimate 4 k + length / 16 settle most calls first.
-  template <class Path>
-  ARCHPOLICY_DETAIL_NOINLINE static bool holds_candidates(target code, const problem& shape, std::int64_t bytes) {
-    const std::int64_t room = bytes / candidate_bytes<T>;
-    if (shape.largest_k() > room) return false;
-    if (min_of(shape.length, 4 * shape.largest_k() + shape.length / 16) <= room) return true;
-    const long_row_policy policy =
-        archpolicy::with_size_class<Path>(shape.items(), [code](auto path) { return policy_of<decltype(path)>(code); });
-    return sample_plan<narrow_position>::of(shape, policy).survivors(shape.length, policy.threads) <= room;
-  }
-
-  static int cluster_size(const device& gpu, target code, const problem& shape) {
-    using path = topk_cluster<Source>;
-    const int size = cluster_size_to_fill(gpu.sm_count, shape.rows, largest_cluster_of(gpu.sm));
-    const bool may_stay =
-        size <= small_cluster ||
-        (path::ties_fit_small_buffers(shape.length, size) &&
-         holds_candidates<path>(code, shape, path::bound_for_small_buffers(size) * candidate_bytes<T>));
-    return may_stay ? size : small_cluster;
-  }
-
-  static constexpr bool suits_warp(const policy& p, const device& gpu, const problem& shape) {
-    constexpr std::int64_t tile = default_warp_items * warp_size;
-    const std::int64_t tile_items = clamp<std::int64_t>(shape.length, warp_size, tile);
-    return shape.k <= max_warp_k && shape.rows <= std::int64_t{p.warp_rows_per_sm} * gpu.sm_count * tile_items / tile &&
-           ceil_div(shape.length, tile) * (shape.k + p.warp_tile_steps) <= p.warp_steps;
   }
 };
 

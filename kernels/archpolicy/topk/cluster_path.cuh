@@ -153,6 +153,21 @@ struct topk_cluster : team_family<Source> {
     return sizeof(T) > 1 || length / (bytes_per_tie / 2) <= bound_for_small_buffers(parts);
   }
 
+  template <class Local = context>
+  static bool suits(const thresholds& p, const device& gpu, target code, const problem& shape) {
+    if (shape.rows > gpu.sm_count || shape.length + p.cluster_items_per_k * shape.largest_k() <= p.cluster_min_items) {
+      return false;
+    }
+    int size = cluster_size_to_fill(gpu.sm_count, shape.rows, largest_cluster_of(gpu.sm));
+    const std::int64_t small_bytes = bound_for_small_buffers(size) * candidate_bytes<T>;
+    if (size > small_cluster && !(ties_fit_small_buffers(shape.length, size) &&
+                                  topk_cluster::template holds_candidates<topk_cluster>(code, shape, small_bytes))) {
+      size = small_cluster;
+    }
+    return shape.length / size <= p.cluster_max_items &&
+           topk_cluster::template keeps_sms_busy<topk_cluster>(p, gpu, code, shape, size, p.cluster_idle_bytes);
+  }
+
   static team_schedule schedule_for(const resources<long_row_policy>& at, const problem& p) {
     const int parts = at.blocks_per_row != 0 ? at.blocks_per_row : cluster_size(at, p);
     if ((parts & (parts - 1)) != 0) return refuse<team_schedule>("a cluster's size must be a power of two");

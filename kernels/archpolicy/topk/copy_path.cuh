@@ -49,6 +49,10 @@ struct topk_copy : path_family {
 
   using schedule = sorting_schedule;
 
+  static bool suits(const thresholds& p, const device&, target, const problem& shape) {
+    return shape.k == shape.length && shape.length > p.lanes_items;
+  }
+
   static schedule schedule_for(const resources<policy>& at, const problem& p) {
     if (p.k != p.length || !p.takes_any_item) return refuse<schedule>("the call is for more than a copy");
     if (p.length > max_narrow_length || p.rows * ceil_div<std::int64_t>(p.length, chunk) > max_grid_size) {

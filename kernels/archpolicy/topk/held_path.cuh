@@ -25,6 +25,13 @@ struct topk_held : held_family<Source> {
     });
   }
 
+  static bool suits(const thresholds& p, const device& gpu, target, const problem& shape) {
+    constexpr int max_sorted_k = 128;  // Up to this k, a block holds longer rows to save the sort's launch.
+    const std::int64_t k = shape.largest_k();
+    if (shape.rows > gpu.sm_count) return shape.length <= p.held_items + p.held_items_per_k * k;
+    return shape.length <= std::int64_t{p.held_few_items} * (shape.sorted && k <= max_sorted_k ? 2 : 1);
+  }
+
   static held_schedule schedule_for(const resources<held_policy>& at, const problem& p) {
     if (p.length > at.policy.threads * held_items) return refuse<held_schedule>("a row exceeds a block's registers");
     if (p.rows > max_grid_size) return refuse<held_schedule>("the rows exceed a grid");

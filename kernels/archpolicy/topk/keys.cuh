@@ -1,36 +1,10 @@
 // Keys, and the unique keys by which top-k orders items.
 #pragma once
 
-#include <nv/target>
-
 #include <archpolicy/common/device/order.cuh>
-#include <archpolicy/common/device/ptx_math.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
-
-// An item's bits in memory, and a register that holds them or their key.
-template <class T>
-using bits_of = unsigned_of<sizeof(T)>;
-template <class T>
-using word_of = unsigned_of<(sizeof(T) < 4 ? 4 : sizeof(T))>;
-
-// Turns each -0 among the floats packed in a word into +0, and each NaN into the positive one with a full payload.
-template <class T>
-__host__ __device__ word_of<T> canonical(word_of<T> items) {
-  using word = word_of<T>;
-  if constexpr (is_float<T>) {
-    if constexpr (sizeof(T) == 4) NV_IF_TARGET(NV_IS_DEVICE, (return bits_plus_zero(items);))
-    constexpr int top = 8 * sizeof(T) - 1;
-    constexpr word ones = ~word{0} / static_cast<bits_of<T>>(~word{0});
-    constexpr word signs = ones << top;
-    const word magnitudes = items & ~signs;
-    const word nans = (magnitudes + (~signs - ones * static_cast<word>(infinity_bits<T>))) & signs;
-    return magnitudes | (items & (magnitudes + ~signs) & signs & ~nans) | (nans - (nans >> top));
-  } else {
-    return items;
-  }
-}
 
 // Keys in the direction of one call: the lower key wins.
 template <class T>
@@ -51,14 +25,11 @@ struct direction {
   // Returns the key that the item would have in ascending order.
   __host__ __device__ word rank(word key) const { return key ^ zero_key ^ zero_rank; }
 
+  // Unlike `order_key`, this only flips the bits of a `canonical` item, which bit_planes.cuh does to 32 items at once.
   __host__ __device__ word key(word bits) const {
-    if constexpr (is_float<T>) {
-      const word item = topk::canonical<T>(bits);
-      const auto negative = static_cast<word>(static_cast<std::make_signed_t<bits_of<T>>>(item) >> (8 * sizeof(T) - 1));
-      return item ^ (negative & (sign - 1)) ^ zero_key;
-    } else {
-      return bits ^ zero_key;
-    }
+    const word item = detail::canonical<T>(bits);
+    const auto negative = static_cast<word>(static_cast<std::make_signed_t<bits_of<T>>>(item) >> (8 * sizeof(T) - 1));
+    return item ^ (is_float<T> ? negative & (sign - 1) : 0) ^ zero_key;
   }
 
   // The inverse of `key`, up to the sign of a zero and the sign and payload of a NaN.
@@ -72,15 +43,7 @@ struct direction {
   }
 
   // Returns the number that comes last in the order.
-  __host__ __device__ word padding() const {
-    if constexpr (is_float<T>) {
-      return is_smallest() ? infinity : sign | infinity;
-    } else if constexpr (std::is_same_v<T, bool>) {
-      return is_smallest() ? 1 : 0;
-    } else {
-      return bits(last_key);
-    }
-  }
+  __host__ __device__ word padding() const { return is_smallest() ? worst_bits<T, false>() : worst_bits<T, true>(); }
 };
 
 template <class Word, class Position>

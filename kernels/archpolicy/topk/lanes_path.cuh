@@ -69,6 +69,12 @@ struct topk_lanes : held_family<Source> {
     topk::end_after_previous_kernel(Arch{});
   }
 
+  static bool suits(const thresholds& p, const device& gpu, target, const problem& shape) {
+    constexpr int few_rows_per_sm = 4;  // With no more rows than this, a k above 32 is faster on the held path.
+    return shape.length <= p.lanes_items &&
+           (shape.largest_k() <= warp_size || shape.rows > few_rows_per_sm * gpu.sm_count);
+  }
+
   static held_schedule schedule_for(const resources<held_policy>& at, const problem& p) {
     if (p.length > max_lanes_length) return refuse<held_schedule>("a row exceeds a warp's registers");
     const held_schedule s = base::schedule_sort(at, p);

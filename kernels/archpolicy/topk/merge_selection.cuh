@@ -68,24 +68,15 @@ struct merge_selection : path_family {
   }
 
  private:
-  // How many of the first `merged` items of the result come from the left run. Each round probes 32 offsets.
+  // How many of the first `merged` items of the result come from the left run.
   __device__ static Position cut_by_warp(const unique_key* left, Position left_count, const unique_key* right,
                                          Position right_count, Position merged) {
-    Position low = merged > right_count ? merged - right_count : 0;
-    Position high = min_of(merged, left_count);
-    while (warp_uniform(low < high)) {
-      const Position stride = ceil_div<Position>(high - low, warp_size);
-      const Position at = low + (lane_index() + 1) * stride - 1;
-      bool is_taken = false;
-      if (at < high) {
-        const unique_key a = left[at];
-        const unique_key b = right[merged - 1 - at];
-        is_taken = a < b;
-      }
-      low += count_lanes(is_taken) * stride;
-      high = min_of(high, low + stride - 1);
-    }
-    return low;
+    const Position least = merged > right_count ? merged - right_count : 0;
+    return detail::warp_partition_point(least, min_of(merged, left_count), [&](Position at) {
+      const unique_key a = left[at];
+      const unique_key b = right[merged - 1 - at];
+      return a < b;
+    });
   }
 };
 

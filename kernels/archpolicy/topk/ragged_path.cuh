@@ -81,6 +81,15 @@ struct topk_ragged : path_family {
     if (is_alone && threadIdx.x == 0) *to.counts = in_block;
   }
 
+  // The lists pay if one long row could hold up the rest, or if many short ones could each waste a block.
+  static bool suits(const thresholds& p, const device& gpu, target code, const problem& shape) {
+    if (!shape.is_ragged || shape.rows <= 1) return false;
+    const std::int64_t bytes = shape.length * std::int64_t{sizeof(T)};
+    const int weight = topk_held<Source>::suits(p, gpu, code, shape) ? 1 : 4;  // A block for long rows wastes more.
+    return bytes / max_of<std::int64_t>(gpu.sm_count / shape.rows, 1) > p.ragged_block_bytes ||
+           (shape.length > max_lanes_length && shape.rows * weight > std::int64_t{p.ragged_rows_per_sm} * gpu.sm_count);
+  }
+
   struct schedule : sorting_schedule {
     typename by_grid::layout split;
     scratch_array<block_assignment> assignments;
@@ -159,11 +168,7 @@ struct topk_ragged : path_family {
     int list = unlisted;
 #pragma unroll
     for (int each = 0; each < class_count; ++each) list = index < rows && length >= to.min_length[each] ? each : list;
-    // One lane reserves the slots for all that have the same list.
-    const unsigned peers = __match_any_sync(all_lanes, list);
-    const bool is_leader = list >= 0 && count_below(peers) == 0;
-    const unsigned first = is_leader ? atomicAdd(&counts.rows[list], __popc(peers)) : 0;
-    const unsigned nth = archpolicy::shuffle(first, __ffs(static_cast<int>(peers)) - 1) + count_below(peers);
+    const unsigned nth = take_slots(counts.rows + max_of(list, 0), __match_any_sync(all_lanes, list), list >= 0);
     if (list >= 0) entry(args, to, list, nth) = index;
     // Add up the lengths, from which `split_rows` takes a block's share.
     const wide_position items = archpolicy::warp_reduce(Arch{}, wide_position{length}, plus{});

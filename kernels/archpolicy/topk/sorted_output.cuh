@@ -6,11 +6,10 @@
 #include <archpolicy/topk/key_range.cuh>
 #include <archpolicy/topk/merge_selection.cuh>
 #include <archpolicy/topk/sort_selection.cuh>
+#include <archpolicy/topk/thresholds.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
-
-inline constexpr std::int64_t max_grid_size = 0x7fffffff;  // It is CUDA's limit on `gridDim.x`.
 
 // A schedule with the arrays of the sort, which are empty unless the problem needs one.
 struct sorting_schedule : basic_schedule {

@@ -105,6 +105,38 @@ struct team_family : long_row_family<Source> {
   using T = item_in<Source>;
   using schedule = team_schedule;
 
+  // Whether the items of a row that pass the sampled filter of `Path` fit `bytes`. The bound on their number costs the
+  // host some 50 ns, so k and the generous estimate 4 k + length / 16 settle most calls first.
+  template <class Path, class Local = context>
+  ARCHPOLICY_DETAIL_NOINLINE static bool holds_candidates(target code, const problem& shape, std::int64_t bytes) {
+    const std::int64_t room = bytes / candidate_bytes<T>;
+    if (shape.largest_k() > room || shape.length > max_narrow_length) return false;
+    if (min_of(shape.length, 4 * shape.largest_k() + shape.length / 16) <= room) return true;
+    const long_row_policy policy = detail::policy_for<Path>(code, shape.items());
+    return sample_plan<narrow_position>::of(shape, policy).survivors(shape.length, policy.threads) <= room;
+  }
+
+  // Whether `blocks` for each row leave the SMs less idle than the grid path is dearer.
+  //
+  // A block keeps its candidates in shared memory, and reads the row again if they do not fit. When k is a large part
+  // of the row, the grid path does so too. That is bound by instructions, so it needs both block slots of every SM.
+  // For one reading, a block on three quarters of the SMs can keep memory busy.
+  template <class Path, class Local = context>
+  static bool keeps_sms_busy(const thresholds& p, const device& gpu, target code, const problem& shape, int blocks,
+                             int idle_bytes) {
+    // Past one winner in so many items, the candidates are too many to keep, and every path reads the row twice.
+    constexpr int items_per_dense_winner = items_per_kept_candidate + 5;
+    const bool holds = holds_candidates<Path>(code, shape, blocks * largest_buffer(gpu.smem_per_sm));
+    const bool is_one_wave = shape.rows <= gpu.sm_count;
+    const std::int64_t slots = !holds ? 2 * gpu.sm_count : is_one_wave ? max_of(gpu.sm_count * 3 / 4, 1) : gpu.sm_count;
+    const std::int64_t all = shape.rows * blocks;
+    // The last wave leaves some slots without a block. The mean one could have read this many bytes meanwhile.
+    const std::int64_t bytes = shape.length * std::int64_t{sizeof(T)};
+    const std::int64_t idle = bytes / blocks * ((is_one_wave ? slots : round_up(all, slots)) - all) / slots;
+    if (holds) return idle <= (is_one_wave ? idle_bytes : p.waves_idle_bytes);
+    return shape.largest_k() * items_per_dense_winner > shape.length && idle <= p.again_idle_bytes;
+  }
+
   static schedule schedule_teams(const resources<long_row_policy>& at, const problem& p, int parts) {
     if (p.length > max_narrow_length) return refuse<schedule>("the rows are too long for 32-bit positions");
     if (p.rows * parts > max_grid_size) return refuse<schedule>("the rows exceed a grid");

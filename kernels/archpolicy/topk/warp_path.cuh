@@ -6,6 +6,7 @@
 #include <archpolicy/common/host/path.cuh>
 #include <archpolicy/common/host/sizing.cuh>
 #include <archpolicy/topk/params.cuh>
+#include <archpolicy/topk/thresholds.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
@@ -184,6 +185,14 @@ struct topk_warp : path_family {
   }
 
   using schedule = basic_schedule;
+
+  static constexpr bool suits(const thresholds& p, const device& gpu, target, const problem& shape) {
+    constexpr int max_k = 24;  // Nearer to 32, the warp ranks several times k items in pairs.
+    constexpr std::int64_t tile = default_warp_items * warp_size;
+    const std::int64_t tile_items = clamp<std::int64_t>(shape.length, warp_size, tile);
+    return shape.k <= max_k && shape.rows <= std::int64_t{p.warp_rows_per_sm} * gpu.sm_count * tile_items / tile &&
+           ceil_div(shape.length, tile) * (shape.k + p.warp_tile_steps) <= p.warp_steps;
+  }
 
   static schedule schedule_for(const resources<policy>&, const problem& p) {
     if (p.k > warp_size) return refuse<schedule>("a warp keeps at most 32 items");

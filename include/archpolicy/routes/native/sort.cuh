@@ -32,17 +32,14 @@ struct native<sort_call<Key, Value>> : sort_adapter<Key, Value> {
   static status run(const sort_call<Key, Value>& call, void* temp, std::size_t& bytes) {
     if (status valid = detail::check_shape("sort", call.count); !valid.ok()) return valid;
     if (call.count == 0) return status::success("no items");
-    // In a `DoubleBuffer`, each pass changes sides. So does the one launch that sorts a short array.
-    const bool changes_sides =
-        call.may_overwrite && (base::order(call).digits % 2 != 0 || call.count <= chooser<Lazy>::ranks::max_chunk);
+    // Where it may overwrite, each pass changes sides. So does the one launch that sorts a short array.
+    const bool changes_sides = call.arrays.may_overwrite &&
+                               (base::order(call).digits % 2 != 0 || call.count <= chooser<Lazy>::ranks::max_chunk);
     const auto job = base::job(call, changes_sides);
     detail::scratch memory(temp, bytes);
     const status outcome =
         detail::run_chosen<chooser<Lazy>>(detail::sort::problem_of(call.count, job, false), job, {memory, call.stream});
-    if (outcome.ok() && changes_sides && !memory.is_query()) {
-      call.keys.selector ^= 1;
-      call.values.selector ^= 1;
-    }
+    if (outcome.ok() && changes_sides && !memory.is_query()) *call.ends_in_other = true;
     return outcome;
   }
 };

@@ -30,14 +30,14 @@ struct sort_adapter : adapter {
 
   // The problem whose scratch serves any bit range and any pointers.
   static detail::sort::problem widest_problem(const call_type& call, long long length) {
-    return {length, sizeof(Key), true, call.may_overwrite};
+    return {length, sizeof(Key), true, call.arrays.may_overwrite};
   }
 
-  // `changes_sides` says that a call that may overwrite ends in the alternate buffers.
+  // `changes_sides` says that a call that may overwrite ends in the other arrays.
   static detail::sort::job<keys, word> job(const call_type& call, bool changes_sides) {
-    const auto current = detail::sort::as_arrays<keys, word>(call.keys.Current(), call.values.Current());
-    const auto alternate = detail::sort::as_arrays<keys, word>(call.keys.Alternate(), call.values.Alternate());
-    if (!call.may_overwrite) return {order(call), current, alternate, {}, false};
+    const auto current = detail::sort::as_arrays<keys, word>(call.arrays.keys, call.arrays.values);
+    const auto alternate = detail::sort::as_arrays<keys, word>(call.arrays.other_keys, call.arrays.other_values);
+    if (!call.arrays.may_overwrite) return {order(call), current, alternate, {}, false};
     return {order(call), current, changes_sides ? alternate : current, changes_sides ? current : alternate, false};
   }
 };

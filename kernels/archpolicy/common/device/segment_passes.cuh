@@ -276,16 +276,11 @@ class segment_passes {
     std::int64_t left;  // The items from the one sought to the end of that entry.
   };
 
-  // A warp's 32-way search for the first of some ascending `ends` that is above `position`. The last one is.
+  // The first of some ascending `ends` that is above `position`. The last one is.
   __device__ static found search(const std::int64_t* ends, std::int64_t count, std::int64_t position) {
-    for (std::int64_t first = 0;;) {
-      const std::int64_t step = ceil_div<std::int64_t>(count, warp_size);
-      const std::int64_t end = ends[first + min_of<std::int64_t>((lane_index() + 1) * step, count) - 1];
-      const int below = static_cast<int>(count_lanes(end <= position));
-      first += below * step;
-      if (step == 1) return {first, archpolicy::shuffle(end, below) - position};
-      count = min_of(step, count - below * step);
-    }
+    const auto index =
+        detail::warp_partition_point<std::int64_t>(0, count - 1, [&](auto i) { return ends[i] <= position; });
+    return {index, archpolicy::shuffle(ends[index], 0) - position};
   }
 
   __device__ found find_window(std::int64_t position) const {

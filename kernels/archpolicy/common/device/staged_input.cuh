@@ -1,9 +1,8 @@
 // One input of a block, whose tiles wait in stages of shared memory. Each thread works on `Items` consecutive items.
 #pragma once
 
-#include <archpolicy/common/device/iterators.cuh>
 #include <archpolicy/common/device/numbers.cuh>
-#include <archpolicy/common/device/registers.cuh>
+#include <archpolicy/common/device/striped_items.cuh>
 #include <archpolicy/dispatch/dynamic_shared.cuh>
 #include <archpolicy/primitives/block_load.cuh>
 #include <archpolicy/primitives/block_store.cuh>
@@ -82,32 +81,17 @@ class staged_input {
       auto* const to = reinterpret_cast<unsigned char*>(tile(at, stage)) - before;
       load_.start(to - detail::past_vector(begin - before), begin - before, before + bytes + after);
     } else {
-      In in = in_;
-      const std::int64_t first = at.first + threadIdx.x;
-      const bool has_next = Beside == neighbour::next && at.first + at.count < length_;
-      const int left = at.count + (has_next ? 1 : 0) - static_cast<int>(threadIdx.x);
-      if (at.count == threads * Items) {
-#pragma unroll
-        for (int i = 0; i < Items; ++i) arriving_[i] = in[first + i * threads];
-      } else {
-#pragma unroll
-        for (int i = 0; i < Items; ++i) {
-          if (i * threads < left) arriving_[i] = in[first + i * threads];
-        }
-      }
-      if (Beside != neighbour::none && threadIdx.x == 0 && first + beside >= 0 && first + beside < length_) {
-        arriving_[Items] = in[first + beside];
-      }
+      arriving_.start(in_, at.first, at.count);
+      const std::int64_t index = at.first + beside;
+      if (Beside != neighbour::none && threadIdx.x == 0 && index >= 0 && index < length_) beside_ = In(in_)[index];
     }
   }
 
   // It includes a `__syncthreads`.
   __device__ void wait([[maybe_unused]] int stage) {
     if constexpr (!is_pointer) {
-      item* const to = tile({}, stage) + threadIdx.x;
-#pragma unroll
-      for (int i = 0; i < Items; ++i) to[i * threads] = arriving_[i];
-      if (Beside != neighbour::none && threadIdx.x == 0) to[beside] = arriving_[Items];
+      arriving_.store(tile({}, stage));
+      if (Beside != neighbour::none && threadIdx.x == 0) tile({}, stage)[beside] = beside_;
     }
     load_.wait();
   }
@@ -149,7 +133,8 @@ class staged_input {
   const In& in_;
   std::int64_t length_;
   int offset_;
-  item arriving_[Items + 1] = {};  // An iterator's next tile, while it is on its way.
+  striped_items<In, threads, Items> arriving_;
+  item beside_ = {};
 };
 
 template <class Arch, int Items>

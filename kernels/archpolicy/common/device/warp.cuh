@@ -17,6 +17,25 @@ __device__ __forceinline__ bool in_first_warp() { return warp_uniform(threadIdx.
 __device__ __forceinline__ unsigned count_lanes(bool vote) { return __popc(__ballot_sync(all_lanes, vote)); }
 __device__ __forceinline__ unsigned count_below(unsigned lanes) { return __popc(lanes & ((1u << lane_index()) - 1)); }
 
+// All lanes make the call. The `peers` of a lane that is `wanted` get consecutive slots from `*count`, by one atomic
+// addition. Other lanes may have other peers and another counter.
+__device__ __forceinline__ unsigned take_slots(unsigned* count, unsigned peers, bool wanted) {
+  const unsigned first = wanted && count_below(peers) == 0 ? atomicAdd(count, __popc(peers)) : 0;
+  return archpolicy::shuffle(first, __ffs(static_cast<int>(peers)) - 1) + count_below(peers);
+}
+
+// The first index from `low` on that is not `is_before`, or `high`. The whole warp searches, with 32 probes a round.
+template <class Index, class IsBefore>
+__device__ __forceinline__ Index warp_partition_point(Index low, Index high, IsBefore is_before) {
+  while (warp_uniform(low < high)) {
+    const Index stride = (high - low + warp_size - 1) / warp_size;
+    const Index at = low + (lane_index() + 1) * stride - 1;
+    low += count_lanes(at < high && is_before(at)) * stride;
+    if (low + stride - 1 < high) high = low + stride - 1;
+  }
+  return low;
+}
+
 // The lanes whose `flag` is not 0. Of a single bit, the compiler would make the condition in three instructions.
 __device__ __forceinline__ unsigned lanes_with_flag(unsigned flag) {
 #if ARCHPOLICY_DETAIL_ASM_HAS_PREDICATES

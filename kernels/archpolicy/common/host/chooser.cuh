@@ -1,9 +1,8 @@
 // The choice among an algorithm's paths. An algorithm has one chooser, which is a family without a kernel:
 //
-//   struct policy                                Its thresholds. They come from `select` or from a stored row, like any
-//                                                policy, and the tuner can move them.
-//   using paths = path_list<...>                 Its paths, in order. The last one suits every problem.
-//   suits(thresholds, device, target, problem)   Which paths suit the problem. It is a pure function.
+//   policy                         Its thresholds. They come from `select` or from a stored row, like any policy, and
+//                                  the tuner can move them.
+//   using paths = path_list<...>   Its paths, in order. The last one suits every problem.
 //
 // A call takes the first path that suits the problem and does not refuse it.
 #pragma once
@@ -27,21 +26,16 @@ struct path_list {
   static constexpr const char* names[] = {Paths::name...};
 };
 
-// Bit i is set if path i suits the problem. `path_mask(a, b, c)` makes one, and adds the last path.
+// Bit i is set if path i suits the problem.
 using path_set = unsigned;
 
-template <class... Bools>
-constexpr path_set path_mask(Bools... suits) {
+template <class... Paths, class Thresholds, class Problem>
+static path_set path_mask(path_list<Paths...>, const Thresholds& thresholds, const device& gpu, target code,
+                          const Problem& problem) {
   path_set set = 0;
   int index = 0;
-  ((set |= path_set{suits} << index++), ...);
-  return set | path_set{1} << index;
-}
-
-// A limit of `per_row` * rows / SMs, kept from `least` to `most`. Where those two cross, `least` wins.
-constexpr std::int64_t grows_with_rows(std::int64_t least, int per_row, std::int64_t most, std::int64_t rows,
-                                       const device& gpu) {
-  return max_of(least, min_of(most, per_row * min_of<std::int64_t>(rows, 1 << 30) / gpu.sm_count));
+  ((set |= path_set{Paths::suits(thresholds, gpu, code, problem)} << index++), ...);
+  return set;
 }
 
 template <class... Paths>
@@ -101,17 +95,16 @@ static status run_chosen(const Problem& problem, const Job& job, const context& 
     return status();
   });
   if (!found.ok()) return found;
-  detail::load_all(typename Chooser::paths{});
-  return detail::try_in_order(typename Chooser::paths{}, Chooser::suits(at->thresholds, at->gpu, at->code, problem),
+  const typename Chooser::paths paths;
+  detail::load_all(paths);
+  return detail::try_in_order(paths, detail::path_mask(paths, at->thresholds, at->gpu, at->code, problem),
                               [&](auto path) {
                                 using Path = decltype(path);
-                                if constexpr (Path::yields_to_scratch) {
-                                  // The scratch must also do for the path to which this one may pass the problem on.
-                                  const status outcome = detail::run_path<Path>(problem, job, ctx);
-                                  return outcome.ok() && ctx.memory.is_query() ? status::decline("") : outcome;
-                                } else {
-                                  return detail::run_path<Path>(problem, job, ctx);
-                                }
+                                status outcome = detail::run_path<Path, true>(problem, job, ctx);
+                                // The scratch must also do for the path to which this one may pass the problem on.
+                                if (Path::yields_to_scratch && outcome.ok() && ctx.memory.is_query())
+                                  outcome = status::decline("");
+                                return outcome;
                               });
 }
 
@@ -120,17 +113,11 @@ static status run_chosen(const Problem& problem, const Job& job, const context& 
 template <class Chooser, class Paths = typename Chooser::paths, class = void>
 struct one_row_chooser : Chooser {
   using paths = Paths;
-
-  template <class Thresholds, class Problem>
-  static path_set suits(const Thresholds& thresholds, const device& gpu, target code, const Problem& problem) {
-    return Chooser::suits(thresholds, gpu, code, problem) >> (Chooser::paths::size - Paths::size);
-  }
 };
 template <class Chooser, class First, class... Rest>
 struct one_row_chooser<Chooser, path_list<First, Rest...>, std::enable_if_t<!First::for_one_row>>
     : one_row_chooser<Chooser, path_list<Rest...>> {};
 
-// Runs a problem on `Route`, which is a chooser or one of its paths.
 template <class Route, class = void>
 inline constexpr bool is_chooser = false;
 template <class Route>
@@ -144,6 +131,7 @@ auto paths_in(long) -> path_list<Route>;
 template <class Route>
 using paths_of = decltype(paths_in<Route>(0));
 
+// Runs a problem on `Route`, which is a chooser or one of its paths.
 template <class Route, class Problem, class Job>
 static status run_on(const Problem& problem, const Job& job, const context& ctx) {
   if constexpr (is_chooser<Route>) {
@@ -157,7 +145,8 @@ static status run_on(const Problem& problem, const Job& job, const context& ctx)
 template <class Route, class Problem>
 static void find_path(path_choice& found, const device& gpu, target code, const Problem& problem, const char* card) {
   path_set set = 1;
-  if constexpr (is_chooser<Route>) set = Route::suits(archpolicy::policy_of<Route>(code), gpu, code, problem);
+  if constexpr (is_chooser<Route>)
+    set = detail::path_mask(paths_of<Route>{}, archpolicy::policy_of<Route>(code), gpu, code, problem);
   const status outcome = detail::try_in_order(paths_of<Route>{}, set, [&](auto path) {
     return archpolicy::with_size_class<decltype(path)>(problem.items(), [&](auto sized_path) {
       using Path = decltype(sized_path);

@@ -1,5 +1,6 @@
 // The protocol that every path of every algorithm speaks. A path is a kernel family that also has:
 //
+//   suits(thresholds, device, target, problem)  Whether a chooser should try it. It is a pure function.
 //   struct schedule : basic_schedule { ... };   Its grid, and the arrays that it keeps in scratch.
 //   schedule_for(resources, problem)            Works that out, or refuses the problem. It is a pure function.
 //   launch(plan, schedule, problem, job, ctx)   Enqueues the work.
@@ -34,9 +35,23 @@ struct path_family {
 
   __host__ __device__ static constexpr bool supports(target t) { return t.has(feature::match_sync); }
 
+  // The last path of a chooser keeps this one.
+  template <class Thresholds>
+  static constexpr bool suits(const Thresholds&, const device&, target, const batch&) {
+    return true;
+  }
+
   template <class Context>
   static void load_helpers() {}
 };
+
+// A limit of `per_row` * rows / SMs, kept from `least` to `most`. Where those two cross, `least` wins.
+constexpr std::int64_t grows_with_rows(std::int64_t least, int per_row, std::int64_t most, std::int64_t rows,
+                                       const device& gpu) {
+  return max_of(least, min_of(most, per_row * min_of<std::int64_t>(rows, 1 << 30) / gpu.sm_count));
+}
+
+inline constexpr std::int64_t max_grid_size = 0x7fffffff;  // It is CUDA's limit on `gridDim.x`.
 
 // What one path can use of the GPU. All but the cluster size are the whole card's, also in a green context, so that the
 // order of a sum does not depend on the stream.
@@ -66,14 +81,18 @@ Schedule refuse(const char* why) {
   return none;
 }
 
+// The policy that a path gets for so many items.
+template <class Path>
+static typename Path::policy policy_for(target code, std::int64_t items) {
+  return archpolicy::with_size_class<Path>(items, [code](auto sized) { return policy_of<decltype(sized)>(code); });
+}
+
 // The largest `measure(policy)` among the path's policies for all size classes.
 template <class Path, class Measure>
 static std::int64_t max_over_policies(target code, Measure measure) {
   std::int64_t largest = 0;
   for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
-    const auto policy = archpolicy::with_size_class<Path>(
-        least_of(size), [code](auto sized) { return archpolicy::policy_of<decltype(sized)>(code); });
-    largest = max_of<std::int64_t>(largest, measure(policy));
+    largest = max_of<std::int64_t>(largest, measure(detail::policy_for<Path>(code, least_of(size))));
   }
   return largest;
 }
@@ -85,7 +104,7 @@ struct path_overrides {
 };
 
 // The type is local to the translation unit. So is each path's `launch`, which is a template on it and may therefore
-// prepare other kernels.
+// prepare other kernels, and each function with a parameter `Local = context`, which may read this file's rows.
 namespace {
 
 struct context {
@@ -106,12 +125,13 @@ static void load_paths() {
 }
 
 // Runs a problem on one path, which declines it only if it cannot take it. This is how the tests and the tuner force a
-// path. `Path` may be `forced` to a policy.
-template <class Path, class Problem, class Job>
+// path. `Path` may be `forced` to a policy. `IsLoaded` says that the caller has been through `load_paths`.
+template <class Path, bool IsLoaded = false, class Problem, class Job>
 static status run_path(const Problem& problem, const Job& job, const context& ctx) {
-  auto plan = archpolicy::prepare_for<Path>(problem.items(), ctx.overrides.cap);
+  archpolicy::plan<Path> plan = archpolicy::with_size_class<Path>(
+      problem.items(), [&](auto sized) { return archpolicy::prepare<decltype(sized)>(ctx.overrides.cap); });
   if (!plan) return plan.status();
-  detail::load_paths<Path>();
+  if constexpr (!IsLoaded) detail::load_paths<Path>();
   const device& gpu = plan.device();
   resources<typename Path::policy> at{plan.policy(),
                                       plan.target(),

@@ -17,6 +17,11 @@ __host__ __device__ constexpr int small_block(target t) {
   return max_of(threads_to_fill(t, t.limits().max_blocks_per_sm / 2), 4 * warp_size);
 }
 
+// The shared memory that any GPU that can load the plain target's code gives a block.
+__host__ __device__ constexpr int portable_room(target t) {
+  return target{t.sm}.portable_limits().smem_per_block_optin;
+}
+
 __host__ __device__ constexpr int warps_per_sm(target t) { return t.limits().max_threads_per_sm / warp_size; }
 
 // The 16-byte loads that a thread keeps in flight in a streaming kernel. They take half of the 32 registers that a

@@ -15,13 +15,17 @@
 
 #include <archpolicy/common/device/l2_hints.cuh>
 #include <archpolicy/common/device/staged_input.cuh>
-#include <archpolicy/common/device/tile_ring.cuh>
 #include <archpolicy/common/host/chooser.cuh>
-#include <archpolicy/common/host/clear.cuh>
-#include <archpolicy/common/host/sizing.cuh>
+#include <archpolicy/common/host/ring_schedule.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
+
+struct tile_thresholds {
+  int block_max_items;  // A longer input takes the grid, as does one that no block holds.
+  ARCHPOLICY_FIELDS(block_max_items);
+  static constexpr const char* retired_fields = "cluster_max_items";
+};
 
 template <class Job>
 struct tile_family : path_family {
@@ -44,11 +48,6 @@ struct tile_family : path_family {
     for (int more = Job::item_step; fits(threads, more, stages, room); more += 2 * Job::item_step) items = more;
     return items;
   }
-
-  // What any GPU that can load the plain target's code gives a block.
-  __host__ __device__ static constexpr int portable_room(target t) {
-    return target{t.sm}.portable_limits().smem_per_block_optin;
-  }
 };
 
 // One launch and no scratch, for what one block holds.
@@ -63,7 +62,7 @@ struct tile_block : tile_family<Job> {
   };
 
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
-    return sizes::fits(p.threads, p.items, 1, sizes::portable_room(t));
+    return sizes::fits(p.threads, p.items, 1, portable_room(t));
   }
 
   // A block's time is all latency, so it has many threads with few items each.
@@ -83,6 +82,10 @@ struct tile_block : tile_family<Job> {
     tiles.start_load(all, 0);
     tiles.wait_for_load(0);
     tiles.finish(all, optional_total<typename Job::prefix>{}, tiles.scan_threads(all, 0).exclusive, 0);
+  }
+
+  static bool suits(const tile_thresholds& p, const device&, target, const batch& shape) {
+    return shape.length <= p.block_max_items;
   }
 
   using schedule = basic_schedule;
@@ -118,14 +121,12 @@ struct tile_grid : tile_family<Job> {
   };
 
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
-    return p.stages >= 3 && sizes::fits(p.threads, p.items, p.stages, sizes::portable_room(t));
+    return p.stages >= 3 && sizes::fits(p.threads, p.items, p.stages, portable_room(t));
   }
 
-  // The ring is the largest that fits twice in an SM, so that one block computes while the other waits.
   __host__ __device__ static constexpr policy select(target t) {
     constexpr int stages = 4;
-    const limits sm = t.limits();
-    const int room = min_of(sm.smem_per_sm / 2 - sm.reserved_smem_per_block, sizes::portable_room(t));
+    const int room = ring_room(t);
     int threads = Job::ring_threads;
     while (threads > warp_size && sizes::items_in(room, threads, stages) < 3) {
       threads = round_up(threads / 2, warp_size);
@@ -135,7 +136,7 @@ struct tile_grid : tile_family<Job> {
   }
 
   template <class Arch>
-  __device__ static void run(Arch arch, const Job& job, unsigned count, ring_scratch<total> memory, bool in_place) {
+  __device__ static void run(Arch arch, const Job& job, unsigned count, bool in_place, ring_scratch<total> memory) {
     constexpr policy p = Arch::policy;
     using local_tiles = typename Job::template tiles<Arch, p.items, p.stages>;
     struct ring_tiles : local_tiles {
@@ -158,30 +159,16 @@ struct tile_grid : tile_family<Job> {
     detail::run_tile_ring<p.threads, p.stages>(arch, tiles, append, nothing, 1, count, memory, in_place);
   }
 
-  struct schedule : basic_schedule {
-    std::int64_t tiles;
-    int shared_bytes;
-    int blocks;
-    scratch_array<unsigned> tickets_taken;
-    scratch_array<tile_status<total>> statuses;
-  };
+  using schedule = ring_schedule<total>;
 
-  static schedule lay_out(const policy& p, std::int64_t length) {
-    schedule s{};
-    s.tiles = max_of<std::int64_t>(ceil_div<std::int64_t>(length, p.threads * p.items), 1);
-    s.tickets_taken = s.scratch.template add<unsigned>(1);
-    s.statuses = s.scratch.template add<tile_status<total>>(s.tiles);
-    return s;
+  // An empty input has a tile too, which writes the count.
+  static std::int64_t tiles_in(const policy& p, std::int64_t length) {
+    return max_of<std::int64_t>(ceil_div<std::int64_t>(length, p.threads * p.items), 1);
   }
 
   static schedule schedule_for(const resources<policy>& at, const batch& shape) {
     const policy& p = at.policy;
-    schedule s = lay_out(p, shape.length);
-    if (s.tiles > 0x7fffffff) return refuse<schedule>("the input needs over 2^31 - 1 tiles");
-    s.shared_bytes = Job::shared_bytes(p.threads * p.items, p.stages);
-    if (s.shared_bytes > at.max_shared_bytes) return refuse<schedule>("the ring of tiles does not fit shared memory");
-    s.blocks = clamp_count(s.tiles, at.sm_count * clamp(at.smem_per_sm / s.shared_bytes, 1, at.blocks_per_sm));
-    return s;
+    return schedule::of(at, tiles_in(p, shape.length), Job::shared_bytes(p.threads * p.items, p.stages));
   }
 
   template <class Context>
@@ -191,39 +178,27 @@ struct tile_grid : tile_family<Job> {
 
   template <class Plan, class Context>
   static status launch(const Plan& plan, const schedule& s, const batch&, const Job& job, const Context& ctx) {
-    unsigned char* const memory = ctx.memory.data();
-    const bool overlaps = plan.policy().dependent_launch && plan.target().has(feature::griddepcontrol);
-    if (status cleared = detail::clear_quickly(memory, s.scratch.bytes(), overlaps, ctx); !cleared.ok()) return cleared;
-    return plan.launch(grid(s.blocks).with_shared_bytes(s.shared_bytes), ctx.stream, job,
-                       static_cast<unsigned>(s.tiles), {s.tickets_taken.in(memory), s.statuses.in(memory)},
-                       job.is_in_place());
+    const std::int64_t tiles = tiles_in(plan.policy(), job.length);
+    return s.launch(plan, tiles, ctx, job, static_cast<unsigned>(tiles), job.is_in_place());
   }
 };
 
 // The base of a chooser between those two.
 template <class Job, class Block, class Grid>
 struct tile_chooser : path_family {
+  using policy = tile_thresholds;
   using paths = path_list<Block, Grid>;
   static constexpr const char* type_class = Job::type_class;
 
-  struct policy {
-    int block_max_items;  // A longer input takes the grid, as does one that no block holds.
-    ARCHPOLICY_FIELDS(block_max_items);
-    static constexpr const char* retired_fields = "cluster_max_items";
-  };
-
   __host__ __device__ static constexpr policy select(target t) {
     const auto tile = Block::select(t);
-    return {tile.threads * tile.items};
-  }
-
-  static path_set suits(const policy& p, const device&, target, const batch& shape) {
-    return path_mask(shape.length <= p.block_max_items);
+    return policy{tile.threads * tile.items};
   }
 
   // The scratch that serves up to `length` items.
   static std::size_t scratch_up_to(target code, std::int64_t length) {
-    return detail::max_over_policies<Grid>(code, [length](auto p) { return Grid::lay_out(p, length).scratch.bytes(); });
+    return typename Grid::schedule{}.add_arrays(
+        detail::max_over_policies<Grid>(code, [length](auto p) { return Grid::tiles_in(p, length); }));
   }
 };
 
