@@ -2,10 +2,7 @@
 # speed, and nothing else without a GPU would show that.
 cmake_minimum_required(VERSION 3.25)
 
-set(usual_limit 32)
-# These kernels still spill on some targets, and are held to what they do today.
-set(spilling "teams_kernel|sort_teams|segment_pieces|reduce_segments")
-set(their_limit 128)
+set(limit 32)
 set(types char __nv_bfloat16 float long)
 if(ALL_TYPES)
   list(APPEND types short __half int double)
@@ -18,10 +15,6 @@ foreach(type IN LISTS types)
     message(FATAL_ERROR "ptxas did not report on the kernels:\n${log}")
   endif()
   foreach(kernel IN LISTS kernels)
-    set(limit ${usual_limit})
-    if(kernel MATCHES "${spilling}")
-      set(limit ${their_limit})
-    endif()
     string(REGEX MATCH " ([0-9]+) bytes spill stores" ignored "${kernel}")
     if(CMAKE_MATCH_1 GREATER limit)
       message(SEND_ERROR "${type} on sm_${CODE}: ${kernel}")

@@ -31,7 +31,7 @@ class lone_block {
 
   // It first offers the segment to the radix kernel.
   __device__ static void sort(storage& shared, const job<Keys, Value>& args, const spare_arrays<Keys, Value>& spare,
-                              const work_lists& lists, span segment) {
+                              const work_lists& lists, const span& segment) {
     if (!spare.cover(segment)) return sort_in_output(shared, args, segment);
     if (__syncthreads_or(in_first_warp() && lists.add_tiles(segment)) != 0) return;
 
@@ -50,7 +50,7 @@ class lone_block {
   // Orders the segment by one digit. The block's first threads each keep the next offset of one value of it.
   template <class Digit>
   __device__ static void move(storage& shared, const job<Keys, Value>& args, const Digit& digit,
-                              const arrays<Keys, Value>& from, const arrays<Keys, Value>& to, span segment) {
+                              const arrays<Keys, Value>& from, const arrays<Keys, Value>& to, const span& segment) {
     // Count the digit over the whole segment.
     big_count total = 0;
     for (std::int64_t first = 0; first < segment.length; first += tile_items) {
@@ -86,7 +86,7 @@ class lone_block {
 
   // A segment that lies past the count of items has no spare array. Each round sorts every other pair of neighbouring
   // half tiles, and as many rounds as there are halves sort them all. The time grows with the square of the length.
-  __device__ static void sort_in_output(storage& shared, const job<Keys, Value>& args, span segment) {
+  __device__ static void sort_in_output(storage& shared, const job<Keys, Value>& args, const span& segment) {
     constexpr int half = tile_items / 2;
     for (std::int64_t round = 0; round <= ceil_div<std::int64_t>(segment.length, half); ++round) {
       const arrays<Keys, Value>& from = round == 0 ? args.in : args.out;

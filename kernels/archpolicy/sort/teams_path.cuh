@@ -24,19 +24,33 @@ struct teams_kernel : sort_family<Keys, Value> {
   static constexpr const char* name = "sort_teams";
   static constexpr bool for_one_row = false;
 
+  // A warp's way through its spans. It waits in shared memory, since a tile leaves no registers for it.
+  struct cursor {
+    span now;
+    std::int64_t next;
+    std::int64_t count;
+    const span* list;  // Without one, the indices are those of all spans.
+  };
+
   __host__ __device__ static constexpr int shared_bytes(const policy& p) {
     return p.threads / warp_size * tile_storage_bytes(warp_size, p.items, base::item_bytes);
   }
 
+  __host__ __device__ static constexpr int cursor_bytes(const policy& p) {
+    return p.threads / warp_size * sizeof(cursor);
+  }
+
   __host__ __device__ static constexpr bool accepts(const policy& p, target t) {
     return p.threads >= digit_values && p.threads % warp_size == 0 && p.items >= max_network_items &&
-           p.min_blocks >= 1 && shared_bytes(p) <= portable_room(t);
+           p.min_blocks >= 1 && shared_bytes(p) + cursor_bytes(p) <= portable_room(t);
   }
 
   // The items take at most half of a thread's 64 registers. A thread gives up one if two blocks then fit an SM, so that
   // one works while the other waits, and more if even one block does not fit.
   __host__ __device__ static constexpr policy select(target t) {
-    const auto fitting = [t](const policy& p) { return blocks_per_sm(t.limits(), p.threads, shared_bytes(p), 64); };
+    const auto fitting = [t](const policy& p) {
+      return blocks_per_sm(t.limits(), p.threads, shared_bytes(p) + cursor_bytes(p), 64);
+    };
     // The order of a double takes registers too.
     const int items = min_of(32 / base::item_registers, std::is_same_v<typename Keys::named, double> ? 12 : 16);
     policy p{2 * digit_values, items, 1, t.has(feature::griddepcontrol)};
@@ -48,7 +62,7 @@ struct teams_kernel : sort_family<Keys, Value> {
   }
 
   template <int Threads, class Arch, class Storage>
-  __device__ static void sort_by_digits(Arch arch, Storage& shared, const job<Keys, Value>& args, span segment) {
+  __device__ static void sort_by_digits(Arch arch, Storage& shared, const job<Keys, Value>& args, const span& segment) {
     // Load the segment, and find the bits in which its keys differ.
     digit_tile<typename Keys::bits, Value, Threads, Arch::policy.items, false> tile(shared,
                                                                                     static_cast<int>(segment.length));
@@ -67,7 +81,7 @@ struct teams_kernel : sort_family<Keys, Value> {
 
   // The smallest network that holds the segment takes it. If none does, or its check fails, the radix passes do.
   template <class Arch, class Storage>
-  __device__ static void sort_in_warp(Arch arch, Storage& shared, const job<Keys, Value>& args, span segment) {
+  __device__ static void sort_in_warp(Arch arch, Storage& shared, const job<Keys, Value>& args, const span& segment) {
     const auto fits = [&](int items) { return warp_uniform(segment.length <= items * warp_size); };
     const bool is_done =
         fits(2)   ? sort::sort_by_network<2>(arch, shared, args, segment)
@@ -76,18 +90,26 @@ struct teams_kernel : sort_family<Keys, Value> {
     if (!is_done) sort_by_digits<warp_size>(arch, shared, args, segment);
   }
 
-  // Calls `visit(span)` for the spans `first`, `first + step`, ... below `count` that are `wanted`. All lanes make the
-  // call. Past one that is not wanted, they look at the next 32 at once.
-  template <class At, class Wanted, class Visit>
-  __device__ static void for_each_span(std::int64_t first, unsigned step, std::int64_t count, At at, Wanted wanted,
-                                       Visit visit) {
+  // Calls `visit(span)` for the spans `first`, `first + step`, ... that are `wanted`: of `list`, unless it is null or
+  // its `*listed` has overflowed its `room`. All lanes make the call.
+  template <class Wanted, class Visit>
+  __device__ static void for_each_span(cursor& saved, const Spans& spans, const span* list, const unsigned* listed,
+                                       unsigned room, std::int64_t first, unsigned step, Wanted wanted, Visit visit) {
+    if (is_batch || (list != nullptr && *listed > room)) list = nullptr;
+    std::int64_t count = list != nullptr ? *listed : spans.count;
+    const auto at = [&](std::int64_t i) { return list != nullptr ? list[i] : spans[i]; };
     while (warp_uniform(first < count)) {
       if (const span next = at(first); warp_uniform(wanted(next.length))) {
-        visit(next);
-        first += step;
+        __syncwarp();
+        if (lane_index() == 0) saved = {next, first + step, count, list};
+        __syncwarp();
+        visit(saved.now);
+        first = saved.next;
+        if constexpr (!is_batch) count = saved.count, list = saved.list;
       } else if constexpr (is_batch) {
         return;
       } else {
+        // Past one that is not wanted, the lanes look at the next 32 at once.
         const std::int64_t nth = first + std::int64_t{step} * (lane_index() + 1);
         const unsigned lanes = __ballot_sync(all_lanes, nth >= count || wanted(at(nth).length));
         first += std::int64_t{step} * (lanes != 0 ? __ffs(lanes) : warp_size + 1);
@@ -95,27 +117,25 @@ struct teams_kernel : sort_family<Keys, Value> {
     }
   }
 
-  // A block's spans: those of its list, or all if that has overflowed.
   template <class Wanted, class Visit>
-  __device__ static void for_block_spans(const Spans& spans, const work_lists& lists, bool has_lists, Wanted wanted,
-                                         Visit visit) {
-    const bool is_listed = has_lists && lists.counts->for_blocks <= lists.blocks_room;
-    for_each_span(
-        blockIdx.x, gridDim.x, is_listed ? lists.counts->for_blocks : spans.count,
-        [&](std::int64_t i) { return is_listed ? lists.for_blocks[i] : spans[i]; }, wanted, visit);
+  __device__ static void for_block_spans(cursor& saved, const Spans& spans, const work_lists& lists, bool has_lists,
+                                         Wanted wanted, Visit visit) {
+    for_each_span(saved, spans, has_lists ? lists.for_blocks : nullptr, has_lists ? &lists.counts->for_blocks : nullptr,
+                  lists.blocks_room, blockIdx.x, gridDim.x, wanted, visit);
   }
 
   // It is not inlined and comes last, so that it costs the usual work no registers.
   template <class Arch>
-  __device__ __noinline__ static void sort_longest(const job<Keys, Value>& args, const Spans& spans,
+  __device__ __noinline__ static void sort_longest(cursor& saved, const job<Keys, Value>& args, const Spans& spans,
                                                    const work_lists& lists, const spare_arrays<Keys, Value>& spare,
                                                    bool has_lists) {
     using lone = lone_block<Arch, Keys, Value>;
     static_assert(sizeof(typename lone::storage) <= shared_bytes(Arch::policy));
     __syncthreads();
     for_block_spans(
-        spans, lists, has_lists, [](std::int64_t length) { return length > Arch::policy.threads * Arch::policy.items; },
-        [&](span segment) {
+        saved, spans, lists, has_lists,
+        [](std::int64_t length) { return length > Arch::policy.threads * Arch::policy.items; },
+        [&](const span& segment) {
           lone::sort(*archpolicy::dynamic_shared_of<teams_kernel, typename lone::storage>(), args, spare, lists,
                      segment);
         });
@@ -131,14 +151,16 @@ struct teams_kernel : sort_family<Keys, Value> {
     using block_storage = tile_storage<typename Keys::bits, Value, p.threads, p.items>;
     using warp_storage = tile_storage<typename Keys::bits, Value, warp_size, p.items>;
     static_assert(sizeof(block_storage) <= shared_bytes(p) && warps * sizeof(warp_storage) <= shared_bytes(p));
+    __shared__ cursor cursors[warps];
+    cursor& saved = cursors[warp_index()];
     archpolicy::release_next_kernel(arch);
     const bool has_lists = !is_batch && done > 0 && lists.counts != nullptr;
 
     // The block sorts each span that a warp cannot hold, and notes whether any is too long for it too.
     [[maybe_unused]] bool has_longest = false;
     for_block_spans(
-        spans, lists, has_lists, [](std::int64_t length) { return length > warp_items; },
-        [&](span segment) {
+        saved, spans, lists, has_lists, [](std::int64_t length) { return length > warp_items; },
+        [&](const span& segment) {
           if (!is_batch && segment.length > p.threads * p.items) {
             has_longest = true;
           } else {
@@ -149,15 +171,14 @@ struct teams_kernel : sort_family<Keys, Value> {
 
     // Each warp sorts the spans that it can hold.
     warp_storage& shared = archpolicy::dynamic_shared_of<teams_kernel, warp_storage>()[warp_index()];
-    const bool lists_warps = has_lists && lists.counts->for_warps <= lists.warps_room;
     for_each_span(
-        warp_index() * gridDim.x + blockIdx.x, gridDim.x * warps, lists_warps ? lists.counts->for_warps : spans.count,
-        [&](std::int64_t i) { return lists_warps ? lists.for_warps[i] : spans[i]; },
+        saved, spans, has_lists ? lists.for_warps : nullptr, has_lists ? &lists.counts->for_warps : nullptr,
+        lists.warps_room, warp_index() * gridDim.x + blockIdx.x, gridDim.x * warps,
         [done](std::int64_t length) { return length > done && length <= warp_items; },
-        [&](span segment) { sort_in_warp(arch, shared, args, segment); });
+        [&](const span& segment) { sort_in_warp(arch, shared, args, segment); });
 
     if constexpr (!is_batch) {
-      if (has_longest) sort_longest<Arch>(args, spans, lists, spare, has_lists);
+      if (has_longest) sort_longest<Arch>(saved, args, spans, lists, spare, has_lists);
     }
   }
 };

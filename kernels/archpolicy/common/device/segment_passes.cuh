@@ -8,6 +8,7 @@
 
 #include <archpolicy/common/device/chunk_chain.cuh>
 #include <archpolicy/common/device/segment_walk.cuh>
+#include <archpolicy/dispatch/in_kernel.cuh>
 #include <archpolicy/primitives/block.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -62,8 +63,7 @@ class segment_passes {
 
   __device__ void do_light_windows() {
     if (static_cast<int>(blockIdx.x) < plan_.first_blocks) {
-      const int limit = plan_.window_size == 1 ? do_team_segments() : do_warp_windows();
-      if (blockIdx.x == 0 && threadIdx.x == 0) *plan_.counters = {0, limit};
+      plan_.window_size == 1 ? do_team_segments() : do_warp_windows();
     }
 
     // All blocks clear the statuses for the second launch.
@@ -106,7 +106,7 @@ class segment_passes {
       if (chunk * size < items) do_chunk(chunk, size, min_of(items, (chunk + 1) * size));
       if (gridDim.x * warps * size >= items) return;
       __syncthreads();
-      if (threadIdx.x == 0) ticket = atomicInc(&plan_.counters->tickets_taken, ~0u);
+      ticket = request_ticket(&plan_.counters->tickets_taken);
     }
   }
 
@@ -116,8 +116,8 @@ class segment_passes {
     return count <= 0x7fffffff ? ceil_div(static_cast<unsigned>(count), parts) : ceil_div<std::int64_t>(count, parts);
   }
 
-  // The second launch cannot start until the longest short window is done. Every warp reads the same sample of windows,
-  // so they agree on the limit. It only has to be a guess, which takes each window to be contiguous.
+  // The second launch cannot start until the longest short window is done. Every block reads the same sample of
+  // windows, so they agree on the limit. It only has to be a guess, which takes each window to be contiguous.
   __device__ int short_limit() const {
     auto shape = job_.shape;
     const std::int64_t first = plan_.windows * lane_index() / warp_size * plan_.window_size;
@@ -128,8 +128,12 @@ class segment_passes {
                                                                                           : plan_.light_places;
   }
 
-  // These two return the `short_limit` that they used.
-  __device__ int do_team_segments() {
+  __device__ void note_limit(int limit) const {
+    if (threadIdx.x == 0) shared_.short_limit = limit;
+    if (threadIdx.x == 0 && blockIdx.x == 0) *plan_.counters = {0, limit};
+  }
+
+  __device__ void do_team_segments() {
     // Find this warp's team and its segment.
     const int warp = static_cast<int>(archpolicy::shuffle(warp_index(), 0));
     const int member = warp & (plan_.team_warps - 1);
@@ -141,6 +145,7 @@ class segment_passes {
     const std::int64_t end = exists ? static_cast<std::int64_t>(shape.ends[segment]) : 0;
     const std::int64_t length = end > begin ? end - begin : 0;
     const int limit = short_limit();
+    note_limit(limit);
     const bool is_long = length > limit;
 
     // Each member reduces its part of a short segment. A scan needs only the totals of the parts before the last.
@@ -180,18 +185,20 @@ class segment_passes {
     } else if (exists && !is_long && member == 0 && lane_index() == 0) {
       job_.finish(segment, sum);
     }
-    return limit;
   }
 
-  __device__ int do_warp_windows() {
+  __device__ void do_warp_windows() {
     const std::int64_t first = blockIdx.x * plan_.block_windows;
     const std::int64_t end = min_of(first + plan_.block_windows, plan_.windows);
     bool has_long = false;
-    const int limit = short_limit();
+    // The limit waits in shared memory, since a walk leaves no register for it.
+    if (in_first_warp()) note_limit(short_limit());
+    __syncthreads();
     // Each warp walks its short windows, and notes the items of its long ones. A walk skips the empty segments, so a
     // reduce writes their results here.
 #pragma unroll 1
-    for (std::int64_t index = first + archpolicy::shuffle(warp_index(), 0); index < end; index += warps) {
+    for (unsigned nth = archpolicy::shuffle(warp_index(), 0); first + nth < end; nth += warps) {
+      const std::int64_t index = first + nth;
       const typename walker::window_type window(job_.shape, index, plan_.window_size);
       if constexpr (!Job::is_scan) {
 #pragma unroll
@@ -199,7 +206,7 @@ class segment_passes {
           if (window.slot(k) < window.count && !window.has_items(k)) job_.finish(window.first + window.slot(k), {});
         }
       }
-      const bool is_long = warp_uniform(window.items > limit);
+      const bool is_long = warp_uniform(window.items > shared_.short_limit);
       has_long |= is_long;
       if (lane_index() == 0) plan_.window_ends[index] = is_long ? window.items : 0;
       partial carry{};
@@ -219,7 +226,6 @@ class segment_passes {
       }
     }
     if (threadIdx.x == 0) plan_.block_totals[blockIdx.x] = total;
-    return limit;
   }
 
   // A block can find this out while the first launch runs. That is an ordinary launch, so the offsets are ready.

@@ -28,9 +28,12 @@ struct segments_family : path_family {
     return clamp(for_numbers * vector_bytes / max_of(widest, vector_bytes), 1, for_numbers);
   }
 
-  // A sum fits these registers. A user's operator gets more.
+  // A sum fits these registers. A user's operator gets more, and so does any on an SM with little shared memory.
   __host__ __device__ static constexpr int blocks_of(target t, int registers) {
-    return widest <= 8 ? blocks_per_sm(t.limits(), block_size, 0, Job::pads_with_identity ? registers : 128) : 0;
+    constexpr int thread_bytes =
+        usual_items * sizeof(partial) + (lane_segments + totals_per_thread) * sizeof(std::int64_t);
+    if (widest > 8) return 0;
+    return blocks_per_sm(t.limits(), block_size, block_size * thread_bytes, Job::pads_with_identity ? registers : 128);
   }
 };
 
