@@ -28,7 +28,7 @@ void write_problem(std::FILE* csv, const Problem& p) {
 template <class Workload>
 static void check_plain_call(Workload& work, const typename Workload::problem& p) {
   work.reset(p);
-  const archpolicy::status ran = work.template run<typename Workload::chooser>(p);
+  const archpolicy::status ran = work.template run<typename Workload::route>(p);
   check(ran);
   if (!work.check(p)) check(archpolicy::status::error(cudaErrorUnknown, "wrong result: %s", ran.explain()));
 }
@@ -45,7 +45,7 @@ static void sweep(std::FILE* csv, const char* algorithm, const char* type) {
 
   const auto reset = [&](const auto& p) { work.reset(p); };
   const auto is_right = [&](const auto& p) { return work.check(p); };
-  const detail::path_trial trial{Workload::chooser::paths::size,
+  const detail::path_trial trial{Workload::route::paths::size,
                                  [&](int path, std::size_t i) { return run_numbered_path(work, path, problems[i]); },
                                  detail::make_workload(problems, reset, is_right)};
   std::vector<detail::path_times> times;

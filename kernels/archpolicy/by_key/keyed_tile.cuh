@@ -246,6 +246,9 @@ class keyed_tiles {
   value_input values_;
 };
 
+template <class Result, bool IsScan>
+inline constexpr joined_class class_of_sum{type_class_of<Result>(), IsScan ? "" : "/runs"};
+
 // `To` is a `to_runs` or a `to_items`.
 template <class Keys, class Values, class To, class Equal, class Op, class Result>
 struct keyed {
@@ -262,10 +265,8 @@ struct keyed {
   // Each value takes a register or more, however narrow it is. `last_run` shifts a 32-bit word by their count.
   static constexpr int item_step = 1;
   static constexpr int max_thread_items = min_of(thread_items<Keys, Values>::max_thread_items, 31);
-  static constexpr const char* type_class =
-      thread_items<Keys, Values>::all_pointers && is_number_sum<Result, Op> && sizeof(item_of<Keys>) == sizeof(Result)
-          ? type_class_of<Result>()
-          : nullptr;
+  static constexpr const char* type_class = class_of_sum<Result, To::is_scan>.only_if(
+      thread_items<Keys, Values>::all_pointers && is_number_sum<Result, Op> && sizeof(item_of<Keys>) == sizeof(Result));
 
   Keys keys;
   Values values;

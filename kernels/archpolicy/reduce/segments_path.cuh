@@ -50,6 +50,9 @@ struct ranked_order {
   __device__ static bool prefers_later(key earlier, key later) { return Largest ? later > earlier : later < earlier; }
 };
 
+template <class Item>
+inline constexpr joined_class extreme_class{type_class_of<Item>(), "/extreme"};
+
 // `sink(segment, value, index)` takes the first of a segment's best items, and its index there. Without items, the
 // index is -1 and the value `worst`. `Index` is signed, and holds any index within a segment.
 template <class In, class Sink, class Segments, class Index, class Order>
@@ -73,7 +76,7 @@ struct segment_extreme {
   static constexpr bool is_scan = false;
   static constexpr bool pads_with_identity = false;
   static constexpr bool commutes = true;
-  static constexpr const char* type_class = nullptr;
+  static constexpr const char* type_class = extreme_class<item>.only_if(std::is_pointer_v<In>);
 
   In in;
   Sink sink;

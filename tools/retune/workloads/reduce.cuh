@@ -12,8 +12,9 @@ namespace {
 template <class T, class Op = archpolicy::plus>
 class reduce_workload {
  public:
-  using chooser = archpolicy::detail::reduce::chooser<const T*, T*, Op>;
+  using route = archpolicy::detail::reduce::chooser<const T*, T*, Op>;
   using problem = archpolicy::batch;
+  static constexpr int tuning_problems = bench::tuning_problems;
   static constexpr auto draw = draw_batches<T>;
 
   explicit reduce_workload(std::int64_t most_bytes = most_drawn_bytes) : in_(most_bytes / sizeof(T)) {
@@ -31,7 +32,7 @@ class reduce_workload {
 
   template <class Route>
   archpolicy::status run(const problem& p) {
-    using job = typename chooser::reducer;
+    using job = typename route::reducer;
     if constexpr (is_sum) {
       return run_in<Route>(scratch_, p, job{in_.get(), out_.get(), {}, {}, 0});
     } else {

@@ -12,8 +12,9 @@ namespace {
 template <class T>
 class scan_workload {
  public:
-  using chooser = archpolicy::detail::scan::chooser<const T*, T*>;
+  using route = archpolicy::detail::scan::chooser<const T*, T*>;
   using problem = archpolicy::batch;
+  static constexpr int tuning_problems = bench::tuning_problems;
   static constexpr auto draw = draw_batches<T>;
 
   explicit scan_workload(std::int64_t most_bytes = most_drawn_bytes) : in_(most_bytes / sizeof(T)), out_(in_.size()) {
@@ -23,14 +24,14 @@ class scan_workload {
   // The last path gives a whole tile to even the shortest row.
   static bool is_hopeless(int path, const problem& p) {
     return (path == 1 && p.length * sizeof(T) > hopeless_warp_bytes) ||
-           (path == chooser::paths::size - 1 && p.rows > 1 << 17 && p.length * sizeof(T) < 512);
+           (path == route::paths::size - 1 && p.rows > 1 << 17 && p.length * sizeof(T) < 512);
   }
 
   void reset(const problem& p) { out_.poison(p.items()); }
 
   template <class Route>
   archpolicy::status run(const problem& p) {
-    using job = typename chooser::scanner;
+    using job = typename route::scanner;
     return run_in<Route>(scratch_, p, job{in_.get(), out_.get(), {}, job::nothing(), false});
   }
 

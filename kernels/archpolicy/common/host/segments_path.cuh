@@ -12,6 +12,7 @@ namespace detail {
 
 template <class Job>
 struct segments_family : path_family {
+  using job = Job;
   using partial = typename Job::partial;
   using item = item_of<decltype(Job::in)>;
   static constexpr int widest = max_of<int>(sizeof(item), sizeof(partial));
