@@ -18,7 +18,7 @@ class policy_printer {
   static void print(Line& line, const Policy& policy, policy_style style = policy_style::explanation) {
     add_brace(line, "{", style);
     if constexpr (member_count<Policy> != 0) {
-      detail::with_members(policy, policy_printer(line, field_names<Policy>(), style));
+      detail::with_members(policy, policy_printer(line, fields_or_default<Policy>, style));
     } else if constexpr (has_threads<Policy>) {
       line.append(text().append("threads=%d, ...", static_cast<int>(policy.threads)).c_str());
     } else {

@@ -57,7 +57,7 @@ namespace detail {
   template <class T>                        \
   inline constexpr bool has_##NAME<T, std::void_t<__VA_ARGS__>> = true
 
-// Defines `NAME_or_default<Family>`.
+// Defines `NAME_or_default<Family>`, which also serves for a policy.
 #define ARCHPOLICY_DETAIL_OPTIONAL(TYPE, NAME, DEFAULT) \
   template <class Family, class = void>                 \
   inline constexpr TYPE NAME##_or_default = DEFAULT;    \
@@ -86,6 +86,9 @@ ARCHPOLICY_DETAIL_DETECT(dependent_launch, decltype(T::dependent_launch));
 ARCHPOLICY_DETAIL_DETECT(waits_in_run, decltype(T::waits_in_run));
 ARCHPOLICY_DETAIL_DETECT(fields, decltype(T::fields));
 ARCHPOLICY_DETAIL_DETECT(named_members, decltype(&T::archpolicy_named_members));
+ARCHPOLICY_DETAIL_OPTIONAL(const char*, fields, "");
+// A policy may name the fields that it once had after its present ones, and that stored rows may still give.
+ARCHPOLICY_DETAIL_OPTIONAL(const char*, retired_fields, "");
 
 // A name is ambiguous in `lookup<Family>` if the family declares it in any form: overloaded, private or as a template.
 // So a member of the wrong form is an error, and is not passed over.
@@ -120,15 +123,6 @@ __host__ __device__ constexpr bool accepts([[maybe_unused]] const typename Famil
     return Family::accepts(policy, t);
   } else {
     return true;
-  }
-}
-
-template <class Policy>
-ARCHPOLICY_DETAIL_CONSTEXPR const char* field_names() {
-  if constexpr (has_fields<Policy>) {
-    return Policy::fields;
-  } else {
-    return "";
   }
 }
 
@@ -249,11 +243,6 @@ template <class Family, class Arch>
 inline constexpr bool has_constant_select<Family, Arch, std::enable_if_t<(void(Family::select(Arch::target)), true)>> =
     true;
 
-// `select` need not make sense on a target that the family does not support.
-template <class Family, class Arch>
-inline constexpr bool selects_at_compile_time =
-    has_constant_select<Family, Arch> || !detail::supports<Family>(Arch::target);
-
 template <class... Args>
 struct arguments {};
 
@@ -293,12 +282,14 @@ __host__ __device__ constexpr bool has_launch_policy() {
                   "archpolicy: a family needs '__host__ __device__ static constexpr policy select(target)'");
     return false;
   } else {
-    static_assert(selects_at_compile_time<Family, Arch>,
+    // `select` need not make sense on a target that the family does not support.
+    constexpr bool is_constant = has_constant_select<Family, Arch> || !detail::supports<Family>(Arch::target);
+    static_assert(is_constant,
                   "archpolicy: 'select' must be constexpr, and give a constant for every target that it supports");
     constexpr int alignment = shared_alignment_or_default<Family>;
     static_assert(alignment >= 0 && alignment <= 1024 && (alignment & (alignment - 1)) == 0,
                   "archpolicy: 'shared_alignment' must be a power of two, up to 1024");
-    return selects_at_compile_time<Family, Arch>;
+    return is_constant;
   }
 }
 
@@ -348,19 +339,11 @@ struct checked_fit {
                 "archpolicy: 'cluster_size' must be from 1 to 16, but is not for " ARCHPOLICY_DETAIL_PASS);
 };
 
-// Only a family that is tuned, or has rows, must pass these.
+// Only a family that is tuned, or has rows, must pass this.
 template <class Family>
 struct checked_tunable {
   static constexpr bool value = is_tunable<typename Family::policy>();
   static_assert(value, "archpolicy: a policy that is tuned must be a struct of 1 to 20 integers, bools or enums");
-};
-
-template <class Family>
-struct checked_accepts {
-  static constexpr bool value = has_accepts<Family> || has_no_member_accepts<Family>;
-  static_assert(value,
-                "archpolicy: 'accepts' must be a public "
-                "'__host__ __device__ static constexpr bool accepts(const policy&, target)'");
 };
 
 }  // namespace detail

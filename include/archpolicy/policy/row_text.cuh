@@ -8,13 +8,6 @@ namespace detail {
 
 enum class reading { bad, partial, whole };
 
-// A policy may name the fields that it once had after its present ones, and that stored rows may still give.
-template <class Policy, class = void>
-inline constexpr const char* retired_fields_of = "";
-template <class Policy>
-inline constexpr const char* retired_fields_of<Policy, std::void_t<decltype(Policy::retired_fields)>> =
-    Policy::retired_fields;
-
 // Sets the fields that `text` gives, by name or else in order. The others keep their values, so a row that was written
 // before the policy gained a field still applies.
 template <class Policy>
@@ -25,11 +18,11 @@ ARCHPOLICY_DETAIL_CONSTEXPR reading read_policy(const char* text, Policy& policy
   for (word each = next_word(text); !each.empty(); each = next_word(text), ++position) {
     long long value = 0;
     if (!read_integer(each, value)) {
-      const int retired = position_in(retired_fields_of<Policy>, each);
-      position = retired >= 0 ? members + retired : position_in(field_names<Policy>(), each);
+      const int retired = position_in(retired_fields_or_default<Policy>, each);
+      position = retired >= 0 ? members + retired : position_in(fields_or_default<Policy>, each);
       if (!read_integer(next_word(text), value)) return reading::bad;
     }
-    if (position >= members && position < members + count_words(retired_fields_of<Policy>)) continue;
+    if (position >= members && position < members + count_words(retired_fields_or_default<Policy>)) continue;
     if (!detail::with_members(policy, field_setter{position, value}) || (seen >> position & 1) != 0) {
       return reading::bad;
     }

@@ -133,7 +133,11 @@ constexpr bool can_be_tuned() {
   static_assert(is_named,
                 "archpolicy: a family that is tuned needs 'static constexpr const char* name', and any 'type_class' "
                 "that it has must not be null");
-  return is_named && checked_tunable<Family>::value && checked_accepts<Family>::value &&
+  constexpr bool has_valid_accepts = has_accepts<Family> || has_no_member_accepts<Family>;
+  static_assert(has_valid_accepts,
+                "archpolicy: 'accepts' must be a public "
+                "'__host__ __device__ static constexpr bool accepts(const policy&, target)'");
+  return is_named && checked_tunable<Family>::value && has_valid_accepts &&
          checked_fields<typename Family::policy>::value;
 }
 
