@@ -61,12 +61,9 @@ inline constexpr bool is_any_of = (std::is_same_v<T, Others> || ...);
 
 inline constexpr bool knows_cccl = ARCHPOLICY_DETAIL_KNOWS_CCCL;
 
-#if !ARCHPOLICY_DETAIL_KNOWS_CCCL
+#if CCCL_VERSION >= 3000000
 template <class Iterator>
 using value_t = typename ::cuda::std::iterator_traits<Iterator>::value_type;
-#elif CCCL_VERSION >= 3000000
-template <class Iterator>
-using value_t = cub::detail::it_value_t<Iterator>;
 #else
 template <class Iterator>
 using value_t = cub::detail::value_t<Iterator>;

@@ -4,7 +4,7 @@
 
 #include <archpolicy/dispatch.cuh>
 #include <archpolicy/routes/cccl.cuh>
-#include <archpolicy/routes/retile/rules.cuh>
+#include <archpolicy/routes/retile/policies.cuh>
 #include <archpolicy/tunings/cub.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE

@@ -9,9 +9,7 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 
-#if ARCHPOLICY_DETAIL_KNOWS_CCCL
-
-#if CCCL_VERSION >= 3003000
+#if ARCHPOLICY_DETAIL_KNOWS_CCCL && CCCL_VERSION >= 3003000
 struct retile_reduce {
   template <class Stock, class Tile>
   __host__ __device__ static constexpr auto apply() {
@@ -28,7 +26,7 @@ struct retile_reduce {
     return policy;
   }
 };
-#else
+#elif ARCHPOLICY_DETAIL_KNOWS_CCCL
 template <class Stock, class Tile>
 struct retile_reduce : Stock {
   struct ReducePolicy : retiled<typename Stock::ReducePolicy, Tile> {
@@ -41,7 +39,13 @@ template <class Family, class Tile, class Accum, class In, class Out, class Offs
           class Transform>
 static cudaError_t launch_reduce(void* temp, std::size_t& bytes, In in, Out out, Offset count, Op op, Init init,
                                  Transform transform, cudaStream_t stream) {
-#if CCCL_VERSION >= 3003000
+#if !ARCHPOLICY_DETAIL_KNOWS_CCCL
+  if constexpr (std::is_same_v<Transform, identity>) {
+    return cub::DeviceReduce::Reduce(temp, bytes, in, out, count, op, init, stream);
+  } else {
+    return cub::DeviceReduce::TransformReduce(temp, bytes, in, out, count, op, transform, init, stream);
+  }
+#elif CCCL_VERSION >= 3003000
   using stock = cub::detail::reduce::policy_selector_from_types<Accum, Offset, Op>;
   using kernels = cub::detail::reduce::DeviceReduceKernelSource<local_selector<Family, stock, retile_reduce>, In, Out,
 #if CCCL_VERSION >= 3005000
@@ -59,21 +63,6 @@ static cudaError_t launch_reduce(void* temp, std::size_t& bytes, In in, Out out,
   return dispatch.template Invoke<link_with<stock, retile_reduce, Tile> >();
 #endif
 }
-
-#else
-
-template <class Family, class Tile, class Accum, class In, class Out, class Offset, class Op, class Init,
-          class Transform>
-static cudaError_t launch_reduce(void* temp, std::size_t& bytes, In in, Out out, Offset count, Op op, Init init,
-                                 Transform transform, cudaStream_t stream) {
-  if constexpr (std::is_same_v<Transform, identity>) {
-    return cub::DeviceReduce::Reduce(temp, bytes, in, out, count, op, init, stream);
-  } else {
-    return cub::DeviceReduce::TransformReduce(temp, bytes, in, out, count, op, transform, init, stream);
-  }
-}
-
-#endif
 
 }  // namespace cub_detail
 ARCHPOLICY_DETAIL_END_NAMESPACE
