@@ -23,14 +23,12 @@ class block_storage {
 
 namespace detail {
 
-__host__ __device__ constexpr int lanes_for(int values) { return values <= 1 ? 1 : 2 * lanes_for((values + 1) / 2); }
-
 // The total of the first `count` warps' values, in lane 0. For a whole warp.
 template <class Arch, class T, int Threads, class Op>
 __device__ __forceinline__ T join_warps(Arch arch, block_storage<T, Threads>& storage, Op op, int count) {
   constexpr int warps = Threads / warp_size;
   constexpr bool by_redux = suits_redux<T, Op> && Arch::target.has(feature::redux_int);
-  constexpr int width = by_redux ? warp_size : lanes_for(warps);
+  constexpr int width = by_redux ? warp_size : ceil_power_of_two(warps);
   const unsigned nth = static_cast<unsigned>(thread_rank<Arch>()) % width;
   return warp_reduce(arch, storage[nth < warps ? nth : 0], op, count < warps ? count : warps, width);
 }
@@ -83,7 +81,7 @@ template <class Arch, class T, int Threads, class Op>
 __device__ __forceinline__ scanned<T> block_scan(Arch arch, block_storage<T, Threads>& storage, T value, Op op,
                                                  int count = Threads) {
   constexpr int warps = Threads / warp_size;
-  constexpr int width = detail::lanes_for(warps);
+  constexpr int width = detail::ceil_power_of_two(warps);
   const int thread = detail::thread_rank<Arch>();
   const int warp = thread / warp_size;
   const int end = detail::min_of(count, detail::block_threads<Arch, Threads>());
