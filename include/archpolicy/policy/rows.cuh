@@ -68,6 +68,7 @@ ARCHPOLICY_DETAIL_CONSTEXPR void for_each_tuning(Visit&& visit) {
   }
 }
 
+// The visitors are structs, since NVRTC takes a generic lambda here for a host function.
 struct row_counter {
   const char* type_class;
   int count = 0;
