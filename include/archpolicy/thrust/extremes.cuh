@@ -85,17 +85,6 @@ using route_only = std::conditional_t<
     std::is_base_of_v<tuned::cub_kernels, P>, tuned::cub_kernels,
     std::conditional_t<std::is_base_of_v<tuned::own_kernels, P>, tuned::own_kernels, cub_detail::no_policies>>;
 
-// Any items and any order. CUB's route is Thrust's own algorithm, which `stock(exec)` calls.
-template <extremes_wanted Wanted, class P, class M, bool W, class In, class Less, class Stock>
-found_indices search(policy<P, M, W>& exec, In first, long long count, Less less, Stock stock) {
-  using item = value_t<In>;
-  using rule = contest<item, Wanted, Less>;
-  cub_detail::indexed_reduce_call<typename rule::result, cub_detail::unwrapped_t<In>, found_indices*, rule> call{
-      {}, cub_detail::unwrap(first), nullptr, count, {{less}}, exec.stream};
-  return thrust_detail::fetch_or_thrust<cub_detail::arg_reduce_family<route_only<P>, item, false>>(exec, call, call.out,
-                                                                                                   stock);
-}
-
 template <extremes_wanted Wanted, class Policy, class In, class Less>
 found_indices stock_search(Policy& exec, In first, In last, Less less) {
   if constexpr (Wanted == both) {
@@ -123,9 +112,12 @@ found_indices find_extremes(policy<P, M, W>& exec, In first, In last, Less less)
     });
     return found;
   } else {
-    return thrust_detail::search<Wanted>(exec, first, count, less, [&](auto& same) {
-      return thrust_detail::stock_search<Wanted>(same, first, last, less);
-    });
+    // Any items and any order. CUB's route is Thrust's own algorithm.
+    using rule = contest<item, Wanted, Less>;
+    cub_detail::indexed_reduce_call<typename rule::result, cub_detail::unwrapped_t<In>, found_indices*, rule> call{
+        {}, cub_detail::unwrap(first), nullptr, count, {{less}}, exec.stream};
+    return thrust_detail::fetch_or_thrust<cub_detail::arg_reduce_family<route_only<P>, item, false>>(
+        exec, call, call.out, [&](auto& same) { return thrust_detail::stock_search<Wanted>(same, first, last, less); });
   }
 }
 
