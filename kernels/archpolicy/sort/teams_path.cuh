@@ -30,6 +30,7 @@ struct teams_kernel : sort_family<Keys, Value> {
     std::int64_t next;
     std::int64_t count;
     const span* list;  // Without one, the indices are those of all spans.
+    bool has_longest;  // Whether it has passed a span that is too long for the block.
   };
 
   __host__ __device__ static constexpr int shared_bytes(const policy& p) {
@@ -101,7 +102,7 @@ struct teams_kernel : sort_family<Keys, Value> {
     while (warp_uniform(first < count)) {
       if (const span next = at(first); warp_uniform(wanted(next.length))) {
         __syncwarp();
-        if (lane_index() == 0) saved = {next, first + step, count, list};
+        if (lane_index() == 0) saved = {next, first + step, count, list, saved.has_longest};
         __syncwarp();
         visit(saved.now);
         first = saved.next;
@@ -157,12 +158,12 @@ struct teams_kernel : sort_family<Keys, Value> {
     const bool has_lists = !is_batch && done > 0 && lists.counts != nullptr;
 
     // The block sorts each span that a warp cannot hold, and notes whether any is too long for it too.
-    [[maybe_unused]] bool has_longest = false;
+    if (lane_index() == 0) saved.has_longest = false;
     for_block_spans(
         saved, spans, lists, has_lists, [](std::int64_t length) { return length > warp_items; },
         [&](const span& segment) {
           if (!is_batch && segment.length > p.threads * p.items) {
-            has_longest = true;
+            if (lane_index() == 0) saved.has_longest = true;
           } else {
             sort_by_digits<p.threads>(arch, *archpolicy::dynamic_shared_of<teams_kernel, block_storage>(), args,
                                       segment);
@@ -178,7 +179,8 @@ struct teams_kernel : sort_family<Keys, Value> {
         [&](const span& segment) { sort_in_warp(arch, shared, args, segment); });
 
     if constexpr (!is_batch) {
-      if (has_longest) sort_longest<Arch>(saved, args, spans, lists, spare, has_lists);
+      __syncwarp();
+      if (saved.has_longest) sort_longest<Arch>(saved, args, spans, lists, spare, has_lists);
     }
   }
 };
