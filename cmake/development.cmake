@@ -44,3 +44,5 @@ target_compile_options(archpolicy_warnings INTERFACE
 # since users copy them.
 set(archpolicy_pytorch_flags -D__CUDA_NO_HALF_OPERATORS__ -D__CUDA_NO_HALF_CONVERSIONS__ -D__CUDA_NO_HALF2_OPERATORS__
                              -D__CUDA_NO_BFLOAT16_CONVERSIONS__)
+
+include(${PROJECT_SOURCE_DIR}/tools/emulate/emulate.cmake)

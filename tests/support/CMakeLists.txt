@@ -18,6 +18,11 @@ foreach(code 75 80 86 89 90 100 120 ${ARCHPOLICY_TEST_GPU} ${ARCHPOLICY_TEST_GPU
 endforeach()
 list(REMOVE_DUPLICATES executable)
 
+if(ARCHPOLICY_EMULATE)
+  set(ARCHPOLICY_TEST_TARGETS ${archpolicy_emulated_sm})
+  set(ARCHPOLICY_TEST_TARGETS ${archpolicy_emulated_sm} PARENT_SCOPE)
+endif()
+
 set(archpolicy_builds_gpu_tests OFF)
 if(has_card OR ARCHPOLICY_TEST_ALL OR ARCHPOLICY_TEST_TARGETS)
   set(archpolicy_builds_gpu_tests ON)
@@ -137,8 +142,11 @@ function(archpolicy_add_cuda_object name source)
   target_link_libraries(${name} PRIVATE archpolicy::archpolicy archpolicy_warnings)
 endfunction()
 
+add_custom_target(gpu_tests)
+
 # archpolicy_add_gpu_test(NAME SOURCE...): one doctest program for each of ARCHPOLICY_TEST_TARGETS. Each holds that
-# target's code alone, assembled for the card at hand, and ARCHPOLICY_TEST_TARGET names the target.
+# target's code alone, assembled for the card at hand, and ARCHPOLICY_TEST_TARGET names the target. The target
+# gpu_tests builds them all, and their label is one_target.
 # A folder whose programs are mostly CUB's kernels sets archpolicy_holds_stock_kernels. Where they will not run, their
 # device code then ends as PTX that is not optimised, which nearly halves their build.
 function(archpolicy_add_gpu_test name)
@@ -155,10 +163,16 @@ function(archpolicy_add_gpu_test name)
     if(archpolicy_holds_stock_kernels AND archpolicy_only_compiles_gpu_tests)
       set(flags -arch=compute_${code} --Ofast-compile=max)
     endif()
-    target_compile_options(${program} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
+    if(ARCHPOLICY_EMULATE)
+      target_link_libraries(${program} PRIVATE archpolicy_emulation)
+    else()
+      target_compile_options(${program} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")
+    endif()
     target_compile_definitions(${program} PRIVATE ARCHPOLICY_TEST_TARGET="sm_${code}")
     target_link_libraries(${program} PRIVATE archpolicy_gpu_test_main)
+    add_dependencies(gpu_tests ${program})
     archpolicy_run_on_gpu(${name}_sm${code} ${program})
+    set_property(TEST ${name}_sm${code} APPEND PROPERTY LABELS one_target)
   endforeach()
 endfunction()
 

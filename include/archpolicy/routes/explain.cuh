@@ -38,13 +38,14 @@ ARCHPOLICY_DETAIL_COLD text explain_call(const char* native_line) {
   line.append(native_line != nullptr ? "; route archpolicy: " : "; route CUB: ");
   const route taken = route_of<Family, Unsized, Call>(code);
   if constexpr (!detail::is_given(native<Call>::refusal)) {
-    if (taken.is_from_table) line.append("%s (%s), ", native<Call>::name, native<Call>::call_class);
-    if (taken.reason == nullptr) {
-      const auto stored = detail::choose<route_family<Unsized>>(code);
+    if (taken.source != decided_by::reason) line.append("%s (%s), ", native<Call>::name, native<Call>::call_class);
+    const auto with_row = [&](const auto& stored) {
       detail::policy_printer<text>::print(line, stored.policy);
       detail::append_provenance(line, stored.from, gpu.name);
       return line;
-    }
+    };
+    if (taken.source == decided_by::row_of_type) return with_row(detail::choose<route_family<Unsized>>(code));
+    if (taken.source == decided_by::row_of_line) return with_row(detail::choose<line_family<native<Call>>>(code));
   }
   return line.append(taken.reason);
 }

@@ -2,7 +2,8 @@
 //
 //   a policy that `with<>` gives        CUB's
 //   `own_kernels` or `cub_kernels`      that one
-//   a user's row for the route          what the row says
+//   a user's row for the call's type    what the row says
+//   a user's row for the call's line    what the row says
 //   a user's row for CUB's kernel       CUB's, unless the row is a tie
 //   the route table
 #pragma once
@@ -54,10 +55,39 @@ struct route_family {
   }
 };
 
+// A line of the route table as a tuning header stores it, with CUB's lengths as in `cub_lengths`.
+struct line_policy {
+  int cub_below;
+  int cub_from;
+  int cub_to;
+  ARCHPOLICY_FIELDS(cub_below, cub_from, cub_to);
+
+  static constexpr int never = 0x7fffffff;
+
+  constexpr cub_lengths lengths() const {
+    return {cub_from < never ? cub_from : no_end, cub_to < never ? cub_to : no_end, cub_below};
+  }
+};
+
+template <class Adapter>
+inline constexpr joined_class line_class{Adapter::name, " (", Adapter::call_class, ")"};
+
+template <class Adapter>
+struct line_family {
+  using policy = line_policy;
+  static constexpr const char* name = "route";
+  static constexpr const char* type_class = line_class<Adapter>.only_if(true);
+  static constexpr bool ignores_suffix = true;
+
+  __host__ __device__ static constexpr policy select(target) { return policy{0, 0, policy::never}; }
+};
+
+enum class decided_by { reason, line, row_of_type, row_of_line };
+
 struct route {
   cub_lengths cub;
-  const char* reason = nullptr;  // It is null for a stored row of the route.
-  bool is_from_table = false;    // The reason is then the origin of its line.
+  const char* reason = nullptr;  // For a line of the table, it is the origin.
+  decided_by source = decided_by::reason;
 };
 
 namespace {
@@ -77,14 +107,17 @@ constexpr route route_of(target t) {
     if (!adapter::supports(t)) return {always_cub, "archpolicy's kernels need sm_70"};
     if (Cub::select(t).threads != 0)
       return {always_cub, detail::has_is_forced<Cub> ? "forced" : "with<> gives a policy"};
-    if (forces_native || forces_cub) return {forces_native ? never_cub : always_cub, "forced"};
+    if (forces_cub) return {always_cub, "forced"};
+    if (forces_native) return {never_cub, "forced", decided_by::line};
     constexpr long long item_bytes = sizeof(typename Call::item);
     const auto stored = detail::choose<route_family<Unsized>>(t);
-    if (stored.from.is_users_row) return {stored.policy.lengths(item_bytes)};
+    if (stored.from.is_users_row) return {stored.policy.lengths(item_bytes), nullptr, decided_by::row_of_type};
+    const auto own_line = detail::choose<line_family<adapter>>(t);
+    if (own_line.from.is_users_row) return {own_line.policy.lengths(), nullptr, decided_by::row_of_line};
     const auto tile = detail::choose<Cub>(t);
     if (tile.from.is_users_row && tile.policy.threads != 0) return {always_cub, "a stored row gives a policy"};
     const route_line line = line_for(adapter::name, adapter::call_class, item_bytes, t);
-    return {line.cub, line.origin, true};
+    return {line.cub, line.origin, decided_by::line};
   }
 }
 

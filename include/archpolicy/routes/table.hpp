@@ -51,7 +51,7 @@ inline constexpr route_line route_table[] = {
     // the 16 KiB of accumulators that CUB's does in one block.
     {"reduce",        "pointer",           90, never_cub,                      on_h200},
     {"reduce",        "computed",          90, {4 * Mi, no_end, 4 * Ki + 1},   on_h200},
-    {"reduce",        "computed, wide",    90, {4 * Mi, no_end, 2 * Ki + 1},   on_h200},
+    {"reduce",        "wide computed",     90, {4 * Mi, no_end, 2 * Ki + 1},   on_h200},
     {"row_reduce",    "any",               90, never_cub,                      on_h200},
     {"arg_reduce",    "any",               90, never_cub,                      on_h200},
     // A program may specialise the functor, as CuPy does so that a NaN wins. Our kernel does not call it.
@@ -64,6 +64,7 @@ inline constexpr route_line route_table[] = {
     {"scan",          "pointer",           90, {2 * Mi, 8 * Mi},               on_h200},
 
     // On long inputs CUB's kernels are the faster where items need no load, and at a reduce with few runs.
+    {"select",        "by predicate",      90, never_cub,                      on_h200},
     {"select",        "plain",             90, never_cub,                      on_h200},
     {"select",        "iterator by flags", 90, {2 * Mi},                       on_h200},
     {"encode",        "pointer",           90, never_cub,                      on_h200},
@@ -71,7 +72,7 @@ inline constexpr route_line route_table[] = {
     {"reduce_by_key", "narrow",            90, {1 * Mi},                       on_h200},
     {"reduce_by_key", "wide",              90, {128 * Ki},                     on_h200},
     {"scan_by_key",   "narrow",            90, never_cub,                      on_h200},
-    {"scan_by_key",   "narrow, iterator",  90, {4 * Mi},                       on_h200},
+    {"scan_by_key",   "narrow iterator",   90, {4 * Mi},                       on_h200},
     {"scan_by_key",   "wide",              90, {512 * Ki},                     on_h200},
 
     // Memory bounds a long sort. CUB's is ahead on pairs, unless ours can skip a digit of a 64-bit integer, and on
@@ -82,8 +83,11 @@ inline constexpr route_line route_table[] = {
     {"sort",          "i64 pairs",         90, never_cub,                      on_h200},
 
     // The host sees only the count of segments, so these have no threshold.
-    {"segments",      "any",               90, never_cub,                      on_h200},
-    {"segments",      "any",           any_sm, never_cub,                      by_balance},
+    {"segment_reduce", "pointer", any_sm, never_cub, by_balance},
+    {"segment_reduce", "iterator", any_sm, never_cub, by_balance},
+    {"segment_reduce", "arg", any_sm, never_cub, by_balance},
+    {"segment_scan", "pointer", any_sm, never_cub, by_balance},
+    {"segment_scan", "iterator", any_sm, never_cub, by_balance},
     {"segment_sort",  "any",               90, never_cub,                      on_h200},
     {"segment_sort",  "any",           any_sm, never_cub,                      by_balance},
 };

@@ -53,7 +53,8 @@ struct teams_kernel : sort_family<Keys, Value> {
       return blocks_per_sm(t.limits(), p.threads, shared_bytes(p) + cursor_bytes(p), 64);
     };
     // The order of a double takes registers too.
-    const int items = min_of(32 / base::item_registers, std::is_same_v<typename Keys::named, double> ? 12 : 16);
+    const int registers = std::is_same_v<typename Keys::named, double> ? 24 : 32;
+    const int items = clamp(registers / base::item_registers, int{max_network_items}, 16);
     policy p{2 * digit_values, items, 1, t.has(feature::griddepcontrol)};
     if (fitting(p) < 2 && items > max_network_items && fitting({p.threads, items - 1, 1, false}) >= 2) --p.items;
     while (!accepts(p, t) && p.items > max_network_items) --p.items;

@@ -44,7 +44,7 @@ struct native<scan_by_key_call<Accum, Keys, Values, Out, Equal, Op, Init>>
   static constexpr const char* name = "scan_by_key";
   static constexpr const char* call_class = !is_narrow<Keys, Accum>   ? "wide"
                                             : std::is_pointer_v<Keys> ? "narrow"
-                                                                      : "narrow, iterator";
+                                                                      : "narrow iterator";
 
   template <class Call>
   static auto job(const Call& call) {

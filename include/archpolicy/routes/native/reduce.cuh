@@ -57,7 +57,7 @@ struct native<reduce_call<Accum, In, Out, Op, Transform, Init>>
   static constexpr const char* name = "reduce";
   static constexpr const char* call_class = std::is_pointer_v<In> && std::is_same_v<Transform, identity> ? "pointer"
                                             : sizeof(Accum) <= 4                                         ? "computed"
-                                                                 : "computed, wide";
+                                                                 : "wide computed";
 
   static constexpr bool is_plain = std::is_same_v<Transform, identity> && detail::has_order_key<value_t<In>>;
   using result = std::conditional_t<is_plain, result_for<Op, value_t<In>, Accum, Out>, Accum>;

@@ -54,7 +54,8 @@ struct native<segments_call<reduce_call<Accum, In, Out, Op, identity, Init>, Beg
   using whole = native<reduce_call<Accum, In, Out, Op, identity, Init>>;
   static constexpr const char* refusal =
       is_indexing<In> ? "CUB counts the keys of an ArgIndexInputIterator from each segment's start" : whole::refusal;
-  static constexpr const char* name = "segments";
+  static constexpr const char* name = "segment_reduce";
+  static constexpr const char* call_class = std::is_pointer_v<In> ? "pointer" : "iterator";
 
   template <class Call>
   static auto job(const Call& call) {
@@ -77,7 +78,8 @@ struct native<segments_call<arg_reduce_call<Largest, true, Value, In, Sink>, Beg
   static constexpr const char* refusal = std::is_same_v<value_t<In>, Value> && detail::has_order_key<Value>
                                              ? refusal_of_types<In, Value>
                                              : "archpolicy's argmin and argmax take numbers";
-  static constexpr const char* name = "segments";
+  static constexpr const char* name = "segment_reduce";
+  static constexpr const char* call_class = "arg";
 
   template <class Call>
   static auto job(const Call& call) {

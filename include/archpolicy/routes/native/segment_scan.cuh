@@ -13,7 +13,8 @@ struct native<segments_call<scan_call<Inclusive, Accum, In, Out, Op, Init>, Begi
     : job_adapter<segments_call<scan_call<Inclusive, Accum, In, Out, Op, Init>, Begins, Ends>,
                   detail::scan::scan_segments> {
   static constexpr const char* refusal = refusal_of_types<In, Accum>;
-  static constexpr const char* name = "segments";
+  static constexpr const char* name = "segment_scan";
+  static constexpr const char* call_class = std::is_pointer_v<In> ? "pointer" : "iterator";
 
   template <class Call>
   static auto job(const Call& call) {

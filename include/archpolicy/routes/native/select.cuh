@@ -16,7 +16,10 @@ struct native<select_call<Kind, In, Flags, Out, CountOut, Test>>
   static constexpr const char* refusal =
       first_refusal(refusal_of_types<In, value_t<In>>, refusal_of_types<tested, value_t<tested>>);
   static constexpr const char* name = "select";
-  static constexpr const char* call_class = has_flags && !std::is_pointer_v<In> ? "iterator by flags" : "plain";
+  static constexpr const char* call_class = !std::is_same_v<Test, absent> && !std::is_same_v<Kind, unique_tag>
+                                                ? "by predicate"
+                                            : has_flags && !std::is_pointer_v<In> ? "iterator by flags"
+                                                                                  : "plain";
 
   static auto job(const select_call<Kind, In, Flags, Out, CountOut, Test>& call) {
     using detail::select::kind;
