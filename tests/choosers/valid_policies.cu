@@ -56,10 +56,11 @@ void check_item() {
   check(sizeof(T), paths_of<by_key::chooser<
                        by_key::keyed<const T*, const T*, by_key::to_items<T*>, is_equal, algorithms::op_for<T>, T>>>{});
   using offsets = algorithms::offsets;
-  check(sizeof(T),
-        path_list<
-            segment_pieces<detail::reduce::segment_reducer<const T*, T*, offsets, algorithms::op_for<T>, unchanged, T>>,
-            segment_pieces<scan::segment_scanner<const T*, T*, offsets, algorithms::op_for<T>, T>>>{});
+  check(
+      sizeof(T),
+      path_list<
+          segment_windows<detail::reduce::segment_reducer<const T*, T*, offsets, algorithms::op_for<T>, unchanged, T>>,
+          segment_windows<scan::segment_scanner<const T*, T*, offsets, algorithms::op_for<T>, T>>>{});
 }
 
 template <int... Less>

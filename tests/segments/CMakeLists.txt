@@ -1,2 +1,2 @@
-archpolicy_add_gpu_test(segments reduce.cu scan.cu)
+archpolicy_add_gpu_test(segments reduce.cu scan.cu order.cu)
 archpolicy_run_on_parts(segments)

@@ -7,9 +7,16 @@
 #include <archpolicy/tune.cuh>
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace tuning {
+
+struct settings {
+  std::string header;
+  bool is_quick;
+};
+inline settings options;
 
 using job = archpolicy::status (*)(archpolicy::tuner&);
 

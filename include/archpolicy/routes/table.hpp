@@ -43,6 +43,7 @@ struct route_line {
 inline constexpr int any_sm = 0;
 inline constexpr const char* on_h200 = "measured on an H200";
 inline constexpr const char* by_balance = "derived from its better balance";
+inline constexpr const char* for_results = "needed for stock's results";
 inline constexpr const char* by_rule = "derived from the line for sm_90";
 
 // clang-format off
@@ -55,7 +56,7 @@ inline constexpr route_line route_table[] = {
     {"row_reduce",    "any",               90, never_cub,                      on_h200},
     {"arg_reduce",    "any",               90, never_cub,                      on_h200},
     // A program may specialise the functor, as CuPy does so that a NaN wins. Our kernel does not call it.
-    {"arg_reduce",    "by functor",    any_sm, always_cub,                     "needed for stock's results"},
+    {"arg_reduce",    "by functor",    any_sm, always_cub,                     for_results},
 
     // Past one tile, and until the ring has had many rounds, only a direct scan keeps its lead.
     {"scan",          "direct",            90, never_cub,                      on_h200},

@@ -62,7 +62,8 @@ inline std::string header_text(const std::vector<measured_row>& rows) {
             ", " + literal(head.toolkit);
     for (std::size_t i = first; i < rows.size(); ++i) {
       const measured_row& row = rows[i];
-      if (row.name != head.name || row.card != head.card) continue;
+      if (row.name != head.name || row.card != head.card || row.driver != head.driver || row.toolkit != head.toolkit)
+        continue;
       written[i] = true;
       text += ",\n  {" + literal(row.target) + ", " + literal(row.type_class) + ", " + literal(row.size_class) + ", " +
               literal(row.policy) + ", " + two_decimals(row.gain) + "}";

@@ -64,6 +64,8 @@ class tuning_job {
                          filed_.name);
   }
 
+  static std::vector<measured_row>& rows_of(tuner& all) { return all.rows_; }
+
   // Forgets what an earlier tuning found for this family and target. The rows that follow are for `rows_for`.
   void start_rows(target rows_for) {
     target_ = rows_for.name().c_str();

@@ -1,11 +1,10 @@
-// The one list of algorithms. `explain_algorithms`, and the tests of choosers, policies and spills, loop over it. An
-// entry stands for a typical call on items of type `T`, and has:
+// The one list of algorithms. `explain_algorithms`, the tuner, and the tests of choosers, policies, spills and launches
+// loop over it. An entry stands for a typical call on items of type `T`, and has:
 //
 //   name
 //   takes<T>            Whether there is such a call.
 //   route<T>            Its chooser, or its only path.
 //   problem<T>(shape)   Its problem for a batch.
-//   load_more<T>()      Loads the kernels that follow a path and are not its helpers.
 #pragma once
 
 #include <archpolicy/by_key/enqueue.cuh>
@@ -39,8 +38,6 @@ struct on_rows {
   static batch problem(const batch& shape) {
     return shape;
   }
-  template <class T>
-  static void load_more() {}
 };
 
 struct on_one_array : on_rows {
@@ -150,10 +147,6 @@ struct topk_entry : of_numbers<on_rows> {
   template <class T>
   static topk::problem problem(const batch& shape) {
     return {shape, min_of(usual_k, shape.length)};
-  }
-  template <class T>
-  static void load_more() {
-    topk::load_sort_steps<T, topk::position_for<int>>();
   }
 };
 

@@ -1,7 +1,7 @@
 // Reductions over segments: their jobs, their path and the checks of their arguments.
 #pragma once
 
-#include <archpolicy/common/host/segments_path.cuh>
+#include <archpolicy/common/segments/path.cuh>
 #include <archpolicy/reduce/enqueue.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -12,8 +12,6 @@ template <class In, class Out, class Segments, class Op, class Transform, class 
 struct segment_reducer {
   using partial = accumulator_of<Result, Op>;
   static constexpr bool is_scan = false;
-  static constexpr bool pads_with_identity =
-      is_number_sum<Result, Op> && has_order_key<item_of<In>> && std::is_same_v<Transform, unchanged>;
   static constexpr bool commutes = Commutes || is_number_sum<Result, Op>;
   static constexpr const char* type_class =
       is_tuned_call<In, Out, Result> && is_number_sum<Result, Op> && std::is_same_v<Transform, unchanged>
@@ -31,7 +29,9 @@ struct segment_reducer {
     return detail::to_accumulator<Result, Op>(Transform(transform)(item));
   }
 
-  __device__ void finish(std::int64_t segment, const optional_total<partial>& total) const {
+  __device__ Op in_order() const { return scan.combine; }
+
+  __device__ void finish(std::int64_t segment, std::int64_t, const optional_total<partial>& total) const {
     partial all = init;
     if (total.exists) scan.add(all, total.value, false);
     Out results = out;
@@ -60,21 +60,24 @@ struct segment_extreme {
   using item = item_of<In>;
   static_assert(has_order_key<item>,
                 "archpolicy: min, max, argmin and argmax take integers and floats. For other types call reduce");
-  using wrapping = std::make_unsigned_t<Index>;
 
   struct partial {
     typename Order::key key;
-    wrapping index;  // It may wrap, since only differences within a segment matter.
+    Index index;
   };
   struct better {
     __device__ partial operator()(const partial& a, const partial& b) const {
-      const bool is_earlier = static_cast<Index>(b.index - a.index) < 0;
+      const bool is_earlier = b.index < a.index;
       const bool later_wins = Order::prefers_later(is_earlier ? b.key : a.key, is_earlier ? a.key : b.key);
       return detail::either(later_wins != is_earlier, b, a);
     }
   };
+  struct better_later {
+    __device__ partial operator()(const partial& a, const partial& b) const {
+      return detail::either(Order::prefers_later(a.key, b.key), b, a);
+    }
+  };
   static constexpr bool is_scan = false;
-  static constexpr bool pads_with_identity = false;
   static constexpr bool commutes = true;
   static constexpr const char* type_class = extreme_class<item>.only_if(std::is_pointer_v<In>);
 
@@ -84,17 +87,16 @@ struct segment_extreme {
   item worst;
   segmented_scan<partial, better, false> scan{};
 
-  __device__ partial term(const item& value, std::int64_t index) const {
-    return {Order::key_of(value), static_cast<wrapping>(index)};
+  __device__ partial term(const item& value, std::int64_t position) const {
+    return {Order::key_of(value), static_cast<Index>(position)};
   }
 
-  __device__ void finish(std::int64_t segment, const optional_total<partial>& best) const {
+  __device__ better_later in_order() const { return {}; }
+
+  __device__ void finish(std::int64_t segment, std::int64_t begin, const optional_total<partial>& best) const {
     if (!best.exists) return Sink(sink)(segment, worst, -1);
-    auto begins = shape.begins;
-    const auto begin = static_cast<std::int64_t>(begins[segment]);
-    const auto index = static_cast<Index>(best.value.index - static_cast<wrapping>(begin));
     In items = in;
-    Sink{sink}(segment, static_cast<item>(items[begin + index]), index);
+    Sink{sink}(segment, static_cast<item>(items[begin + best.value.index]), best.value.index);
   }
 };
 

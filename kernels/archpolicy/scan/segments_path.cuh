@@ -1,7 +1,7 @@
 // Scans over segments: their job, their path and the checks of their arguments.
 #pragma once
 
-#include <archpolicy/common/host/segments_path.cuh>
+#include <archpolicy/common/segments/path.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::scan {
@@ -10,7 +10,6 @@ template <class In, class Out, class Segments, class Op, class Result>
 struct segment_scanner {
   using partial = accumulator_of<Result, Op>;
   static constexpr bool is_scan = true;
-  static constexpr bool pads_with_identity = is_number_sum<Result, Op> && has_order_key<item_of<In>>;
   static constexpr bool commutes = is_number_sum<Result, Op>;
   static constexpr const char* type_class =
       is_tuned_call<In, Out, Result> && is_number_sum<Result, Op> ? type_class_of<Result>() : nullptr;
@@ -24,6 +23,8 @@ struct segment_scanner {
   __device__ partial term(const item_of<In>& item, std::int64_t) const {
     return detail::to_accumulator<Result, Op>(item);
   }
+
+  __device__ Op in_order() const { return scan.combine; }
 
   __device__ Result result(const partial& total) const { return detail::convert<Result>(total); }
 };

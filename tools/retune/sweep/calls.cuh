@@ -7,6 +7,10 @@
 
 #include <archpolicy/cub.cuh>
 
+#ifdef SWEEP_HAS_ROWS
+#include "earlier_rows.cuh"
+#endif
+
 #include "../workloads/inputs.cuh"
 #include "variant.cuh"
 

@@ -31,15 +31,5 @@ __device__ __forceinline__ void prefetch(Arch, [[maybe_unused]] const Iterator& 
   }
 }
 
-// `out[index] = value`, where the cache should rather keep other data.
-template <class Out, class T>
-__device__ __forceinline__ void store_streaming(Out out, std::int64_t index, const T& value) {
-  if constexpr (std::is_same_v<Out, T*> && std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)) {
-    __stcs(out + index, value);
-  } else {
-    out[index] = value;
-  }
-}
-
 }  // namespace detail
 ARCHPOLICY_DETAIL_END_NAMESPACE
