@@ -52,6 +52,7 @@ struct case_name {
   int length;
   double floor_us;
   long long rows = 1;
+  const char* peers_form = "";
 };
 
 class comparison {
@@ -88,7 +89,8 @@ class comparison {
       check(archpolicy::status::error(cudaErrorUnknown, "%s of %d %s %s differs from CUB's", name.algorithm,
                                       name.length, name.input, name.type));
     }
-    const std::string peer = "cub-" + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION);
+    const std::string peer =
+        "cub-" + std::to_string(CUB_MAJOR_VERSION) + "." + std::to_string(CUB_MINOR_VERSION) + name.peers_form;
     results_.add(
         {name.algorithm, name.type, name.rows, name.length, 0, name.input, us.ours, peer, us.peer, name.floor_us});
   }

@@ -49,6 +49,20 @@ class cases {
       return decltype(library)::segmented_reduce::Sum(temp, bytes, in<T>(), pair_.output<T>(), at.count, begins,
                                                       begins + 1);
     });
+#if CCCL_VERSION >= 3006000
+    // CUB has kernels for short segments, which its C++ calls never use. Its Python calls do, if told the longest.
+    int longest = 0;
+    for (int i = 0; i < at.count; ++i) longest = std::max(longest, offsets[i + 1] - offsets[i]);
+    const auto told = [&](auto library, void* temp, std::size_t& bytes) {
+      if constexpr (std::is_same_v<decltype(library), ours>) {
+        return ours::segmented_reduce::Sum(temp, bytes, in<T>(), pair_.output<T>(), at.count, begins, begins + 1);
+      } else {
+        return cub::detail::segmented_reduce::dispatch(temp, bytes, in<T>(), pair_.output<T>(), at.count, begins,
+                                                       begins + 1, cuda::std::plus<>{}, T{}, longest, nullptr);
+      }
+    };
+    if (std::is_same_v<T, float>) compare<T>("segment_sum", at, at.count * sizeof(T), told, "-told-longest");
+#endif
 #if ARCHPOLICY_DETAIL_HAS_SEGMENTED_SCAN
     compare<T>("segment_scan", at, at.items * sizeof(T), [&](auto library, void* temp, std::size_t& bytes) {
       return decltype(library)::segmented_scan::InclusiveSegmentedSum(temp, bytes, in<T>(), pair_.output<T>(), begins,
@@ -103,10 +117,10 @@ class cases {
   }
 
   template <class T, class Call>
-  void compare(const char* algorithm, const shape& at, std::size_t written, Call call) {
+  void compare(const char* algorithm, const shape& at, std::size_t written, Call call, const char* peers_form = "") {
     const double floor =
         pair_.clock.move_floor(in_.get(), at.items * sizeof(T) + at.offset_bytes, pair_.output<T>(), written);
-    pair_.compare({algorithm, type_name<T>(), at.input.c_str(), at.items, floor, at.count}, written, call);
+    pair_.compare({algorithm, type_name<T>(), at.input.c_str(), at.items, floor, at.count, peers_form}, written, call);
   }
 
   template <class T>

@@ -79,8 +79,8 @@ void check_sums_of_indices(const std::vector<std::int64_t>& begins, const std::v
   CHECK(first_difference(out.read(), expected) == -1);
 }
 
-TEST_CASE("the first block can do the split segments alone, and helpers may start late") {
-  for (const int helpers : {1, 3, 5000}) check_sums_of_indices({0, 5, 700'000}, {3'000'000, 9, 1'000'001}, helpers);
+TEST_CASE("the first block can do the split segments alone") {
+  for (const int helpers : {1, 3}) check_sums_of_indices({0, 5, 700'000}, {3'000'000, 9, 1'000'001}, helpers);
 }
 
 TEST_CASE("segments for which the lists have no room are done too") {

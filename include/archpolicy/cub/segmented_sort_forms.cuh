@@ -8,8 +8,8 @@
 #endif
 
 // The four forms of a segmented sort of `cub::CLASS`, whose counts are a `COUNT`. `BITS` names the macros for the
-// parameters that follow the offsets, the arguments for them, and the range that those mean. Each signature is CUB's to
-// the letter, so that it hides that one overload and leaves the others callable.
+// parameters that follow the offsets, the arguments for them, the range that those mean, and whether it is the radix
+// sort. Each signature is CUB's to the letter, so that it hides that one overload and leaves the others callable.
 #define ARCHPOLICY_DETAIL_SEGMENTED_SORT_FORMS(CLASS, COUNT, BITS, KEYS, PAIRS, DESCENDING)                            \
   using cub::CLASS::KEYS;                                                                                              \
   using cub::CLASS::PAIRS;                                                                                             \
@@ -39,7 +39,7 @@
 #define ARCHPOLICY_DETAIL_SEGMENTED_SORT(CLASS, BITS, NAME, DESCENDING, ...)                                  \
   ARCHPOLICY_DETAIL_RANGE("cub::" #CLASS, temp);                                                              \
   const auto arrays = cub_detail::arrays_of(__VA_ARGS__);                                                     \
-  const segment_sort_call<Key, typename decltype(arrays)::value, Begins, Ends> call{                          \
+  const segment_sort_call<Key, typename decltype(arrays)::value, Begins, Ends, BITS##_BY_RADIX> call{         \
       {{}, arrays, items, DESCENDING, BITS##_RANGE, stream}, at_least_none(count), begins, ends};             \
   return cub_detail::run_or_stock<Policies>(temp, bytes, call, [&](auto data, std::size_t& size, long long) { \
     return cub::CLASS::NAME(data, size, __VA_ARGS__, items, count, begins, ends, BITS##_ARGUMENTS);           \
@@ -47,8 +47,10 @@
 
 #define ARCHPOLICY_DETAIL_ALL_BITS_PARAMETERS cudaStream_t stream = nullptr
 #define ARCHPOLICY_DETAIL_ALL_BITS_ARGUMENTS stream
+#define ARCHPOLICY_DETAIL_ALL_BITS_BY_RADIX false
 #define ARCHPOLICY_DETAIL_ALL_BITS_RANGE 0, sizeof(Key) * 8
 #define ARCHPOLICY_DETAIL_SOME_BITS_PARAMETERS \
   int begin_bit = 0, int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr
 #define ARCHPOLICY_DETAIL_SOME_BITS_ARGUMENTS begin_bit, end_bit, stream
+#define ARCHPOLICY_DETAIL_SOME_BITS_BY_RADIX true
 #define ARCHPOLICY_DETAIL_SOME_BITS_RANGE begin_bit, end_bit

@@ -170,7 +170,8 @@ struct sort_call : call_of<Key*> {
   bool* ends_in_other = nullptr;  // The sort of an array that may overwrite says here where its result is.
 };
 
-template <class Key, class Value, class Begins, class Ends>
+// `ByRadix` says that stock's call is DeviceSegmentedRadixSort's.
+template <class Key, class Value, class Begins, class Ends, bool ByRadix>
 struct segment_sort_call : sort_call<Key, Value> {
   using rows = segmented_sort_rows;
 

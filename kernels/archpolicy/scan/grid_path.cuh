@@ -38,15 +38,15 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
   __host__ __device__ static constexpr policy select(target t) {
     // An iterator's next tile waits in registers. For large items, a tile's size matters more than the wait.
     constexpr bool is_large = scanner::widest > vector_bytes;
-    constexpr int stages = std::is_pointer_v<In> && !is_large ? 4 : 3;
+    const int stages = std::is_pointer_v<In> && !is_large && !has_small_ring(t) ? 4 : 3;
     const int room = ring_room(t);
-    const auto fitting = [room](int threads, int beside = 0) {
+    const auto fitting = [room, stages](int threads, int beside = 0) {
       return ((room - beside) / stages - sizes::slack) / (threads * vector_bytes);
     };
 
     // These sizes are fitted. The block shrinks first, and then a thread's part of the tile. But each thread's total
     // costs a block scan, so wide items get fewer threads that have more each.
-    int threads = fitting(256) >= 5 ? 256 : 128;
+    int threads = fitting(256) >= 5 ? 256 : scanner::widest > 4 && fitting(192, static_bytes) >= 5 ? 192 : 128;
     int vectors = fitting(threads) >= 5 ? 5 : 3;
     if (is_large) {
       threads = 2 * warp_size;
@@ -57,7 +57,8 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
     }
     // Where the types are so large that one pack is more than `vectors`, fewer threads share the same bytes.
     const int tile_bytes = threads * vectors * vector_bytes;
-    while (threads > warp_size && threads * sizes::pack_bytes(1) > tile_bytes) threads /= 2;
+    while (threads > warp_size && threads * sizes::pack_bytes(1) > tile_bytes)
+      threads = round_up(threads / 2, warp_size);
     const int method = static_cast<int>(best_copy_method(t));
     return {threads, vectors, stages, method, method, t.has(feature::griddepcontrol)};
   }

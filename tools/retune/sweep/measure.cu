@@ -46,8 +46,10 @@ double median(std::vector<double> values) {
 // One way to do a problem, and its times so far.
 class side {
  public:
+  // Without `capturing`, the loop's time stands for the graph's.
   side(std::function<void(cudaStream_t)> run, int repeats, cudaStream_t capturing)
       : run_(std::move(run)), repeats_(repeats) {
+    if (capturing == nullptr) return;
     cudaGraph_t graph = nullptr;
     check(cudaStreamBeginCapture(capturing, cudaStreamCaptureModeGlobal));
     for (int i = 0; i < repeats_; ++i) run_(capturing);
@@ -58,7 +60,9 @@ class side {
   }
   side(const side&) = delete;
   side& operator=(const side&) = delete;
-  ~side() { cudaGraphExecDestroy(replay_); }
+  ~side() {
+    if (replay_ != nullptr) cudaGraphExecDestroy(replay_);
+  }
 
   void time_once(archpolicy::detail::stopwatch& watch) {
     double milliseconds = 0;
@@ -68,7 +72,8 @@ class side {
                          for (int i = 0; i < repeats_; ++i) run_(nullptr);
                        }) /
                        repeats_);
-    seen_[2].push_back(by_the_clock([&] { check(cudaGraphLaunch(replay_, nullptr)); }) / repeats_);
+    seen_[2].push_back(replay_ == nullptr ? seen_[1].back()
+                                          : by_the_clock([&] { check(cudaGraphLaunch(replay_, nullptr)); }) / repeats_);
   }
 
   times medians() const { return {median(seen_[0]), median(seen_[1]), median(seen_[2])}; }
@@ -143,7 +148,7 @@ class rig {
 
     const std::size_t reads = std::size_t{1} * p.items * (v.in.item_bytes + v.other_in.item_bytes) / sizeof(uint4);
     const std::size_t writes = std::size_t{1} * p.items * v.out_bytes / sizeof(uint4);
-    time(s, ours, stock, [&](cudaStream_t stream) {
+    time(s, v.stock_waits ? nullptr : capturing_, ours, stock, [&](cudaStream_t stream) {
       move_vectors<<<std::max(reads, writes) / 1024 + 1, 256, 0, stream>>>(
           p.in.as<uint4>(), reads, reinterpret_cast<uint4*>(scratch_.get()), writes);
     });
@@ -170,12 +175,12 @@ class rig {
   // A loop or a graph has up to 40 calls, and lasts about 300 us. The sides take turns for 5 rounds, or fewer if a call
   // takes milliseconds. While the medians are near a loss or past it, the rounds go on to three times as many.
   template <class Ours, class Stock, class Floor>
-  void time(sample& s, Ours& run_ours, Stock& run_stock, Floor run_floor) {
+  void time(sample& s, cudaStream_t capturing, Ours& run_ours, Stock& run_stock, Floor run_floor) {
     const double both = side::by_the_clock([&] { run_ours(nullptr), run_stock(nullptr); });
     const int repeats = std::clamp(static_cast<int>(600 / both), 1, 40);
     const int rounds = both < 2000 ? 5 : both < 10'000 ? 3 : 1;
-    side ours(run_ours, repeats, capturing_);
-    side stock(run_stock, repeats, capturing_);
+    side ours(run_ours, repeats, capturing);
+    side stock(run_stock, repeats, capturing);
     side floor(run_floor, repeats, capturing_);
     for (int round = 0; round < rounds || (round < 3 * rounds && s.is_behind(1.05, 1) && !s.is_behind(2, 10));
          ++round) {

@@ -7,6 +7,7 @@ template <class Key>
 static void add_keys(const char* name) {
   SWEEP(name, segments, 8 * Mi, (of<any_number, Key>), nothing, sizeof(Key), DeviceSegmentedSort::StableSortKeys,
         p.in.as<const Key>(), p.out.as<Key>(), p.items, p.count, p.offsets, p.offsets + 1);
+  variants().back().stock_waits = true;
 }
 
 [[maybe_unused]] static const bool are_added = [] {

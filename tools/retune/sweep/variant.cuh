@@ -53,6 +53,7 @@ struct variant {
   call stock;
   call ours;
   const char* (*explain)();
+  bool stock_waits = false;  // It waits for the device, and so cannot be in a graph.
 };
 
 inline std::vector<variant>& variants() {

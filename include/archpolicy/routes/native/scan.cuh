@@ -23,12 +23,17 @@ struct native<scan_call<Inclusive, Accum, In, Out, Op, Init>> : adapter {
       is_future<Init> ? "archpolicy's scan takes no FutureValue" : refusal_of_types<In, Accum>;
   static constexpr const char* name = "scan";
 
-  // A direct scan is between pointers of one type. It is a sum, or is of items that CUB scans slowly.
+  // A direct scan is between pointers to items of one size. It is a sum, or is of items that CUB scans slowly.
   static constexpr std::size_t widest =
       detail::max_of(detail::max_of(sizeof(value_t<In>), sizeof(result)), sizeof(stored_t<Out, result>));
-  static constexpr bool is_direct =
-      std::is_pointer_v<In> && std::is_same_v<Out, result*> && (adds_numbers<Op, Accum> || widest > 8 || widest < 4);
-  static constexpr const char* call_class = is_direct               ? "direct"
+  static constexpr bool is_direct = std::is_pointer_v<In> && std::is_same_v<Out, result*> &&
+                                    sizeof(value_t<In>) == widest &&
+                                    (adds_numbers<Op, Accum> || widest > 8 || widest < 4);
+  static constexpr const char* direct_class = widest < 4    ? "narrow direct"
+                                              : widest == 4 ? "direct"
+                                              : widest <= 8 ? "wide direct"
+                                                            : "large direct";
+  static constexpr const char* call_class = is_direct               ? direct_class
                                             : widest > 4            ? "wide"
                                             : std::is_pointer_v<In> ? "pointer"
                                                                     : "iterator";

@@ -26,7 +26,7 @@ struct functor_order {
     const cub::KeyValuePair<int, Value> second(1, later);
     const bool in_order = functor{}(first, second).key != 0;
     const bool swapped = functor{}(second, first).key != 0;
-    return is_nan(earlier) && !is_nan(later) ? swapped : in_order;
+    return in_order | (is_nan(earlier) & !is_nan(later) & swapped);
   }
 
  private:

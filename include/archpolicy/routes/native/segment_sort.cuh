@@ -8,15 +8,16 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 namespace {
 
-template <class Key, class Value, class Begins, class Ends>
-struct native<segment_sort_call<Key, Value, Begins, Ends>> : sort_adapter<Key, Value> {
+template <class Key, class Value, class Begins, class Ends, bool ByRadix>
+struct native<segment_sort_call<Key, Value, Begins, Ends, ByRadix>> : sort_adapter<Key, Value> {
   using base = sort_adapter<Key, Value>;
-  using call_type = segment_sort_call<Key, Value, Begins, Ends>;
+  using call_type = segment_sort_call<Key, Value, Begins, Ends, ByRadix>;
   static constexpr const char* refusal =
       std::is_integral_v<detail::item_of<Begins>> && std::is_integral_v<detail::item_of<Ends>>
           ? base::refusal
           : "archpolicy's sort takes only integers as offsets";
   static constexpr const char* name = "segment_sort";
+  static constexpr const char* call_class = ByRadix ? "radix" : "plain";
   static constexpr bool fits_stock_scratch = true;
 
   // Any scratch that holds the spare array serves a shorter input too. If the query fails, so does the call.

@@ -14,6 +14,9 @@ __host__ __device__ constexpr int ring_room(target t) {
   return min_of(t.limits().smem_per_sm / 2 - t.limits().reserved_smem_per_block, portable_room(t));
 }
 
+// With less room than this, larger tiles gain more than a fourth stage does.
+__host__ __device__ constexpr bool has_small_ring(target t) { return ring_room(t) < 64 * 1024; }
+
 template <class Total>
 struct ring_schedule : basic_schedule {
   int shared_bytes;

@@ -125,9 +125,9 @@ struct tile_grid : tile_family<Job> {
   }
 
   __host__ __device__ static constexpr policy select(target t) {
-    constexpr int stages = 4;
+    const int stages = has_small_ring(t) ? 3 : 4;
     const int room = ring_room(t);
-    int threads = Job::ring_threads;
+    int threads = has_small_ring(t) ? 128 : Job::ring_threads;
     while (threads > warp_size && sizes::items_in(room, threads, stages) < 3) {
       threads = round_up(threads / 2, warp_size);
     }

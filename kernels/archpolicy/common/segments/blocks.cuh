@@ -1,23 +1,26 @@
-// The kernel in which blocks do segments. It is the only launch for few segments, and then block i does segment i. For
-// many, it follows the kernel of windows.cuh and does those that were listed.
+// The kernel in which blocks do segments. It is the only launch for few segments, which are then dealt to the blocks in
+// turn. For many, it follows the kernel of windows.cuh and does those that were listed.
 //
-// A segment with more than its share of all items is split into its spans, which blocks take by ticket. The last to end
+// A segment far above its share of all items is split into its spans, which blocks take by ticket. The last to end
 // one joins their totals. A scan then takes a ticket for each span again, and writes it. Such a ticket waits only for
 // earlier ones, which running blocks have.
 //
 // As the only launch, the kernel finds its counters dirty. Block 0 clears them, and then adds one to the high word of
-// `tickets`. The other blocks read that word as they start, and any change in it, by that store or by a ticket, proves
-// that the counters are ready. A block that sees no change for some microseconds leaves, since block 0 may not have
-// started, or the work may be over. Block 0 can do it all alone.
+// `tickets`. The other blocks read that word a little earlier, and any change in it, by that store or by a ticket,
+// proves that the counters are ready. A block that sees no change for some microseconds leaves, since block 0 may not
+// have started, or the work may be over. Block 0 can do it all alone.
 #pragma once
 
 #include <archpolicy/common/device/gpu_scope.cuh>
+#include <archpolicy/common/host/arguments.cuh>
 #include <archpolicy/common/segments/lists.cuh>
 #include <archpolicy/common/segments/walk.cuh>
 #include <archpolicy/primitives/block.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
+
+inline constexpr int max_dealt_segments = warp_size;  // For each block.
 
 template <class Arch, class Job>
 class segment_blocks {
@@ -43,82 +46,134 @@ class segment_blocks {
       alignas(partial) unsigned char span_totals[threads * sizeof(partial)];
     };
     alignas(partial) unsigned char chunk_totals[2 * order::warps * sizeof(partial)];
+    segment_extent dealt[max_dealt_segments];
     segment_extent split[max_split_segments];
     unsigned spans_end[max_split_segments];  // The spans of the split segments, up to and with this one.
     block_storage<std::uint64_t, threads> sums;
     task now;
-    std::uint64_t first_seen;  // The `tickets` when the block started.
+    std::uint64_t first_seen;  // What `tickets` held.
+    unsigned next_dealt;
     unsigned split_count;
     unsigned whole_count;
     unsigned polls;  // It is 0 once the counters are known to be ready.
   };
 
-  __device__ segment_blocks(storage& shared, const Job& job, const lists_type& lists)
-      : shared_(shared), job_(job), lists_(lists) {}
+  __device__ segment_blocks(storage& shared, const Job& job, const lists_type& lists, int shares)
+      : shared_(shared), job_(job), lists_(lists), shares_(shares) {}
 
   // Only the first `helpers` blocks take tickets.
   __device__ void run(unsigned helpers) {
-    const bool takes_tickets = lists_.whole != nullptr ? read_lists() : find_split(blockIdx.x < helpers);
+    bool takes_tickets = false;
+    unsigned for_block = 0;  // A bit for each dealt segment that takes the whole block.
+    if (lists_.whole != nullptr) {
+      takes_tickets = read_lists();
+    } else {
+      std::int64_t max_whole = max_items;
+      if (std::uint64_t items = 0; read_offsets(items))
+        takes_tickets = find_split(items, blockIdx.x < helpers, max_whole);
+      for_block = do_by_warps(max_whole);
+    }
 #pragma unroll 1
-    for (;;) {
+    for (; for_block != 0 || takes_tickets; for_block &= for_block - 1) {
       __syncthreads();
-      if (shared_.now.what != step::none) do_task();
-      if (!takes_tickets) return;
+      if (for_block == 0) {
+        if (in_first_warp()) take_ticket();
+      } else if (threadIdx.x == 0) {
+        shared_.now = {shared_.dealt[__ffs(static_cast<int>(for_block)) - 1], step::whole, 0, 0};
+      }
       __syncthreads();
-      if (in_first_warp()) take_ticket();
-      if (__syncthreads_or(threadIdx.x == 0 && shared_.now.what == step::none) != 0) return;
+      if (shared_.now.what == step::none) return;
+      do_task();
     }
   }
 
  private:
-  // These two set the block's first task, and return whether there are tickets for it to take.
+  // Returns whether there are tickets.
   __device__ bool read_lists() {
-    const unsigned split_count = min_of<unsigned>(lists_.counters->split, lists_.shares);
+    constexpr unsigned half = max_split_segments / 2;
+    const unsigned longest = min_of(lists_.counters->longest, half);
+    const unsigned split_count = longest + min_of(lists_.counters->next_longest, half);
     const unsigned whole_count = min_of(lists_.counters->whole, lists_.whole_room);
-    if (threadIdx.x == 0) shared_.now.what = step::none;
     if (split_count + whole_count == 0) return false;
     if (threadIdx.x == 0) shared_.whole_count = whole_count, shared_.polls = 0;
-    note_split(split_count, threadIdx.x < split_count ? lists_.split[threadIdx.x] : segment_extent{});
+    const unsigned slot = threadIdx.x < longest ? threadIdx.x : threadIdx.x - longest + half;
+    note_split(split_count, threadIdx.x < split_count ? lists_.split[slot] : segment_extent{});
     return true;
   }
 
-  __device__ bool find_split(bool helps) {
-    // Read the block's own offsets, and for a helper all the others too. Most often no segment is long enough to split.
-    constexpr std::int64_t min_split = lists_type::template min_split_length<Job>();
-    const int count = static_cast<int>(job_.shape.count);
-    const std::uint64_t first_seen = helps && threadIdx.x == 0 ? load_relaxed(&lists_.counters->tickets) : 0;
-    const bool has_own = static_cast<int>(blockIdx.x) < count;
-    const segment_extent own = has_own ? detail::extent_of(job_.shape, blockIdx.x) : segment_extent{};
-    std::uint64_t items = 0;
-    bool has_long = false;
-    if (helps || own.length > min_split) {
-#pragma unroll 8
-      for (int i = static_cast<int>(threadIdx.x); i < count; i += threads) {
-        const std::int64_t length = detail::extent_of(job_.shape, i).length;
-        items += length;
-        has_long |= length > min_split;
-      }
-    }
-    if (threadIdx.x == 0) {
-      shared_.now = {own, has_own ? step::whole : step::none, 0, 0};
-      shared_.first_seen = first_seen;
-      shared_.split_count = shared_.whole_count = 0;
-    }
-    if (__syncthreads_or(has_long) == 0) return false;
-
-    // Every block finds the same limit, so fewer than `shares` segments are past it. Helpers list those.
-    items = archpolicy::block_all_reduce(Arch{}, shared_.sums, items, plus{});
-    const std::int64_t max_whole = lists_.template max_whole_length<Job>(items);
-    if (threadIdx.x == 0 && own.length > max_whole) shared_.now.what = step::none;
-    if (!helps) return false;
+  template <class Visit>
+  __device__ void for_each_extent(Visit visit) const {
 #pragma unroll 4
-    for (int i = static_cast<int>(threadIdx.x); i < count; i += threads) {
-      const segment_extent each = detail::extent_of(job_.shape, i);
-      if (each.length > max_whole) shared_.split[atomicAdd(&shared_.split_count, 1)] = each;
+    for (int i = static_cast<int>(threadIdx.x); i < static_cast<int>(job_.shape.count); i += threads)
+      visit(detail::extent_of(job_.shape, i));
+  }
+
+  // Reads the offsets of the block's segments, and of all the others too. Returns whether any is long enough to split,
+  // which is seldom so. The block's threads have all the `items` between them.
+  __device__ bool read_offsets(std::uint64_t& items) {
+    const std::int64_t dealt = blockIdx.x + std::int64_t{threadIdx.x} * gridDim.x;
+    const bool has_own = threadIdx.x < max_dealt_segments && dealt < job_.shape.count;
+    const segment_extent own = has_own ? detail::extent_of(job_.shape, dealt) : segment_extent{-1, 0, 0};
+    bool has_long = false;
+    for_each_extent([&](const segment_extent& each) {
+      items += each.length;
+      has_long |= each.length > lists_type::template min_split_length<Job>();
+    });
+    if (threadIdx.x < max_dealt_segments) shared_.dealt[threadIdx.x] = own;
+    if (threadIdx.x == 0) shared_.split_count = shared_.whole_count = 0, shared_.next_dealt = order::warps;
+    return __syncthreads_or(has_long) != 0;
+  }
+
+  // A warp does a dealt segment if the block's other warps have one each meanwhile, or if it takes only one round.
+  // Returns a bit for each other one of up to `max_whole` items.
+  __device__ unsigned do_by_warps(std::int64_t max_whole) {
+    const unsigned count = count_lanes(shared_.dealt[lane_index()].segment >= 0);
+    const std::int64_t max_length =
+        (order::is_pointer ? order::max_chunk_items : order::tile_items) * min_of<int>(count, order::warps);
+#pragma unroll 1
+    for (unsigned nth = archpolicy::shuffle(warp_index(), 0); nth < count;) {
+      if (warp_uniform(shared_.dealt[nth].length <= max_length))
+        detail::do_by_warp<true>(Arch{}, job_, shared_.tiles[warp_index()], shared_.dealt[nth]);
+      if (count <= order::warps) break;
+      nth = archpolicy::shuffle(lane_index() == 0 ? atomicAdd(&shared_.next_dealt, 1) : 0, 0);
     }
+    const std::int64_t length = shared_.dealt[lane_index()].length;
+    return __ballot_sync(all_lanes, length > max_length && length <= max_whole);
+  }
+
+  // Sets `max_whole`, on which all blocks agree, and returns whether this one has tickets to take.
+  __device__ bool find_split(std::uint64_t items, bool helps, std::int64_t& max_whole) {
+    const std::uint64_t first_seen = helps && threadIdx.x == 0 ? load_relaxed(&lists_.counters->tickets) : 0;
+
+    // Take the least of four limits that leaves few enough segments past it. So an even load on most SMs is not split.
+    // A scan reads a split segment twice, so it splits fewer.
+    const int most = Job::is_scan ? shares_ * 3 / 4 : shares_;
+    items = archpolicy::block_all_reduce(Arch{}, shared_.sums, items, plus{});
+    std::int64_t limits[4];
+#pragma unroll
+    for (int i = 0; i < 4; ++i) limits[i] = lists_type::template max_whole_length<Job>(items, most << i);
+    std::uint64_t counts = 0;  // Of 16 bits each.
+    for_each_extent([&](const segment_extent& each) {
+      if (each.length <= limits[3]) return;
+#pragma unroll
+      for (int i = 0; i < 4; ++i) counts += each.length > limits[i] ? std::uint64_t{1} << 16 * i : 0;
+    });
     __syncthreads();
-    const unsigned split_count = shared_.split_count;
-    if (split_count == 0) return false;
+    counts = archpolicy::block_all_reduce(Arch{}, shared_.sums, counts, plus{});
+    unsigned split_count = 0;
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      if (const auto count = static_cast<std::uint16_t>(counts >> 16 * i); count <= most)
+        max_whole = limits[i], split_count = count;
+    }
+    if (!helps || split_count == 0) return false;
+
+    // List those segments.
+    for_each_extent([&](const segment_extent& each) {
+      if (each.length > max_whole) shared_.split[atomicAdd(&shared_.split_count, 1)] = each;
+    });
+    if (threadIdx.x == 0) shared_.first_seen = first_seen;
+    __syncthreads();
 
     // Block 0 opens the counters.
     if (blockIdx.x == 0) {
@@ -206,9 +261,9 @@ class segment_blocks {
       if (now.span > 0) sum = {lists_.span_totals[first_span(now.split) + now.span], true};
     }
 
-    sum = detail::walk_spans<order::warps>(Arch{}, job_, shared_.tiles[warp_index()],
-                                           reinterpret_cast<partial*>(shared_.chunk_totals), now.of, from, to, sum,
-                                           scans);
+    sum = detail::walk_spans<order::warps, false>(Arch{}, job_, shared_.tiles[warp_index()],
+                                                  reinterpret_cast<partial*>(shared_.chunk_totals), now.of, from, to,
+                                                  sum, scans);
 
     // Write a reduce's result, or hand on the span's total.
     if (now.what == step::total_of_span) {
@@ -249,6 +304,7 @@ class segment_blocks {
   storage& shared_;
   const Job& job_;
   const lists_type& lists_;
+  int shares_;  // So many blocks nearly keep memory busy. It is at most `max_split_segments`.
 };
 
 }  // namespace detail

@@ -143,54 +143,95 @@ class segment_tile {
   partial inclusive_{};
 };
 
-// The total of `count` items of a segment, in any order. Lane 0 gets it.
+// The total of `Count` terms from `first` on, which is a power of two.
+template <int Count, class Op, class Term>
+__device__ __forceinline__ auto join_pairwise(int first, Op& op, const Term& term) {
+  if constexpr (Count == 1) {
+    return term(first);
+  } else {
+    auto left = detail::join_pairwise<Count / 2>(first, op, term);
+    auto right = detail::join_pairwise<Count / 2>(first + Count / 2, op, term);
+    return static_cast<decltype(term(0))>(op(left, right));
+  }
+}
+
+// These two give lane 0 the total of `count` items of a segment, in any order. Each starts all its loads, and then
+// joins the items.
+
 template <class Arch, class Job>
-__device__ __forceinline__ typename Job::partial reduce_rows_of(Arch arch, const Job& job, std::int64_t begin,
+__device__ __forceinline__ typename Job::partial reduce_in_rows(Arch arch, const Job& job, std::int64_t begin,
                                                                 std::int64_t position, int count) {
   using order = segment_order<Job>;
-  using item = typename order::item;
   constexpr int rows = order::max_rows;
   typename order::in_type in = job.in;
   auto op = job.in_order();
   const int lane = static_cast<int>(lane_index());
   typename Job::partial sum{};
-
-  // Items of under 4 bytes would be bound by their loads, so whole and aligned chunks of those come in vectors.
-  if constexpr (order::is_pointer && sizeof(item) < 4 && fills_vectors<item>) {
-    constexpr int size = vector_bytes / sizeof(item);
-    if (count == rows * warp_size && detail::past_vector(in + begin + position) == 0) {
-      packed<item, size> held[rows / size];
+  typename order::item held[rows] = {};
+  const std::int64_t first = position + lane;
+  if (warp_uniform(count == rows * warp_size)) {
+    // A whole chunk tests no bounds, and a tree lets its steps overlap.
 #pragma unroll
-      for (int v = 0; v < rows / size; ++v) {
-        held[v] = detail::bits_as<packed<item, size>>(
-            archpolicy::load_pack<size>(in + begin + position + (v * warp_size + lane) * size));
-      }
+    for (int i = 0; i < rows; ++i) held[i] = in[begin + first + i * warp_size];
+    __syncwarp();  // Without it, ptxas saves registers by keeping few loads in flight.
+    sum = detail::join_pairwise<rows>(0, op, [&](int i) { return job.term(held[i], first + i * warp_size); });
+  } else {
+    // A short one skips its last rows.
+    constexpr int rows_per_test = 8;
+    const int left = count - lane;
 #pragma unroll
-      for (int i = 0; i < rows; ++i) {
-        const auto term = job.term(detail::bits_as<pack<item, size>>(held[i / size])[i % size],
-                                   position + (i / size * warp_size + lane) * size + i % size);
-        sum = i == 0 ? term : op(sum, term);
-      }
-      return archpolicy::warp_reduce(arch, sum, job.scan.combine);
+    for (int i = 0; i < rows; ++i) {
+      if (i > 0 && i % rows_per_test == 0 && i * warp_size >= count) break;
+      if (i * warp_size < left) held[i] = in[begin + first + i * warp_size];
+    }
+    if (left > 0) sum = job.term(held[0], first);
+#pragma unroll
+    for (int i = 1; i < rows; ++i) {
+      if (i % rows_per_test == 0 && i * warp_size >= count) break;
+      if (i * warp_size < left) sum = op(sum, job.term(held[i], first + i * warp_size));
     }
   }
-
-  // Start all the loads, and then join the items. A short chunk skips the last rows.
-  constexpr int rows_per_test = 8;
-  const int left = count - lane;
-  item held[rows] = {};
-#pragma unroll
-  for (int i = 0; i < rows; ++i) {
-    if (i > 0 && i % rows_per_test == 0 && i * warp_size >= count) break;
-    if (i * warp_size < left) held[i] = in[begin + position + lane + i * warp_size];
-  }
-  if (left > 0) sum = job.term(held[0], position + lane);
-#pragma unroll
-  for (int i = 1; i < rows; ++i) {
-    if (i % rows_per_test == 0 && i * warp_size >= count) break;
-    if (i * warp_size < left) sum = op(sum, job.term(held[i], position + lane + i * warp_size));
-  }
   return archpolicy::warp_reduce(arch, sum, job.scan.combine, min_of(count, int{warp_size}));
+}
+
+// The items before the first whole vector, and after the last, go to the first lanes.
+template <class Arch, class Job>
+__device__ __forceinline__ typename Job::partial reduce_in_vectors(Arch arch, const Job& job, std::int64_t begin,
+                                                                   std::int64_t position, int count) {
+  using order = segment_order<Job>;
+  using item = typename order::item;
+  constexpr int size = vector_bytes / sizeof(item);
+  constexpr int vectors = order::max_rows / size;
+  const item* const from = job.in + begin + position;
+  const int lane = static_cast<int>(lane_index());
+  const int head = min_of<int>(count, (-detail::past_vector(from) & (vector_bytes - 1)) / sizeof(item));
+  const int whole = (count - head) / size;
+  const int tail = head + whole * size + lane;
+  pack<item, 2> ends{};
+  packed<item, size> held[vectors] = {};
+  if (lane < head) ends[0] = from[lane];
+  if (tail < count) ends[1] = from[tail];
+#pragma unroll
+  for (int v = 0; v < vectors; ++v) {
+    if (v * warp_size + lane < whole)
+      held[v] =
+          detail::bits_as<packed<item, size>>(archpolicy::load_pack<size>(from + head + (v * warp_size + lane) * size));
+  }
+  auto sum = order::nothing(job);
+  if (lane < head) order::append(job, sum, job.term(ends[0], position + lane));
+#pragma unroll
+  for (int v = 0; v < vectors; ++v) {
+    if (v * warp_size + lane >= whole) continue;
+    const auto items = detail::bits_as<pack<item, size>>(held[v]);
+    const std::int64_t first = position + head + (v * warp_size + lane) * size;
+    typename order::total own{job.term(items[0], first), true};
+#pragma unroll
+    for (int i = 1; i < size; ++i) order::append(job, own, job.term(items[i], first + i));
+    order::append(job, sum, own.value);
+  }
+  if (tail < count) order::append(job, sum, job.term(ends[1], position + tail));
+  const int busy = max_of(max_of(head, min_of(whole, int{warp_size})), count - head - whole * size);
+  return archpolicy::warp_reduce(arch, sum.value, job.scan.combine, busy);
 }
 
 }  // namespace detail

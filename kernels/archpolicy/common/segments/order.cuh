@@ -54,9 +54,12 @@ struct segment_order {
                                                                             : 4));
   static constexpr int tile_items = lane_items * warp_size;
 
-  // Past one tile, a reduce in any order takes rows of 32 adjacent items, and needs no shared memory.
+  // Past one tile, a reduce in any order takes rows of 32 adjacent items, and needs no shared memory. Items of under 4
+  // bytes would be bound by their loads, so they come in vectors.
   static constexpr bool takes_rows = Job::commutes && !Job::is_scan;
-  static constexpr int max_rows = floor_power_of_two(clamp<int>(128 / sizeof(item), 1, is_pointer ? 32 : 16));
+  static constexpr bool takes_vectors = is_pointer && sizeof(item) < 4 && alignof(item) == sizeof(item);
+  static constexpr int max_rows =
+      takes_vectors ? 64 / sizeof(item) : floor_power_of_two(clamp<int>(128 / sizeof(item), 1, is_pointer ? 32 : 16));
   static constexpr int max_chunk_items = takes_rows ? max_rows * warp_size : tile_items;
 
   // One thread joins the totals of a segment's spans, so they are about as many as the blocks of a large GPU.

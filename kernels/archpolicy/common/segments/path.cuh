@@ -40,7 +40,7 @@ struct segment_windows : segments_family<Job> {
   struct policy {
     static constexpr int threads = segment_order<Job>::threads;
     int min_blocks;
-    int waves;  // A window has fewer than 32 segments until the warps make so many waves.
+    int waves;  // A warp has fewer than 32 segments until the warps make so many waves.
     bool dependent_launch;
     ARCHPOLICY_FIELDS(min_blocks, waves, dependent_launch);
   };
@@ -53,13 +53,13 @@ struct segment_windows : segments_family<Job> {
 
   template <class Arch>
   __device__ static void run(Arch arch, const Job& job, const segment_lists<typename Job::partial>& lists,
-                             int window_size) {
+                             int per_warp) {
     using window = segment_window<Arch, Job>;
     constexpr int warps = segment_order<Job>::warps;
     __shared__ typename window::storage storage[warps];
     archpolicy::release_next_kernel(arch);
-    const std::int64_t first = (std::int64_t{blockIdx.x} * warps + warp_index()) * window_size;
-    const int count = archpolicy::shuffle(clamp_count(job.shape.count - first, window_size), 0);
+    const std::int64_t first = (std::int64_t{blockIdx.x} * warps + warp_index()) * per_warp;
+    const int count = archpolicy::shuffle(clamp_count(job.shape.count - first, per_warp), 0);
     if (count > 0) window::run(storage[warp_index()], job, lists, first, count);
   }
 };
@@ -79,15 +79,15 @@ struct segments_path : segments_family<Job> {
     static constexpr const char* retired_fields = "items vectors light_tiles few_tiles";
   };
 
-  // Blocks start at such a rate that by then three launches are over as soon as one.
+  // Each block reads all the offsets, which by then takes as long as two more launches.
   __host__ __device__ static constexpr policy select(target t) {
-    return {segments_family<Job>::usual_blocks(t), 64, t.has(feature::griddepcontrol)};
+    return {segments_family<Job>::usual_blocks(t), 128, t.has(feature::griddepcontrol)};
   }
 
   template <class Arch>
-  __device__ static void run(Arch, const Job& job, const segment_lists<partial>& lists, unsigned helpers) {
+  __device__ static void run(Arch, const Job& job, const segment_lists<partial>& lists, unsigned helpers, int shares) {
     __shared__ typename segment_blocks<Arch, Job>::storage storage;
-    segment_blocks<Arch, Job>(storage, job, lists).run(helpers);
+    segment_blocks<Arch, Job>(storage, job, lists, shares).run(helpers);
   }
 
   struct schedule : basic_schedule {
@@ -132,13 +132,14 @@ struct segments_path : segments_family<Job> {
     if (count == 0) return status::success(plan.explain());
     unsigned char* const memory = ctx.memory.data();
     const int sm_count = plan.device().sm_count;
-    // A block on each SM nearly keeps memory busy. A scan reads a split segment twice, so it splits fewer.
-    const int shares = clamp(Job::is_scan ? sm_count * 3 / 4 : sm_count, 2, max_split_segments);
-    segment_lists<partial> lists{s.counters.in(memory),    nullptr,      s.split.in(memory),
-                                 s.span_totals.in(memory), s.whole_room, shares};
+    const int shares = clamp(sm_count, 2, max_split_segments);
+    segment_lists<partial> lists{s.counters.in(memory), nullptr, s.split.in(memory), s.span_totals.in(memory),
+                                 s.whole_room};
     if (count <= std::int64_t{plan.policy().few_per_sm} * sm_count) {
-      return plan.launch(grid(max_of<std::int64_t>(count, s.helpers)).without_overlap(), ctx.stream, job, lists,
-                         s.helpers);
+      // Blocks without a segment start only to help with long ones, and each costs a short call a nanosecond.
+      const int helpers = clamp_count(max_of<std::int64_t>(count, (Job::is_scan ? 3 : 2) * sm_count), s.helpers);
+      const grid blocks(max_of<std::int64_t>(helpers, ceil_div<std::int64_t>(count, max_dealt_segments)));
+      return plan.launch(blocks.without_overlap(), ctx.stream, job, lists, helpers, shares);
     }
 
     const auto windows = archpolicy::prepare<Windows>();
@@ -148,10 +149,12 @@ struct segments_path : segments_family<Job> {
     lists.whole = s.whole.in(memory);
     const std::int64_t warps =
         std::int64_t{sm_count} * windows.blocks_per_sm() * order::warps * max_of(windows.policy().waves, 1);
-    const int window_size = clamp_count(ceil_div(count, warps), warp_size);
+    // Several windows for a warp save it partly empty rounds, but need still more waves to even out.
+    const int per_warp =
+        max_of(clamp_count(ceil_div(count, warps), warp_size), clamp_count(count / (8 * warps), 4 * warp_size));
     const status first =
-        windows.launch(ceil_div<std::int64_t>(count, window_size * order::warps), ctx.stream, job, lists, window_size);
-    return first.ok() ? plan.launch(s.helpers, ctx.stream, job, lists, s.helpers) : first;
+        windows.launch(ceil_div<std::int64_t>(count, per_warp * order::warps), ctx.stream, job, lists, per_warp);
+    return first.ok() ? plan.launch(s.helpers, ctx.stream, job, lists, s.helpers, shares) : first;
   }
 };
 

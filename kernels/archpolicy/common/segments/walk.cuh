@@ -9,9 +9,10 @@ namespace detail {
 // All threads of the team make the call. `Warps` is 1, or all of the block's, which then take a chunk each in a round
 // and share their totals through `chunk_totals`.
 //
-// It does the items from `from` up to `to`, and returns `sum` joined with their total. With `scans`, it writes their
-// results too, and every thread gets that total. Without, only the first warp's lane 0 does.
-template <int Warps, class Arch, class Job, class Total = optional_total<typename Job::partial>>
+// Only a segment that `MayBeShort` may fit one tile. It does the items from `from` up to `to`, and returns `sum` joined
+// with their total. With `scans`, it writes their results too, and every thread gets that total. Without, only the
+// first warp's lane 0 does.
+template <int Warps, bool MayBeShort, class Arch, class Job, class Total = optional_total<typename Job::partial>>
 __device__ __forceinline__ Total walk_spans(Arch arch, const Job& job,
                                             typename segment_tile<Arch, Job>::storage& shared,
                                             typename Job::partial* chunk_totals, const segment_extent& whole,
@@ -31,12 +32,15 @@ __device__ __forceinline__ Total walk_spans(Arch arch, const Job& job,
     segment_tile<Arch, Job> tile(shared, job);
     typename Job::partial own{};
     if (count > 0) {
+      const std::int64_t position = from + warp * chunk;
       if constexpr (!order::takes_rows) {
-        own = tile.reduce_chunk(whole.begin, from + warp * chunk, count);
-      } else if (Warps == 1 || whole.length > order::tile_items) {
-        own = detail::reduce_rows_of(arch, job, whole.begin, from + warp * chunk, count);
-      } else {
+        own = tile.reduce_chunk(whole.begin, position, count);
+      } else if (MayBeShort && whole.length <= order::tile_items) {
         own = tile.reduce_chunk(whole.begin, 0, count);
+      } else if constexpr (order::takes_vectors) {
+        own = detail::reduce_in_vectors(arch, job, whole.begin, position, count);
+      } else {
+        own = detail::reduce_in_rows(arch, job, whole.begin, position, count);
       }
     }
 
@@ -73,6 +77,18 @@ __device__ __forceinline__ Total walk_spans(Arch arch, const Job& job,
     }
   }
   return sum;
+}
+
+// One warp does a whole segment.
+template <bool MayBeShort, class Arch, class Job>
+__device__ __forceinline__ void do_by_warp(Arch arch, const Job& job, typename segment_tile<Arch, Job>::storage& shared,
+                                           const segment_extent& whole) {
+  const auto start = Job::is_scan ? job.scan.init : segment_order<Job>::nothing(job);
+  [[maybe_unused]] const auto sum =
+      detail::walk_spans<1, MayBeShort>(arch, job, shared, nullptr, whole, 0, whole.length, start, true);
+  if constexpr (!Job::is_scan) {
+    if (lane_index() == 0) job.finish(whole.segment, whole.begin, {sum.value, whole.length > 0});
+  }
 }
 
 }  // namespace detail

@@ -1,5 +1,5 @@
-// The first kernel for many segments. Each warp takes a window of up to 32. It does the short ones together, and those
-// of a few chunks one by one. The rest it lists for the kernel of blocks.cuh.
+// The first kernel for many segments. Each warp takes some consecutive ones, in windows of up to 32. It does the short
+// ones together, and those of a few chunks one by one. The rest it lists for the kernel of blocks.cuh.
 #pragma once
 
 #include <archpolicy/common/segments/lists.cuh>
@@ -20,15 +20,32 @@ class segment_window {
     segment_extent extents[warp_size];  // They wait here, since a chunk leaves no registers for them.
   };
 
+  // The warp's segments are `count` from `first` on.
   __device__ static void run(storage& shared, const Job& job, const lists_type& lists, std::int64_t first, int count) {
+#pragma unroll 1
+    while (count > 0) {
+      const int done = do_window(shared, job, lists, first, count);
+      first += done;
+      count -= done;
+    }
+  }
+
+ private:
+  // Does the first 32 segments, but may leave the last few short ones to fill the lanes of the next window. Returns the
+  // others' count.
+  __device__ static int do_window(storage& shared, const Job& job, const lists_type& lists, std::int64_t first,
+                                  int all) {
     // Each lane reads the offsets of one segment, and counts the lanes that it needs. An empty one takes a lane too.
     const int lane = static_cast<int>(lane_index());
+    const int count = min_of(all, int{warp_size});
     const segment_extent own = lane < count ? detail::extent_of(job.shape, first + lane) : segment_extent{};
+    __syncwarp();
     shared.extents[lane] = own;
     const bool is_long = own.length > order::tile_items;
     const int lanes =
         is_long ? warp_size + 1 : max_of(ceil_div(static_cast<int>(own.length), int{order::lane_items}), 1);
-    const int lanes_end = warp_uniform(lanes > 1) ? warp_prefix_sum(Arch{}, lanes) : lane + 1;
+    const bool has_teams = warp_uniform(lanes > 1);
+    const int lanes_end = has_teams ? warp_prefix_sum(Arch{}, lanes) : lane + 1;
     const unsigned followed =
         __ballot_sync(all_lanes, archpolicy::shuffle(own.begin, lane + 1) == own.begin + own.length);
     unsigned left_long = __ballot_sync(all_lanes, is_long);
@@ -36,31 +53,29 @@ class segment_window {
     __syncwarp();
 
     // Take as many consecutive short segments as the lanes hold.
+    int done = 0;
 #pragma unroll 1
-    for (int done = 0; done < count;) {
+    while (done < count) {
       const int taken = done == 0 ? 0 : archpolicy::shuffle(lanes_end, done - 1);
       const unsigned fitting = __ballot_sync(all_lanes, lane >= done && lane < count && lanes_end - taken <= warp_size);
+      const int next = done + max_of(__popc(fitting), 1);
+      if (done > 0 && next == count && all > count && fitting != 0) break;
       if (fitting != 0) {
-        const unsigned heads = warp_sum(Arch{}, (fitting >> lane & 1) != 0 ? 1u << (lanes_end - lanes - taken) : 0);
+        const unsigned heads =
+            has_teams ? warp_sum(Arch{}, (fitting >> lane & 1) != 0 ? 1u << (lanes_end - lanes - taken) : 0) : fitting;
         do_short(shared, job, done, heads, (fitting >> 1 & fitting & ~followed) == 0);
       }
-      done += max_of(__popc(fitting), 1);
+      done = next;
     }
 
     // Do the long ones that were not listed.
 #pragma unroll 1
     for (; left_long != 0; left_long &= left_long - 1) {
-      const segment_extent& whole = shared.extents[__ffs(static_cast<int>(left_long)) - 1];
-      const auto start = Job::is_scan ? job.scan.init : order::nothing(job);
-      [[maybe_unused]] const auto sum =
-          detail::walk_spans<1>(Arch{}, job, shared.tile, nullptr, whole, 0, whole.length, start, true);
-      if constexpr (!Job::is_scan) {
-        if (lane == 0) job.finish(whole.segment, whole.begin, sum);
-      }
+      detail::do_by_warp<false>(Arch{}, job, shared.tile, shared.extents[__ffs(static_cast<int>(left_long)) - 1]);
     }
+    return done;
   }
 
- private:
   // Bit i of `heads` says that lane i has the start of a segment. Those are the window's from `done` on.
   __device__ static void do_short(storage& shared, const Job& job, int done, unsigned heads, bool is_contiguous) {
     const unsigned earlier_heads = heads & low_bits(lane_index() + 1);
@@ -97,11 +112,16 @@ class segment_window {
     const bool is_wanted =
         own.length > most_kept || (own.length > always_kept && static_cast<float>(own.length) > 2 * mean);
 
+    // One block would still be at a segment far above the mean when all else is done. The very longest are sure of
+    // room.
+    constexpr int half = max_split_segments / 2;
     bool is_listed = false;
-    if (own.length > lists.template max_whole_length<Job>(all_items)) {
-      const unsigned slot = atomicAdd(&lists.counters->split, 1);
-      is_listed = slot < lists.shares;
-      if (is_listed) lists.split[slot] = own;
+    if (own.length > lists_type::template max_whole_length<Job>(all_items, 16 * half) &&
+        static_cast<float>(own.length) > 8 * mean) {
+      const bool is_longest = own.length > lists_type::template max_whole_length<Job>(all_items, half);
+      const unsigned slot = atomicAdd(is_longest ? &lists.counters->longest : &lists.counters->next_longest, 1);
+      is_listed = slot < half;
+      if (is_listed) lists.split[slot + (is_longest ? 0 : half)] = own;
     }
     const bool asks = is_wanted && !is_listed;
     const unsigned slot = take_slots(&lists.counters->whole, __ballot_sync(all_lanes, asks), asks);
