@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import page_tables
+import sweep_tables
 import tables
 import topk_tables
 from results import read
@@ -23,9 +24,10 @@ FILES = (
     "segments",
     "select",
     "sort",
+    *sweep_tables.FILES,
 )
-PAGES = [ROOT / f"docs/{name}.md" for name in ("benchmarks", "dev/figures")]
-TABLES = {make.__name__: make for make in (*tables.TABLES, *topk_tables.TABLES, *page_tables.TABLES)}
+PAGES = [ROOT / f"{name}.md" for name in ("README", "docs/benchmarks", "docs/dev/figures")]
+TABLES = {make.__name__: make for module in (tables, topk_tables, page_tables, sweep_tables) for make in module.TABLES}
 
 
 def fill(page: str, results: tables.Results) -> str:

@@ -41,8 +41,10 @@ TEST_CASE("reductions") {
 
     RUN(tuned::DeviceReduce::Sum, first, out.get(), n);
     CHECK(out.read()[0] == std::accumulate(items.begin(), items.end(), 0));
-    CHECK(explains("image " ARCHPOLICY_TEST_TARGET ", path reduce_"));
-    CHECK(explains("; route archpolicy: reduce (pointer), "));
+    constexpr archpolicy::target code = *archpolicy::parse_target(ARCHPOLICY_TEST_TARGET);
+    const bool is_cubs = archpolicy::cub_detail::line_for("reduce", "pointer", sizeof(int), code).cub.has(n);
+    CHECK((is_cubs || explains("image " ARCHPOLICY_TEST_TARGET ", path reduce_")));
+    CHECK(explains(is_cubs ? "; route CUB: reduce (pointer), " : "; route archpolicy: reduce (pointer), "));
     RUN(witnessed::DeviceReduce::Min, first, out.get(), n, 0);
     CHECK(out.read()[0] == (n > 0 ? *std::min_element(items.begin(), items.end()) : INT_MAX));
     CHECK(explains("items=6, vector=2}, derived; route CUB: with<> gives a policy"));
@@ -68,7 +70,7 @@ TEST_CASE("the arg forms agree with CUB, on ties and on empty input too") {
     buffer<std::int64_t> index(2);
     RUN(cub::DeviceReduce::ArgMax, in.get(), value.get(), index.get(), n);
     RUN(tuned::DeviceReduce::ArgMax, in.get(), value.get() + 1, index.get() + 1, n, 0);
-    CHECK(explains(CCCL_VERSION < 3004000 ? "route CUB: arg_reduce (by functor)" : "route archpolicy"));
+    CHECK(explains(CCCL_VERSION < 3004000 ? "route CUB: arg_reduce (by functor)" : ": arg_reduce (any)"));
     CHECK(value.read()[1] == value.read()[0]);
     CHECK(index.read()[1] == index.read()[0]);
 

@@ -17,20 +17,30 @@ std::string count_text(long long count) {
   return count % Ki == 0 ? std::to_string(count / Ki) + " Ki" : std::to_string(count);
 }
 
-std::string lengths_text(const cub_lengths& cub) {
-  if (cub.is_none()) return "none";
-  if (cub.is_all()) return "all";
-  const std::string shortest = cub.below > 0 ? "up to " + count_text(cub.below - 1) + ", and " : "";
-  return shortest + "from " + count_text(cub.from) + (cub.to < no_end ? " to below " + count_text(cub.to) : "");
+// The lengths that CUB does not get.
+std::string own_lengths(const cub_lengths& cub) {
+  if (cub.is_none()) return "all";
+  if (cub.is_all()) return "none";
+  const std::string longest = cub.to < no_end ? "from " + count_text(cub.to) : "";
+  if (cub.from <= cub.below) return longest;
+  const std::string first = cub.from == no_end ? "from " + count_text(cub.below)
+                            : cub.below > 0    ? count_text(cub.below) + " to " + count_text(cub.from)
+                                               : "below " + count_text(cub.from);
+  return longest.empty() ? first : first + ", " + longest;
 }
 
 std::string table_text() {
+  constexpr int other_sm = 100;
   std::ostringstream text;
-  text << "| Call | Class | Target | Lengths that are CUB's | Origin |\n|---|---|---|---|---|\n";
+  text << "| Call | Class |";
+  for (const int sm : timed_sms) text << " sm_" << sm << ", " << line_for("sort", "keys", 4, {{sm}}).origin << " |";
+  text << " Others, derived |\n|---|---|---|---|---|---|---|---|\n";
   for (const route_line& line : route_table) {
-    text << "| " << line.call << " | " << line.call_class << " | "
-         << (line.sm == any_sm ? "any" : "sm_" + std::to_string(line.sm)) << " | " << lengths_text(line.cub) << " | "
-         << line.origin << " |\n";
+    if (line.sm != timed_sms[0] && line.sm != any_sm) continue;
+    const auto cell = [&](int sm) { return own_lengths(line_for(line.call, line.call_class, 4, {{sm}}).cub) + " |"; };
+    text << "| " << line.call << " | " << line.call_class << " |";
+    for (const int sm : timed_sms) text << ' ' << cell(sm);
+    text << ' ' << cell(other_sm) << '\n';
   }
   return text.str();
 }

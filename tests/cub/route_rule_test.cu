@@ -18,6 +18,9 @@ ARCHPOLICY_TUNING_V1("cub_scan", "a card", "a driver", "a compiler",
 ARCHPOLICY_TUNING_V1("scan_route", "a card", "a driver", "a compiler",
   {"sm_90", "f32", "any", "own_below_kib=64 own_from_kib=4096", 1.10},
   {"sm_120", "f32", "any", "own_below_kib=0 own_from_kib=0", 1.10})
+ARCHPOLICY_TUNING_V1("route", "a card", "a driver", "a compiler",
+  {"sm_90", "scan (wide)", "any", "cub_below=100 cub_from=5000 cub_to=70000", 1.10},
+  {"sm_120", "scan (direct)", "any", "cub_below=0 cub_from=100000 cub_to=2147483647", 1.10})
 // clang-format on
 
 #include <thrust/iterator/counting_iterator.h>
@@ -51,36 +54,41 @@ bool takes_own(int sm, long long count) {
 
 constexpr long long large = 1 << 28;
 
-TEST_CASE("the targets that were timed take our kernel, whatever rows ship for CUB's") {
-  for (const int sm : {75, 80, 86, 89, 90}) {
-    for (const long long count : {0LL, 1000LL, large, 1LL << 44}) CHECK(takes_own<double>(sm, count));
+template <class Call>
+route_line line_of(int sm) {
+  return line_for(native<Call>::name, native<Call>::call_class, sizeof(typename Call::item), {{sm}});
+}
+
+template <class T, class Out = T*>
+using sum_scan = scan_call<false, T, T*, Out, cuda::std::plus<>, ::cub::NullType>;
+
+TEST_CASE("a call takes the route of its line, whatever rows ship for CUB's kernel") {
+  for (const int sm : {75, 80, 86, 89, 90, 100, 120}) {
+    for (long long count = 1; count <= 1LL << 44; count *= 2) {
+      CHECK(takes_own<double>(sm, count - 1) != line_of<sum_scan<double>>(sm).cub.has(count - 1));
+      CHECK(takes_own<double>(sm, count) != line_of<sum_scan<double>>(sm).cub.has(count));
+    }
   }
+  CHECK((takes_own<double>(90, 1000) && takes_own<double>(90, large) && !takes_own<double>(100, large)));
   CHECK_FALSE(takes_own<double>(61, 1000));
 }
 
-TEST_CASE("later targets take it only for one launch") {
-  for (const int sm : {100, 120}) {
-    CHECK((takes_own<int>(sm, 4095) && !takes_own<int>(sm, 4096) && !takes_own<int>(sm, 1LL << 44)));
-  }
-}
-
-TEST_CASE("a scan into another type is CUB's at middle lengths") {
-  const auto widens = [](int sm, long long count) { return takes_own<int, no_policies, long long*>(sm, count); };
-  CHECK((widens(80, 2048) && !widens(80, 2049) && !widens(80, (8 << 20) - 1) && widens(80, 8 << 20)));
-  CHECK((widens(100, 2048) && !widens(100, 2049) && !widens(100, large)));
-  CHECK(takes_own<int, tuned::own_kernels, long long*>(80, 20480));
-}
-
-TEST_CASE("a reduction of computed items is ours only at middle lengths") {
-  using family = reduce_family<no_policies, int, int, false>;
-  using call = reduce_call<int, int*, int*, cuda::std::plus<>, cuda::std::negate<>, int>;
-  const auto is_own = [](long long count) { return !route_of<family, family, call>({{90}}).cub.has(count); };
-  CHECK((!is_own(4096) && is_own(4097) && is_own((4 << 20) - 1) && !is_own(4 << 20)));
-}
-
 template <class Call>
-bool is_ahead(long long count, int sm = 90) {
-  return !line_for(native<Call>::name, native<Call>::call_class, sizeof(typename Call::item), {{sm}}).cub.has(count);
+bool has_class(std::string_view call_class) {
+  return native<Call>::call_class == call_class && find_line(native<Call>::name, call_class, 90) >= 0;
+}
+
+TEST_CASE("a call's types give its class") {
+  CHECK((has_class<sum_scan<char>>("narrow direct") && has_class<sum_scan<int>>("direct")));
+  CHECK((has_class<sum_scan<double>>("wide direct") && has_class<sum_scan<int, long long*>>("wide")));
+  CHECK(has_class<reduce_call<int, int*, int*, cuda::std::plus<>, cuda::std::negate<>, int>>("computed"));
+  CHECK((has_class<sort_call<unsigned, int>>("pairs") && has_class<sort_call<long long, int>>("i64 pairs")));
+  CHECK((has_class<sort_call<int, cub::NullType>>("keys") && has_class<sort_call<double, cub::NullType>>("f64 keys")));
+  CHECK(has_class<select_call<select_tag, thrust::counting_iterator<int>, int*, int*, int*, absent>>(
+      "iterator by flags"));
+  CHECK(has_class<select_call<select_tag, int*, int*, int*, int*, absent>>("plain"));
+  CHECK(has_class<segments_call<sum_scan<float>, int*, int*>>("rounded"));
+  CHECK(has_class<segments_call<sum_scan<int>, int*, int*>>("exact"));
 }
 
 TEST_CASE("a call without a line is CUB's, and no two lines have the same key") {
@@ -89,22 +97,27 @@ TEST_CASE("a call without a line is CUB's, and no two lines have the same key") 
     CHECK(&route_table[find_line(line.call, line.call_class, line.sm)] == &line);
 }
 
-TEST_CASE("a long sort is CUB's where an SM is small, and segments are ours everywhere") {
-  using keys = sort_call<unsigned, cub::NullType>;
-  for (const int sm : {75, 86, 89}) CHECK((is_ahead<keys>(2 << 20, sm) && !is_ahead<keys>(3 << 20, sm)));
-  for (const int sm : {80, 90}) CHECK(is_ahead<keys>(large, sm));
-  for (const int sm : {75, 90, 120}) CHECK(is_ahead<segment_sort_call<int, int, int*, int*>>(large, sm));
+TEST_CASE("only the lines of sm_90 are measured, and a class that rounds has one route") {
+  for (const route_line& line : route_table) {
+    const std::string origin = line.origin;
+    CHECK((line.sm == any_sm || origin.rfind(line.sm == 90 ? "measured" : "emulated", 0) == 0));
+    if (std::string(line.call_class).rfind("rounded", 0) == 0) CHECK((line.cub.is_none() || line.cub.is_all()));
+  }
 }
 
-TEST_CASE("the sorts and selects on which CUB's kernel is the faster take it") {
-  constexpr long long mi = 1 << 20;
-  using pairs = sort_call<unsigned, int>;
-  CHECK((is_ahead<pairs>(2 * mi) && !is_ahead<pairs>(4 * mi) && is_ahead<sort_call<long long, int>>(large)));
-  using doubles = sort_call<double, cub::NullType>;
-  CHECK((is_ahead<doubles>(2 * mi) && !is_ahead<doubles>(7 * mi) && is_ahead<doubles>(16 * mi)));
-  using indices = select_call<select_tag, thrust::counting_iterator<int>, int*, int*, int*, absent>;
-  CHECK((is_ahead<indices>(mi) && !is_ahead<indices>(4 * mi)));
-  CHECK(is_ahead<select_call<select_tag, int*, int*, int*, int*, absent>>(large));
+TEST_CASE("a derived line is ours only where every timed target's is, and past one block only for segments") {
+  int own_lengths = 0;
+  for (const route_line& line : route_table) {
+    for (const int sm : {70, 87, 100, 120}) {
+      const cub_lengths derived = line_for(line.call, line.call_class, 4, {{sm}}).cub;
+      for (long long count = 1; count <= 1LL << 40; count += count / 2 + 1) {
+        if (derived.has(count)) continue;
+        ++own_lengths;
+        CHECK((!line.cub.has(count) && (count < 4096 || std::string(line.call).rfind("segment_", 0) == 0)));
+      }
+    }
+  }
+  CHECK(own_lengths > 0);
 }
 
 TEST_CASE("a policy of the user's pins CUB's kernel, but {} does not") {
@@ -122,6 +135,13 @@ TEST_CASE("so does a stored row, for its size class, but a tie does not") {
 TEST_CASE("a stored route outranks that") {
   CHECK((takes_own<float>(90, 16383) && !takes_own<float>(90, 16384) && takes_own<float>(90, 1 << 20)));
   CHECK(takes_own<float>(120, large));
+}
+
+TEST_CASE("a stored line replaces the table's, and yields to a row for the type") {
+  const auto widens = [](long long count) { return takes_own<int, no_policies, long long*>(90, count); };
+  CHECK((!widens(99) && widens(100) && widens(4999) && !widens(5000) && !widens(69999) && widens(70000)));
+  CHECK((takes_own<int>(120, 99999) && !takes_own<int>(120, 100000) && !takes_own<int>(120, 1LL << 44)));
+  CHECK(takes_own<float>(120, 100000));
 }
 
 TEST_CASE("either route can be forced") {

@@ -5,7 +5,8 @@ namespace {
 
 using namespace test;
 namespace tuned = archpolicy::tuned;
-using reduces = class_pair<tuned::DeviceSegmentedReduce, cub::DeviceSegmentedReduce>;
+using own = tuned::with<tuned::own_kernels>;
+using reduces = class_pair<own::DeviceSegmentedReduce, cub::DeviceSegmentedReduce>;
 using pair = cub::KeyValuePair<int, int>;
 
 struct bit_xor {
@@ -34,7 +35,7 @@ TEST_CASE("segmented reductions and scans give CUB's results") {
     SAME_AS_STOCK(reduces, pairs, count, ArgMin, from, out, n, begins, ends);
     SAME_AS_STOCK(reduces, pairs, count, ArgMax, from, out, n, begins, ends);
 #if ARCHPOLICY_DETAIL_HAS_SEGMENTED_SCAN
-    using scans = class_pair<tuned::DeviceSegmentedScan, cub::DeviceSegmentedScan>;
+    using scans = class_pair<own::DeviceSegmentedScan, cub::DeviceSegmentedScan>;
     if (list.overlaps) continue;
     SAME_AS_STOCK(scans, items, count, InclusiveSegmentedSum, from, out, begins, ends, n);
     SAME_AS_STOCK(scans, items, count, ExclusiveSegmentedSum, out, out, begins, ends, n);

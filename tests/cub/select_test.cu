@@ -2,17 +2,26 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/discard_iterator.h>
 
+#include <archpolicy/dispatch.cuh>
+
+// clang-format off
+ARCHPOLICY_TUNING_V1("route", "a card", "a driver", "a compiler",
+  {ARCHPOLICY_TEST_TARGET, "reduce_by_key (narrow)", "any", "cub_below=0 cub_from=1048576 cub_to=2147483647", 1.10},
+  {ARCHPOLICY_TEST_TARGET, "select (iterator by flags)", "any", "cub_below=0 cub_from=2097152 cub_to=2147483647", 1.10})
+// clang-format on
+
 #include "against_stock.cuh"
 
 namespace {
 
 using namespace test;
 namespace tuned = archpolicy::tuned;
-using selects = class_pair<tuned::DeviceSelect, cub::DeviceSelect>;
-using partitions = class_pair<tuned::DevicePartition, cub::DevicePartition>;
-using encodes = class_pair<tuned::DeviceRunLengthEncode, cub::DeviceRunLengthEncode>;
-using reduces = class_pair<tuned::with<tuned::own_kernels>::DeviceReduce, cub::DeviceReduce>;
-using scans = class_pair<tuned::DeviceScan, cub::DeviceScan>;
+using own = tuned::with<tuned::own_kernels>;
+using selects = class_pair<own::DeviceSelect, cub::DeviceSelect>;
+using partitions = class_pair<own::DevicePartition, cub::DevicePartition>;
+using encodes = class_pair<own::DeviceRunLengthEncode, cub::DeviceRunLengthEncode>;
+using reduces = class_pair<own::DeviceReduce, cub::DeviceReduce>;
+using scans = class_pair<own::DeviceScan, cub::DeviceScan>;
 
 constexpr int lengths[] = {0, 1, 1000, 20011, (1 << 20) + 3};
 
@@ -61,7 +70,7 @@ TEST_CASE("the calls by key give CUB's results, and keep the key that CUB does")
   }
 }
 
-TEST_CASE("a long reduce by key takes CUB's kernel, and its scratch serves ours") {
+TEST_CASE("a stored line gives CUB a long reduce by key, and its scratch serves ours") {
   constexpr int longest = 1 << 20;
   const buffer<int> keys(runs_of<int>(longest, 2));
   const auto with_count = [&](int n) {
@@ -77,7 +86,7 @@ TEST_CASE("a long reduce by key takes CUB's kernel, and its scratch serves ours"
   }
 }
 
-TEST_CASE("a long select of computed items by flags takes CUB's kernel, and its scratch serves ours") {
+TEST_CASE("so it is for a select of computed items by flags") {
   constexpr int longest = 2 << 20;
   const buffer<int> flags(generate<int>(longest, [](std::size_t i) { return mix(i) % 3; }));
   const auto with_count = [&](int n) {
@@ -87,8 +96,8 @@ TEST_CASE("a long select of computed items by flags takes CUB's kernel, and its 
     };
   };
   for (const int n : {longest - 1, longest}) {
-    selects::compare(std::vector<int>(n + 1), with_count(n), with_count(longest),
-                     n < longest ? "route archpolicy" : "route CUB");
+    class_pair<tuned::DeviceSelect, cub::DeviceSelect>::compare(
+        std::vector<int>(n + 1), with_count(n), with_count(longest), n < longest ? "route archpolicy" : "route CUB");
   }
 }
 
@@ -96,7 +105,7 @@ TEST_CASE("a 0 is a stream, CUB's route can be forced, and the other forms stay 
   const buffer<int> in(std::vector<int>{1, 2, 3}), out(3), count(2);
   const buffer<char> temp(1 << 20);
   std::size_t bytes = temp.size();
-  REQUIRE_OK(tuned::DeviceSelect::If(temp.get(), bytes, in.get(), out.get(), count.get(), 3, is_odd{}, 0));  // NOLINT
+  REQUIRE_OK(own::DeviceSelect::If(temp.get(), bytes, in.get(), out.get(), count.get(), 3, is_odd{}, 0));  // NOLINT
   CHECK(contains(tuned::explain().c_str(), "path select_block"));
   CHECK(count.read()[0] == 2);
   REQUIRE_OK(tuned::with<tuned::cub_kernels>::DeviceSelect::If(temp.get(), bytes, in.get(), out.get(), count.get(), 1,

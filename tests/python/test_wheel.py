@@ -97,6 +97,17 @@ class Wheel(unittest.TestCase):
         self.assertIn("fails on 7.5: no image for this GPU (has cubin 80 90a, ptx 80)", answer)
         self.assertIn("no device code", self.call("venv/bin/archpolicy", "check", self.wheel, "--gpu", "9.0", code=1))
 
+    def test_retune_starts_and_names_its_groups(self) -> None:
+        done = subprocess.run(
+            [self.folder / "venv/bin/archpolicy-retune", self.folder / "rows.cuh", "no_group"],
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        self.assertEqual(done.returncode, 2)
+        self.assertRegex(done.stderr, r"(?s)no group or type 'no_group'.*groups: .* routes")
+        self.assertTrue((self.package / "share/archpolicy/retune/sweep/measure.cu").exists())
+
     def test_gencode(self) -> None:
         options = "ptx='newest', compress='size', min_driver=580, cuda_version='13.0', drop_unsupported=True"
         flags = self.python(f"print(*archpolicy.gencode(['7.0', '8.0', '9.0'], feature=['cp_async_bulk'], {options}))")

@@ -106,12 +106,12 @@ TEST_CASE("DeviceRadixSort") {
   }
 }
 
-TEST_CASE("long arrays of pairs stay with CUB") {
-  constexpr int limit = archpolicy::cub_detail::line_for("sort", "pairs", sizeof(float), code).cub.from;
-  static_assert(limit < 1 << 23);
+TEST_CASE("an array of pairs takes the route of its line") {
+  constexpr auto cubs = archpolicy::cub_detail::line_for("sort", "pairs", sizeof(float), code).cub;
+  constexpr int limit = std::min(cubs.from, 1LL << 23);
   for (const int count : {std::max(limit - 1, 1), std::max(limit, 1)}) {
     compare(
-        make_keys<float>(count, 1), count < limit,
+        make_keys<float>(count, 1), !cubs.has(count),
         [&](void* temp, std::size_t& bytes, auto&&... arrays) {
           return tuned::DeviceRadixSort::SortPairs(temp, bytes, arrays..., count);
         },

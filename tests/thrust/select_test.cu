@@ -48,7 +48,7 @@ void compare(Policy policy, const char* route, Call call) {
       return thrust::__VA_ARGS__;                                                                                     \
     });                                                                                                               \
   } while (false)
-#define SAME(...) SAME_UNDER(archpolicy::par, "route archpolicy", __VA_ARGS__)
+#define SAME(...) SAME_UNDER(archpolicy::par.with<archpolicy::tuned::own_kernels>(), "route archpolicy", __VA_ARGS__)
 
 TEST_CASE("each selection gives Thrust's result") {
   SAME(copy_if(exec, keys, keys + n, out, is_odd{}));
@@ -63,7 +63,7 @@ TEST_CASE("each selection gives Thrust's result") {
   SAME(unique_copy(exec, keys, keys + n, out, same_tens{}));
   SAME(unique(exec, out, out + n));
   SAME(unique(exec, out, out + n, same_tens{}));
-  SAME_UNDER(archpolicy::par_nosync, "route archpolicy", copy_if(exec, keys, keys + n, out, is_odd{}));
+  SAME_UNDER(archpolicy::par_nosync, "; route ", copy_if(exec, keys, keys + n, out, is_odd{}));
   SAME_UNDER(archpolicy::par.with<archpolicy::tuned::cub_kernels>(), "route CUB",
              remove_if(exec, out, out + n, is_odd{}));
 }
@@ -73,10 +73,10 @@ TEST_CASE("each call by key gives Thrust's result") {
   SAME(reduce_by_key(exec, keys, keys + n, values, none(), out).second);
   SAME(reduce_by_key(exec, keys, keys + n, thrust::counting_iterator<int>(0), out, none(), cuda::std::equal_to<int>{})
            .first);
-  SAME_UNDER(archpolicy::par.with<archpolicy::tuned::own_kernels>(), "route archpolicy",
-             reduce_by_key(exec, thrust::make_zip_iterator(keys, keys), thrust::make_zip_iterator(keys + n, keys + n),
-                           values, none(), out, cuda::std::equal_to<>{}, larger{})
-                 .second);
+  SAME_UNDER(archpolicy::par, "; route ", reduce_by_key(exec, keys, keys + n, values, none(), out).second);
+  SAME(reduce_by_key(exec, thrust::make_zip_iterator(keys, keys), thrust::make_zip_iterator(keys + n, keys + n), values,
+                     none(), out, cuda::std::equal_to<>{}, larger{})
+           .second);
   SAME(inclusive_scan_by_key(exec, out, out + n, values, out));
   SAME(inclusive_scan_by_key(exec, keys, keys + n, values, out, same_tens{}, larger{}));
   SAME(exclusive_scan_by_key(exec, keys, keys + n, values, out));

@@ -40,6 +40,17 @@ TEST_CASE("a route is CUB's unless ours is ahead in every mode") {
   CHECK(line.gain == doctest::Approx(std::pow(100.0 / 70, 100.0 / 190)));
 }
 
+TEST_CASE("a narrow range is not ours, and a class that rounds has one route") {
+  CHECK(sweep::fit(cases_with([](long long n) {
+          return n >= 1024 && n < 4096 ? ahead : behind_in_a_graph;
+        })).cub.is_all());
+
+  auto cases = cases_with([](long long n) { return n < 1 << 20 ? behind_in_a_graph : ahead; });
+  CHECK(sweep::fit(cases).cub.below == 1 << 20);
+  for (sweep::sample& s : cases) s.call_class = "rounded iterator";
+  CHECK(sweep::fit(cases).cub.is_all());
+}
+
 TEST_CASE("the report has a point for each case, and a card's name stays text") {
   const std::string page = sweep::report_html("<b>&", cases_with([](long long) { return ahead; }));
   CHECK(page.find("<p>&lt;b>&amp;\n") != std::string::npos);

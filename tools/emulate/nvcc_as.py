@@ -1,7 +1,7 @@
 """A compiler launcher that assembles the PTX of a target after Hopper for Hopper: `nvcc_as.py SM NVCC ARGUMENT...`.
 
-nvcc refuses `arch=compute_100,code=sm_90`, so this takes its list of steps and changes the last ones. Of the PTX only the
-`.target` line changes, and ptxas then refuses any instruction that Hopper lacks.
+nvcc refuses `arch=compute_100,code=sm_90`, so this takes its list of steps and changes the last ones. Of the PTX only
+the `.target` line changes, and ptxas then refuses any instruction that Hopper lacks.
 """
 
 import re

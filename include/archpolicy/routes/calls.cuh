@@ -146,6 +146,16 @@ struct rows_call : call_of<decltype(Call::in), fixed_segments_rows> {
   cudaStream_t stream;
 };
 
+// The length that a line of the route table counts.
+template <class Call>
+long long route_length(const Call& call) {
+  return call.count;
+}
+template <class Call>
+long long route_length(const rows_call<Call>& call) {
+  return call.each.count;
+}
+
 // `Value` is `cub::NullType` for keys alone. Unless a sort `may_overwrite`, it never writes the first of each pair, and
 // its result is in the other.
 template <class Key, class Value>

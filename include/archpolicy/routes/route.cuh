@@ -51,7 +51,7 @@ struct route_family {
   static constexpr bool ignores_suffix = true;
 
   __host__ __device__ static constexpr policy select(target t) {
-    return has_timed_code(t) ? policy{0, 0} : policy{one_block_kib, policy::never};
+    return target{t.sm}.runs_on({90}) ? policy{0, 0} : policy{one_block_kib, policy::never};
   }
 };
 

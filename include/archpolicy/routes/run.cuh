@@ -67,7 +67,8 @@ struct routed_call {
   static cudaError_t run(const void* erased, void* temp, std::size_t& bytes) {
     const routed_call& self = *static_cast<const routed_call*>(erased);
     return cub_detail::take_route<Family, Call>(
-        self.call.count, [&](auto tag) { return cub_detail::run_native<decltype(tag)>(self.call, temp, bytes); },
+        cub_detail::route_length(self.call),
+        [&](auto tag) { return cub_detail::run_native<decltype(tag)>(self.call, temp, bytes); },
         [&](auto family, auto tile) {
           return launch_cub<decltype(family), decltype(tile)>(erased, temp, bytes, self.call.count);
         });

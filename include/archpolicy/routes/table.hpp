@@ -25,7 +25,12 @@ struct cub_lengths {
   }
   constexpr bool is_none() const { return below == 0 && from >= to; }
   constexpr bool is_all() const { return from <= below && to == no_end; }
-  constexpr cub_lengths and_all_from(long long count) const { return {detail::min_of(from, count), no_end, below}; }
+
+  // The lengths of both, and those between their two ranges.
+  constexpr cub_lengths widened_by(const cub_lengths& other) const {
+    const long long end = from >= to ? other.to : other.from >= other.to ? to : detail::max_of(to, other.to);
+    return {detail::min_of(from, other.from), end, detail::max_of(below, other.below)};
+  }
 };
 
 inline constexpr cub_lengths never_cub{};
@@ -42,57 +47,203 @@ struct route_line {
 
 inline constexpr int any_sm = 0;
 inline constexpr const char* on_h200 = "measured on an H200";
-inline constexpr const char* by_balance = "derived from its better balance";
+inline constexpr const char* as_t4 = "emulated as a T4";
+inline constexpr const char* as_a100 = "emulated as an A100";
+inline constexpr const char* as_a10 = "emulated as an A10";
+inline constexpr const char* as_rtx4090 = "emulated as an RTX 4090";
 inline constexpr const char* for_results = "needed for stock's results";
-inline constexpr const char* by_rule = "derived from the line for sm_90";
 
-// clang-format off
+// `bench_sweep_routes` prints these lines. A class that a timed target lacks here is CUB's.
 inline constexpr route_line route_table[] = {
-    // Computed items may take any time. CUB's kernel balances a long input of them better, and ours gains nothing on
-    // the 16 KiB of accumulators that CUB's does in one block.
-    {"reduce",        "pointer",           90, never_cub,                      on_h200},
-    {"reduce",        "computed",          90, {4 * Mi, no_end, 4 * Ki + 1},   on_h200},
-    {"reduce",        "wide computed",     90, {4 * Mi, no_end, 2 * Ki + 1},   on_h200},
-    {"row_reduce",    "any",               90, never_cub,                      on_h200},
-    {"arg_reduce",    "any",               90, never_cub,                      on_h200},
     // A program may specialise the functor, as CuPy does so that a NaN wins. Our kernel does not call it.
-    {"arg_reduce",    "by functor",    any_sm, always_cub,                     for_results},
+    {"arg_reduce", "by functor", any_sm, always_cub, for_results},
 
-    // Past one tile, and until the ring has had many rounds, only a direct scan keeps its lead.
-    {"scan",          "direct",            90, never_cub,                      on_h200},
-    {"scan",          "wide",              90, {2 * Ki + 1, 8 * Mi},           on_h200},
-    {"scan",          "iterator",          90, {4 * Ki + 1, 8 * Mi},           on_h200},
-    {"scan",          "pointer",           90, {2 * Mi, 8 * Mi},               on_h200},
+    {"reduce", "computed", 90, {2 * Mi, 8 * Mi, 512}, on_h200},
+    {"reduce", "pointer", 90, {no_end, no_end, 1 * Ki}, on_h200},
+    {"reduce", "wide computed", 90, {4 * Mi, no_end, 512}, on_h200},
+    {"row_reduce", "any", 90, {no_end, no_end, 32}, on_h200},
+    {"arg_reduce", "any", 90, {no_end, no_end, 512}, on_h200},
+    {"scan", "direct", 90, {8 * Ki, 32 * Ki}, on_h200},
+    {"scan", "iterator", 90, {4 * Ki, 16 * Mi}, on_h200},
+    {"scan", "large direct", 90, never_cub, on_h200},
+    {"scan", "narrow direct", 90, {16 * Ki, 512 * Ki, 128}, on_h200},
+    {"scan", "pointer", 90, {4 * Ki, 4 * Mi}, on_h200},
+    {"scan", "wide", 90, {2 * Ki, 2 * Mi}, on_h200},
+    {"scan", "wide direct", 90, {1 * Mi, 4 * Mi}, on_h200},
+    {"select", "by predicate", 90, {no_end, no_end, 4 * Mi}, on_h200},
+    {"select", "iterator by flags", 90, {8 * Ki}, on_h200},
+    {"select", "plain", 90, {16 * Ki, 2 * Mi}, on_h200},
+    {"encode", "iterator", 90, {8 * Ki}, on_h200},
+    {"encode", "pointer", 90, {8 * Ki, 4 * Mi}, on_h200},
+    {"reduce_by_key", "narrow", 90, {8 * Ki}, on_h200},
+    {"reduce_by_key", "wide", 90, {128 * Ki}, on_h200},
+    {"scan_by_key", "narrow", 90, {16 * Ki}, on_h200},
+    {"scan_by_key", "narrow iterator", 90, {8 * Ki}, on_h200},
+    {"scan_by_key", "wide", 90, {1 * Ki}, on_h200},
+    // The ends of this line and of that for pairs are from `bench_sort`, which has more types and longer arrays.
+    {"sort", "f64 keys", 90, {3 * Mi, 16 * Mi}, on_h200},
+    {"sort", "i64 pairs", 90, never_cub, on_h200},
+    {"sort", "keys", 90, never_cub, on_h200},
+    {"sort", "pairs", 90, {5 * Mi / 2}, on_h200},
+    {"segment_reduce", "arg", 90, {16, 8 * Ki}, on_h200},
+    {"segment_reduce", "exact", 90, {256, 2 * Ki}, on_h200},
+    {"segment_reduce", "exact iterator", 90, {no_end, no_end, 64 * Ki}, on_h200},
+    {"segment_reduce", "rounded", 90, never_cub, on_h200},
+    {"segment_reduce", "rounded iterator", 90, always_cub, on_h200},
+    {"segment_scan", "exact", 90, {no_end, no_end, 512}, on_h200},
+    {"segment_scan", "exact iterator", 90, {8, 8 * Ki}, on_h200},
+    {"segment_scan", "rounded", 90, never_cub, on_h200},
+    {"segment_sort", "plain", 90, {8 * Ki, 256 * Ki, 256}, on_h200},
+    {"segment_sort", "radix", 90, never_cub, on_h200},
 
-    // On long inputs CUB's kernels are the faster where items need no load, and at a reduce with few runs.
-    {"select",        "by predicate",      90, never_cub,                      on_h200},
-    {"select",        "plain",             90, never_cub,                      on_h200},
-    {"select",        "iterator by flags", 90, {2 * Mi},                       on_h200},
-    {"encode",        "pointer",           90, never_cub,                      on_h200},
-    {"encode",        "iterator",          90, {2 * Mi},                       on_h200},
-    {"reduce_by_key", "narrow",            90, {1 * Mi},                       on_h200},
-    {"reduce_by_key", "wide",              90, {128 * Ki},                     on_h200},
-    {"scan_by_key",   "narrow",            90, never_cub,                      on_h200},
-    {"scan_by_key",   "narrow iterator",   90, {4 * Mi},                       on_h200},
-    {"scan_by_key",   "wide",              90, {512 * Ki},                     on_h200},
+    {"reduce", "computed", 75, {no_end, no_end, 1 * Mi}, as_t4},
+    {"reduce", "pointer", 75, {no_end, no_end, 1 * Mi}, as_t4},
+    {"reduce", "wide computed", 75, {2 * Ki, no_end, 256}, as_t4},
+    {"row_reduce", "any", 75, {8 * Ki, 256 * Ki, 32}, as_t4},
+    {"arg_reduce", "any", 75, {4 * Ki, no_end, 512}, as_t4},
+    {"scan", "direct", 75, {4 * Ki}, as_t4},
+    {"scan", "iterator", 75, {2 * Ki}, as_t4},
+    {"scan", "large direct", 75, {512}, as_t4},
+    {"scan", "narrow direct", 75, {8 * Ki, 128 * Ki}, as_t4},
+    {"scan", "pointer", 75, {2 * Ki}, as_t4},
+    {"scan", "wide", 75, {1 * Ki}, as_t4},
+    {"scan", "wide direct", 75, {1 * Ki}, as_t4},
+    {"select", "by predicate", 75, always_cub, as_t4},
+    {"select", "iterator by flags", 75, {4 * Ki}, as_t4},
+    {"select", "plain", 75, {4 * Ki}, as_t4},
+    {"encode", "iterator", 75, {2 * Ki}, as_t4},
+    {"encode", "pointer", 75, {4 * Ki}, as_t4},
+    {"reduce_by_key", "narrow", 75, {4 * Ki}, as_t4},
+    {"reduce_by_key", "wide", 75, {2 * Ki}, as_t4},
+    {"scan_by_key", "narrow", 75, {4 * Ki}, as_t4},
+    {"scan_by_key", "narrow iterator", 75, {4 * Ki}, as_t4},
+    {"scan_by_key", "wide", 75, {2 * Ki}, as_t4},
+    {"sort", "f64 keys", 75, never_cub, as_t4},
+    {"sort", "i64 pairs", 75, never_cub, as_t4},
+    {"sort", "keys", 75, {2 * Ki, 4 * Ki}, as_t4},
+    {"sort", "pairs", 75, never_cub, as_t4},
+    {"segment_reduce", "arg", 75, {16, 2 * Ki}, as_t4},
+    {"segment_reduce", "exact", 75, {16, 512}, as_t4},
+    {"segment_reduce", "exact iterator", 75, {no_end, no_end, 8 * Ki}, as_t4},
+    {"segment_reduce", "rounded", 75, never_cub, as_t4},
+    {"segment_reduce", "rounded iterator", 75, never_cub, as_t4},
+    {"segment_scan", "exact", 75, {128, 1 * Ki}, as_t4},
+    {"segment_scan", "exact iterator", 75, {8, 8 * Ki}, as_t4},
+    {"segment_scan", "rounded", 75, never_cub, as_t4},
+    {"segment_sort", "plain", 75, {2 * Ki, 256 * Ki, 256}, as_t4},
+    {"segment_sort", "radix", 75, never_cub, as_t4},
 
-    // Memory bounds a long sort. CUB's is ahead on pairs, unless ours can skip a digit of a 64-bit integer, and on
-    // doubles that make only a few waves of our tiles.
-    {"sort",          "keys",              90, never_cub,                      on_h200},
-    {"sort",          "f64 keys",          90, {3 * Mi, 16 * Mi},              on_h200},
-    {"sort",          "pairs",             90, {5 * Mi / 2},                   on_h200},
-    {"sort",          "i64 pairs",         90, never_cub,                      on_h200},
+    {"reduce", "computed", 80, {8 * Ki, no_end, 512}, as_a100},
+    {"reduce", "pointer", 80, {no_end, no_end, 32 * Mi}, as_a100},
+    {"reduce", "wide computed", 80, {4 * Ki, no_end, 512}, as_a100},
+    {"row_reduce", "any", 80, {16 * Ki, 1 * Mi, 64}, as_a100},
+    {"arg_reduce", "any", 80, {8 * Ki, no_end, 512}, as_a100},
+    {"scan", "direct", 80, {4 * Ki, 2 * Mi}, as_a100},
+    {"scan", "iterator", 80, {4 * Ki}, as_a100},
+    {"scan", "large direct", 80, {1 * Ki, 16 * Ki}, as_a100},
+    {"scan", "narrow direct", 80, {16 * Ki, 512 * Ki}, as_a100},
+    {"scan", "pointer", 80, {4 * Ki, 512 * Ki}, as_a100},
+    {"scan", "wide", 80, {2 * Ki, 2 * Mi}, as_a100},
+    {"scan", "wide direct", 80, {2 * Ki}, as_a100},
+    {"select", "by predicate", 80, {4 * Ki, 2 * Mi, 512}, as_a100},
+    {"select", "iterator by flags", 80, {8 * Ki}, as_a100},
+    {"select", "plain", 80, {4 * Ki, 2 * Mi}, as_a100},
+    {"encode", "iterator", 80, {4 * Ki}, as_a100},
+    {"encode", "pointer", 80, {4 * Ki, 4 * Mi}, as_a100},
+    {"reduce_by_key", "narrow", 80, {4 * Ki}, as_a100},
+    {"reduce_by_key", "wide", 80, {1 * Ki}, as_a100},
+    {"scan_by_key", "narrow", 80, {4 * Ki}, as_a100},
+    {"scan_by_key", "narrow iterator", 80, {2 * Ki}, as_a100},
+    {"scan_by_key", "wide", 80, {1 * Ki}, as_a100},
+    {"sort", "f64 keys", 80, never_cub, as_a100},
+    {"sort", "i64 pairs", 80, never_cub, as_a100},
+    {"sort", "keys", 80, {2 * Ki, 4 * Ki}, as_a100},
+    {"sort", "pairs", 80, never_cub, as_a100},
+    {"segment_reduce", "arg", 80, {32, 4 * Ki, 4}, as_a100},
+    {"segment_reduce", "exact", 80, {8 * Ki, 16 * Ki}, as_a100},
+    {"segment_reduce", "exact iterator", 80, {no_end, no_end, 32 * Ki}, as_a100},
+    {"segment_reduce", "rounded", 80, never_cub, as_a100},
+    {"segment_reduce", "rounded iterator", 80, always_cub, as_a100},
+    {"segment_scan", "exact", 80, {256, 512, 16}, as_a100},
+    {"segment_scan", "exact iterator", 80, {8, 8 * Ki}, as_a100},
+    {"segment_scan", "rounded", 80, always_cub, as_a100},
+    {"segment_sort", "plain", 80, {4 * Mi, no_end, 128 * Ki}, as_a100},
+    {"segment_sort", "radix", 80, never_cub, as_a100},
 
-    // The host sees only the count of segments, so these have no threshold.
-    {"segment_reduce", "pointer", any_sm, never_cub, by_balance},
-    {"segment_reduce", "iterator", any_sm, never_cub, by_balance},
-    {"segment_reduce", "arg", any_sm, never_cub, by_balance},
-    {"segment_scan", "pointer", any_sm, never_cub, by_balance},
-    {"segment_scan", "iterator", any_sm, never_cub, by_balance},
-    {"segment_sort",  "any",               90, never_cub,                      on_h200},
-    {"segment_sort",  "any",           any_sm, never_cub,                      by_balance},
+    {"reduce", "computed", 86, {8 * Ki, 16 * Mi, 512}, as_a10},
+    {"reduce", "pointer", 86, {2 * Ki, 16 * Mi, 256}, as_a10},
+    {"reduce", "wide computed", 86, {4 * Ki, no_end, 512}, as_a10},
+    {"row_reduce", "any", 86, {16 * Ki, 256 * Ki, 64}, as_a10},
+    {"arg_reduce", "any", 86, {8 * Ki, no_end, 512}, as_a10},
+    {"scan", "direct", 86, {4 * Ki}, as_a10},
+    {"scan", "iterator", 86, {4 * Ki}, as_a10},
+    {"scan", "large direct", 86, {2 * Ki, 16 * Ki}, as_a10},
+    {"scan", "narrow direct", 86, {16 * Ki, 128 * Ki}, as_a10},
+    {"scan", "pointer", 86, {4 * Ki}, as_a10},
+    {"scan", "wide", 86, {2 * Ki, 4 * Mi}, as_a10},
+    {"scan", "wide direct", 86, {2 * Ki}, as_a10},
+    {"select", "by predicate", 86, always_cub, as_a10},
+    {"select", "iterator by flags", 86, {8 * Ki}, as_a10},
+    {"select", "plain", 86, {4 * Ki}, as_a10},
+    {"encode", "iterator", 86, {4 * Ki}, as_a10},
+    {"encode", "pointer", 86, {4 * Ki}, as_a10},
+    {"reduce_by_key", "narrow", 86, {4 * Ki}, as_a10},
+    {"reduce_by_key", "wide", 86, {1 * Ki}, as_a10},
+    {"scan_by_key", "narrow", 86, {4 * Ki}, as_a10},
+    {"scan_by_key", "narrow iterator", 86, {2 * Ki}, as_a10},
+    {"scan_by_key", "wide", 86, {1 * Ki}, as_a10},
+    {"sort", "f64 keys", 86, {8 * Mi}, as_a10},
+    {"sort", "i64 pairs", 86, never_cub, as_a10},
+    {"sort", "keys", 86, {2 * Ki, 4 * Ki}, as_a10},
+    {"sort", "pairs", 86, {8 * Mi}, as_a10},
+    {"segment_reduce", "arg", 86, {32, 4 * Ki, 4}, as_a10},
+    {"segment_reduce", "exact", 86, {16, 32}, as_a10},
+    {"segment_reduce", "exact iterator", 86, {no_end, no_end, 32 * Ki}, as_a10},
+    {"segment_reduce", "rounded", 86, never_cub, as_a10},
+    {"segment_reduce", "rounded iterator", 86, never_cub, as_a10},
+    {"segment_scan", "exact", 86, {256, 512, 8}, as_a10},
+    {"segment_scan", "exact iterator", 86, {8, 8 * Ki}, as_a10},
+    {"segment_scan", "rounded", 86, never_cub, as_a10},
+    {"segment_sort", "plain", 86, {8 * Ki, 64 * Ki, 128}, as_a10},
+    {"segment_sort", "radix", 86, never_cub, as_a10},
+
+    {"reduce", "computed", 89, {8 * Ki, no_end, 512}, as_rtx4090},
+    {"reduce", "pointer", 89, {2 * Ki, 8 * Mi, 256}, as_rtx4090},
+    {"reduce", "wide computed", 89, {4 * Ki, no_end, 512}, as_rtx4090},
+    {"row_reduce", "any", 89, {16 * Ki, 1 * Mi, 64}, as_rtx4090},
+    {"arg_reduce", "any", 89, {8 * Ki, 8 * Mi, 1 * Ki}, as_rtx4090},
+    {"scan", "direct", 89, {4 * Ki, 8 * Mi}, as_rtx4090},
+    {"scan", "iterator", 89, {4 * Ki}, as_rtx4090},
+    {"scan", "large direct", 89, {1 * Ki, 16 * Ki}, as_rtx4090},
+    {"scan", "narrow direct", 89, {16 * Ki, 128 * Ki}, as_rtx4090},
+    {"scan", "pointer", 89, {4 * Ki}, as_rtx4090},
+    {"scan", "wide", 89, {2 * Ki, 4 * Mi}, as_rtx4090},
+    {"scan", "wide direct", 89, {2 * Ki}, as_rtx4090},
+    {"select", "by predicate", 89, always_cub, as_rtx4090},
+    {"select", "iterator by flags", 89, {8 * Ki}, as_rtx4090},
+    {"select", "plain", 89, {4 * Ki, 2 * Mi}, as_rtx4090},
+    {"encode", "iterator", 89, {4 * Ki}, as_rtx4090},
+    {"encode", "pointer", 89, {4 * Ki, 4 * Mi}, as_rtx4090},
+    {"reduce_by_key", "narrow", 89, {4 * Ki}, as_rtx4090},
+    {"reduce_by_key", "wide", 89, {1 * Ki}, as_rtx4090},
+    {"scan_by_key", "narrow", 89, {4 * Ki}, as_rtx4090},
+    {"scan_by_key", "narrow iterator", 89, {2 * Ki}, as_rtx4090},
+    {"scan_by_key", "wide", 89, {1 * Ki}, as_rtx4090},
+    {"sort", "f64 keys", 89, never_cub, as_rtx4090},
+    {"sort", "i64 pairs", 89, never_cub, as_rtx4090},
+    {"sort", "keys", 89, never_cub, as_rtx4090},
+    {"sort", "pairs", 89, {8 * Mi}, as_rtx4090},
+    {"segment_reduce", "arg", 89, {32, 4 * Ki, 4}, as_rtx4090},
+    {"segment_reduce", "exact", 89, {256, 1 * Ki}, as_rtx4090},
+    {"segment_reduce", "exact iterator", 89, {no_end, no_end, 32 * Ki}, as_rtx4090},
+    {"segment_reduce", "rounded", 89, never_cub, as_rtx4090},
+    {"segment_reduce", "rounded iterator", 89, always_cub, as_rtx4090},
+    {"segment_scan", "exact", 89, {no_end, no_end, 512}, as_rtx4090},
+    {"segment_scan", "exact iterator", 89, {8, 8 * Ki}, as_rtx4090},
+    {"segment_scan", "rounded", 89, always_cub, as_rtx4090},
+    {"segment_sort", "plain", 89, {8 * Ki, 128 * Ki, 128}, as_rtx4090},
+    {"segment_sort", "radix", 89, never_cub, as_rtx4090},
 };
-// clang-format on
 
 // The index of a line, or -1.
 constexpr int find_line(std::string_view call, std::string_view call_class, int sm) {
@@ -104,24 +255,22 @@ constexpr int find_line(std::string_view call, std::string_view call_class, int 
   return -1;
 }
 
-// The code of a target that Hopper can run was timed there, and was ahead of CUB's.
-ARCHPOLICY_HOST_DEVICE constexpr bool has_timed_code(target t) { return target{t.sm}.runs_on({90}); }
-
-// Other code keeps our kernel only for what one block holds, which saves it a launch.
+inline constexpr int timed_sms[] = {90, 75, 80, 86, 89};
 inline constexpr int one_block_kib = 16;
 
-// The line of a target. If the table has none, this is the one rule that derives it.
+// The line of a target. One that has none takes our kernel only where all the timed targets do, and where the gain has
+// a cause that holds on any GPU: one block saves a launch, and segments are better balanced.
 constexpr route_line line_for(const char* call, const char* call_class, long long item_bytes, target t) {
   for (const int sm : {t.sm.number, any_sm}) {
     if (const int index = find_line(call, call_class, sm); index >= 0) return route_table[index];
   }
-  const int hopper = find_line(call, call_class, 90);
-  if (hopper < 0) return {call, call_class, t.sm.number, always_cub, "it has no line"};
-  cub_lengths cub = route_table[hopper].cub;
-  // A long radix sort keeps up only where an SM holds two of its large tiles, of 65 KiB each.
-  if (call == std::string_view("sort") && t.limits().smem_per_sm < 130 * Ki) cub = cub.and_all_from(5 * Mi / 2);
-  if (!has_timed_code(t)) cub = cub.and_all_from(one_block_kib * Ki / item_bytes);
-  return {call, call_class, t.sm.number, cub, by_rule};
+  const bool has_segments = std::string_view(call).substr(0, 8) == "segment_";
+  cub_lengths cub = has_segments ? never_cub : cub_lengths{one_block_kib * Ki / item_bytes};
+  for (const int sm : timed_sms) {
+    const int index = find_line(call, call_class, sm);
+    cub = cub.widened_by(index >= 0 ? route_table[index].cub : always_cub);
+  }
+  return {call, call_class, t.sm.number, cub, "derived from the timed targets"};
 }
 
 }  // namespace cub_detail

@@ -146,6 +146,7 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
   template <class Context>
   static void load_helpers() {
     detail::load_kernel<join_totals<reducer>>();
+    detail::load_clearing<Context>();
   }
 
   template <class Plan, class Context>
@@ -156,7 +157,7 @@ struct reduce_grid : reduce_family<In, Out, Op, Transform, Result> {
     grid all(shape.rows);
     all.y = s.blocks;
     if (s.done.bytes > 0) {
-      if (status cleared = clear_by_memset(memory, s.done.end(), ctx.stream); !cleared.ok()) return cleared;
+      if (status cleared = detail::clear_quickly(memory, s.done.end(), false, ctx); !cleared.ok()) return cleared;
     }
     if (totals == nullptr || !plan.policy().second_launch) {
       return plan.launch(all, ctx.stream, job, shape, s.parts, totals, s.done.in(memory));

@@ -35,7 +35,9 @@ inline fitted_line fit(const std::vector<sample>& samples) {
   long long longest = 0;
   for (const sample& s : samples) longest = std::max(longest, s.length());
   std::vector<long long> ends{0};
-  for (long long end = 2; end < longest; end *= 2) ends.push_back(end);
+  // With a threshold, the rounding of a segment's sum would depend on the count of segments.
+  const bool has_one_route = samples.front().call_class.rfind("rounded", 0) == 0;
+  for (long long end = 2; end < longest && !has_one_route; end *= 2) ends.push_back(end);
   ends.push_back(no_end);
   std::vector<double> worth_below;
   for (const long long end : ends) {
@@ -43,13 +45,14 @@ inline fitted_line fit(const std::vector<sample>& samples) {
     for (const sample& s : samples) worth += s.length() < end ? worth_of(s) : 0;
   }
 
-  // Ours has [below, from) and [to, no_end). A second range must be worth more than noise, and an earlier end wins a
-  // tie.
+  // Ours has [below, from) and [to, no_end). So that neither is noise, the first spans a factor of 8 or more, and the
+  // second must be worth more than a few gains. An earlier end wins a tie.
   fitted_line best;
   double best_worth = 0;
   const std::size_t last = ends.size() - 1;
   for (std::size_t below = 0; below < last; ++below) {
     for (std::size_t from = below + 1; from <= last; ++from) {
+      if (from < last && from - below < 3) continue;
       for (std::size_t to = std::min(from + 1, last); to <= last; ++to) {
         const double worth =
             worth_below[from] - worth_below[below] + (to < last ? worth_below[last] - worth_below[to] - 0.5 : 0);

@@ -70,7 +70,9 @@ inline std::string report_html(const std::string& setting, const std::vector<sam
          "A case loses if in any of those it is both 10% and 1.5 us slower. The table is under the fitted routes, on "
          "the cases that they were fitted to.\n"
          "<table><tr><th>Line<th>Cases<th>On our kernel<th>Losses<th>Mean gain<th>Best<th>Worst\n" +
-         rows + "</table>\n<p>The gain of our kernel, by items or by segments. The grey cases go to CUB.<p>\n" + plots;
+         rows +
+         "</table>\n<p>The gain of our kernel, by the length that its line counts. The grey cases go to CUB.<p>\n" +
+         plots;
 }
 
 }  // namespace sweep

@@ -22,7 +22,9 @@ struct sample {
   times floor{};
 
   // The length by which the route is chosen. Of a reduce or a scan of segments, the host sees only the count.
-  [[nodiscard]] long long length() const { return call == "segment_reduce" || call == "segment_scan" ? count : items; }
+  [[nodiscard]] long long length() const {
+    return call == "segment_reduce" || call == "segment_scan" ? count : call == "row_reduce" ? items / count : items;
+  }
 
   // Whether in any mode we take over `factor` times stock's time and over `extra` microseconds more.
   [[nodiscard]] bool is_behind(double factor, double extra) const {

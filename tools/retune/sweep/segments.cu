@@ -32,6 +32,9 @@ static void add_sums(const char* reduce_name, [[maybe_unused]] const char* scan_
   SWEEP("ExclusiveSegmentedSum transformed u32", segments, 64 * Mi, (of<any_number, int>), nothing, 4,
         DeviceSegmentedScan::ExclusiveSegmentedSum, scrambled<cheap>(p), p.out.as<unsigned>(), p.offsets, p.offsets + 1,
         p.count);
+  SWEEP("InclusiveSegmentedSum gathered f32", segments, 16 * Mi, (of<small_number, float>), (of<any_index, int>), 4,
+        DeviceSegmentedScan::InclusiveSegmentedSum, gathered<float>(p), p.out.as<float>(), p.offsets, p.offsets + 1,
+        p.count);
 #endif
   return true;
 }();

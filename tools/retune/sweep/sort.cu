@@ -20,6 +20,8 @@ static void add_pairs(const char* name) {
   add_keys<short>("SortKeys i16");
   add_keys<float>("SortKeys f32");
   add_keys<double>("SortKeys f64");
+  add_pairs<short>("SortPairs i16 i32");
+  add_pairs<double>("SortPairs f64 i32");
   add_pairs<int>("SortPairs i32 i32");
   add_pairs<i64>("SortPairs i64 i32");
   return true;

@@ -55,7 +55,7 @@ struct native<segments_call<reduce_call<Accum, In, Out, Op, identity, Init>, Beg
   static constexpr const char* refusal =
       is_indexing<In> ? "CUB counts the keys of an ArgIndexInputIterator from each segment's start" : whole::refusal;
   static constexpr const char* name = "segment_reduce";
-  static constexpr const char* call_class = std::is_pointer_v<In> ? "pointer" : "iterator";
+  static constexpr const char* call_class = segments_class<Accum, In>;
 
   template <class Call>
   static auto job(const Call& call) {

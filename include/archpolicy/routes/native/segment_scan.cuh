@@ -14,7 +14,7 @@ struct native<segments_call<scan_call<Inclusive, Accum, In, Out, Op, Init>, Begi
                   detail::scan::scan_segments> {
   static constexpr const char* refusal = refusal_of_types<In, Accum>;
   static constexpr const char* name = "segment_scan";
-  static constexpr const char* call_class = std::is_pointer_v<In> ? "pointer" : "iterator";
+  static constexpr const char* call_class = segments_class<Accum, In>;
 
   template <class Call>
   static auto job(const Call& call) {

@@ -37,9 +37,11 @@ static void load_clearing() {
 // It is a template so that only a file that calls it holds the kernel.
 template <class Context, class Clear = clear_scratch>
 static status clear_quickly(unsigned char* data, std::size_t bytes, bool next_overlaps, const Context& ctx) {
-  // A memset of up to 4 KiB is quicker than a launch that nothing overlaps, and a longer one is slower.
+  // A memset of up to 4 KiB is quicker than a launch that nothing overlaps, and a longer one is slower. In a graph, any
+  // memset takes 2 us longer than a kernel.
   constexpr std::size_t longest_quick_memset = 4096;
-  if (bytes <= longest_quick_memset && !next_overlaps) return detail::clear_by_memset(data, bytes, ctx.stream);
+  if (bytes <= longest_quick_memset && !next_overlaps && !is_capturing(named_stream(ctx.stream, per_thread_streams)))
+    return detail::clear_by_memset(data, bytes, ctx.stream);
   const auto plan = archpolicy::prepare<Clear>();
   if (!plan) return plan.status();
   const auto vectors = ceil_div<std::int64_t>(bytes, vector_bytes);

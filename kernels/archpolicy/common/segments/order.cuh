@@ -7,13 +7,14 @@
 //
 // A `Job` has:
 //
-//   in, shape                      Its input, and its `segments`.
-//   partial, term(item, position)  What is joined, and how an item becomes one. A position counts from its segment's
-//   start. scan                           A `segmented_scan`. in_order()                     Its operator, or a cheaper
-//   one for operands that are in the order of their items. commutes                       Whether the operator may take
-//   the terms in any order. is_scan                        If so, it has `out`, `is_exclusive` and `result(total)`.
-//                                  If not, it has `finish(segment, begin, total)`, where the total of no items does not
-//                                  exist.
+//   in, shape             Its input, and its `segments`.
+//   partial               What is joined.
+//   term(item, position)  An item as a `partial`. A position counts from its segment's start.
+//   scan                  A `segmented_scan`.
+//   in_order()            Its operator, or a cheaper one for operands that are in the order of their items.
+//   commutes              Whether the operator may take the terms in any order.
+//   is_scan               If so, it has `out`, `is_exclusive` and `result(total)`. If not, it has
+//                         `finish(segment, begin, total)`, where the total of no items does not exist.
 #pragma once
 
 #include <archpolicy/common/device/iterators.cuh>

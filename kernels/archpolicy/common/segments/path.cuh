@@ -29,9 +29,10 @@ struct segments_family : path_family {
                 "archpolicy: give the type that is reduced or scanned a default constructor");
   static constexpr const char* type_class = Job::type_class;
 
-  // A chunk and its indices fit 64 registers. A wide type gets all that it wants.
+  // A reduce's chunk of narrow items and its indices fit 64 registers. A wide type gets all that it wants.
   __host__ __device__ static constexpr int usual_blocks(target t) {
-    return widest <= 8 ? blocks_per_sm(t.limits(), order::threads, 24 << 10, 64) : 0;
+    const int registers = widest <= 4 && !Job::is_scan ? 64 : widest <= 8 ? 80 : 128;
+    return widest <= 16 ? blocks_per_sm(t.limits(), order::threads, 24 << 10, registers) : 0;
   }
 };
 
