@@ -87,8 +87,8 @@ TEST_CASE("a call's types give its class") {
   CHECK(has_class<select_call<select_tag, thrust::counting_iterator<int>, int*, int*, int*, absent>>(
       "iterator by flags"));
   CHECK(has_class<select_call<select_tag, int*, int*, int*, int*, absent>>("plain"));
-  CHECK(has_class<segments_call<sum_scan<float>, int*, int*>>("rounded"));
-  CHECK(has_class<segments_call<sum_scan<int>, int*, int*>>("exact"));
+  CHECK(has_class<segments_call<sum_scan<float>, int*, int*>>("float"));
+  CHECK(has_class<segments_call<sum_scan<int>, int*, int*>>("int"));
 }
 
 TEST_CASE("a call without a line is CUB's, and no two lines have the same key") {
@@ -101,7 +101,7 @@ TEST_CASE("only the lines of sm_90 are measured, and a class that rounds has one
   for (const route_line& line : route_table) {
     const std::string origin = line.origin;
     CHECK((line.sm == any_sm || origin.rfind(line.sm == 90 ? "measured" : "emulated", 0) == 0));
-    if (std::string(line.call_class).rfind("rounded", 0) == 0) CHECK((line.cub.is_none() || line.cub.is_all()));
+    if (std::string(line.call_class).rfind("float", 0) == 0) CHECK((line.cub.is_none() || line.cub.is_all()));
   }
 }
 

@@ -47,7 +47,7 @@ TEST_CASE("a narrow range is not ours, and a class that rounds has one route") {
 
   auto cases = cases_with([](long long n) { return n < 1 << 20 ? behind_in_a_graph : ahead; });
   CHECK(sweep::fit(cases).cub.below == 1 << 20);
-  for (sweep::sample& s : cases) s.call_class = "rounded iterator";
+  for (sweep::sample& s : cases) s.call_class = "float iterator";
   CHECK(sweep::fit(cases).cub.is_all());
 }
 

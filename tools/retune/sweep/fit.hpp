@@ -36,7 +36,7 @@ inline fitted_line fit(const std::vector<sample>& samples) {
   for (const sample& s : samples) longest = std::max(longest, s.length());
   std::vector<long long> ends{0};
   // With a threshold, the rounding of a segment's sum would depend on the count of segments.
-  const bool has_one_route = samples.front().call_class.rfind("rounded", 0) == 0;
+  const bool has_one_route = samples.front().call_class.rfind("float", 0) == 0;
   for (long long end = 2; end < longest && !has_one_route; end *= 2) ends.push_back(end);
   ends.push_back(no_end);
   std::vector<double> worth_below;

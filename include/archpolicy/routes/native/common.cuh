@@ -55,11 +55,11 @@ struct adapter {
   static constexpr bool supports(target t) { return detail::path_family::supports(t); }
 };
 
-// The class of a reduce or a scan of segments. Any accumulator but an integer may be rounded.
+// The class of a reduce or a scan of segments. Any accumulator but an integer may round, and counts as a float.
 template <class Accum, class In>
 inline constexpr const char* segments_class = std::is_integral_v<Accum>
-                                                  ? (std::is_pointer_v<In> ? "exact" : "exact iterator")
-                                                  : (std::is_pointer_v<In> ? "rounded" : "rounded iterator");
+                                                  ? (std::is_pointer_v<In> ? "int" : "int iterator")
+                                                  : (std::is_pointer_v<In> ? "float" : "float iterator");
 
 template <class Otherwise, class Given>
 auto given_or([[maybe_unused]] const Given& given) {
