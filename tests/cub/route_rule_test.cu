@@ -120,6 +120,19 @@ TEST_CASE("a derived line is ours only where every timed target's is, and past o
   CHECK(own_lengths > 0);
 }
 
+TEST_CASE("a call of Thrust's that fetches a result is ours at the lengths of either line") {
+  using call = select_call<select_tag, int*, int*, int*, int*, absent>;
+  using family = stock_family_for<no_policies, call>;
+  for (const int sm : {75, 80, 86, 89, 90, 100}) {
+    const cub_lengths both = route_of<family, family, fetched<call>>({{sm}}).cub;
+    for (long long count = 1; count <= large; count += count / 2 + 1)
+      CHECK(both.has(count) ==
+            (line_of<call>(sm).cub.has(count) && line_for("fetch", "any", 4, {{sm}}).cub.has(count)));
+  }
+  const cub_lengths middle = cub_lengths{no_end, no_end, 900}.without_those_below(100);
+  CHECK((!middle.has(99) && middle.has(100) && middle.has(899) && !middle.has(900)));
+}
+
 TEST_CASE("a policy of the user's pins CUB's kernel, but {} does not") {
   CHECK_FALSE(takes_own<double, test::witness>(90, 1000));
   CHECK_FALSE(takes_own<double, witness_and_own>(90, 1000));

@@ -82,6 +82,14 @@ struct line_family {
   __host__ __device__ static constexpr policy select(target) { return policy{0, 0, policy::never}; }
 };
 
+// A call of Thrust's whose result our kernel writes to the host's memory, and whose other route is Thrust's algorithm.
+template <class Call>
+struct fetched : Call {};
+template <class Call>
+inline constexpr bool is_fetched = false;
+template <class Call>
+inline constexpr bool is_fetched<fetched<Call>> = true;
+
 enum class decided_by { reason, line, row_of_type, row_of_line };
 
 struct route {
@@ -91,6 +99,9 @@ struct route {
 };
 
 namespace {
+
+template <class Call>
+struct native<fetched<Call>> : native<Call> {};
 
 // `Cub` is under the rows of one size class, and `Unsized` is the family itself.
 template <class Cub, class Unsized, class Call>
@@ -117,7 +128,12 @@ constexpr route route_of(target t) {
     const auto tile = detail::choose<Cub>(t);
     if (tile.from.is_users_row && tile.policy.threads != 0) return {always_cub, "a stored row gives a policy"};
     const route_line line = line_for(adapter::name, adapter::call_class, item_bytes, t);
-    return {line.cub, line.origin, decided_by::line};
+    if constexpr (is_fetched<Call>) {
+      const long long own_below = line_for("fetch", "any", item_bytes, t).cub.from;
+      return {line.cub.without_those_below(own_below), line.origin, decided_by::line};
+    } else {
+      return {line.cub, line.origin, decided_by::line};
+    }
   }
 }
 

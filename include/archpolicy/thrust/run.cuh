@@ -26,7 +26,7 @@ template <class Family, class Policy, class Call, class T, class Stock>
 T fetch_or_thrust(Policy& exec, Call& call, T*& to, Stock stock) {
   T result{};
   thrust_detail::run_or_thrust<Family>(
-      exec, call,
+      exec, cub_detail::fetched<Call>{call},
       [&](auto lazy) {
         exec.fetch(result, [&](exact_scratch temp, T* out) {
           return to = out, cub_detail::run_native<decltype(lazy)>(call, temp.data, temp.bytes);
