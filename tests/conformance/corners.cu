@@ -70,7 +70,9 @@ TEST_CASE("a segmented Reduce over an ArgIndexInputIterator counts from each seg
   for (const pair& found : out.read()) CHECK(found.key == 7);
 }
 
-TEST_CASE("a NaN does not hide the greatest number") {
+// On CUB's route the result is stock's, which a NaN among the first items does hide.
+TEST_CASE("on our kernel, a NaN does not hide the greatest number") {
+  using own = tuned::with<tuned::own_kernels>;
   for (const int count : {1000, 50'000, 1'000'000}) {
     for (const int at : {0, 1, count / 2, count - 1}) {
       std::vector<float> items = shuffled(count);
@@ -80,18 +82,18 @@ TEST_CASE("a NaN does not hide the greatest number") {
       const buffer<float> in(items), value(1);
       const buffer<long long> index(1);
       with_scratch([&](void* temp, std::size_t& bytes) {
-        return tuned::with<tuned::own_kernels>::DeviceReduce::ArgMax(temp, bytes, in.get(), value.get(), index.get(),
-                                                                     count);
+        return own::DeviceReduce::ArgMax(temp, bytes, in.get(), value.get(), index.get(), count);
       });
       CHECK(index.read()[0] == best);
       const buffer<int> offsets(even_offsets(1, count));
       const buffer<cub::KeyValuePair<int, float>> pair(1);
       with_scratch([&](void* temp, std::size_t& bytes) {
-        return tuned::DeviceSegmentedReduce::ArgMax(temp, bytes, in.get(), pair.get(), 1, offsets.get(),
-                                                    offsets.get() + 1);
+        return own::DeviceSegmentedReduce::ArgMax(temp, bytes, in.get(), pair.get(), 1, offsets.get(),
+                                                  offsets.get() + 1);
       });
       CHECK(pair.read()[0].key == best);
-      CHECK(thrust::max_element(archpolicy::par, in.get(), in.get() + count) - in.get() == best);
+      CHECK(thrust::max_element(archpolicy::par.with<tuned::own_kernels>(), in.get(), in.get() + count) - in.get() ==
+            best);
     }
   }
 }

@@ -6,8 +6,10 @@
 
 #ifdef OWN_KERNELS
 using tuned = archpolicy::tuned::with<archpolicy::tuned::own_kernels>;
+#define PAR archpolicy::par.with<archpolicy::tuned::own_kernels>()
 #else
 namespace tuned = archpolicy::tuned;
+#define PAR archpolicy::par
 #endif
 
 #ifdef SCANS_OF_INTEGERS
@@ -20,11 +22,11 @@ template void scan_each<int, unsigned, long, unsigned long, long long>(void*, st
 int calls(void* temp, std::size_t& bytes, std::uint8_t* x, long long* index, int n) {
   tuned::DeviceReduce::ArgMax(temp, bytes, x, x, index, n);
   tuned::DeviceScan::ExclusiveSum(temp, bytes, x, x, n);
-  thrust::inclusive_scan(archpolicy::par, x, x + n, x);
+  thrust::inclusive_scan(PAR, x, x + n, x);
 #ifdef WITH_SORTS
   tuned::DeviceRadixSort::SortPairsDescending(temp, bytes, x, x, x, x, n);
   thrust::sort(archpolicy::par, x, x + n);
 #endif
-  return thrust::reduce(archpolicy::par, x, x + n, 0);
+  return thrust::reduce(PAR, x, x + n, 0);
 }
 #endif

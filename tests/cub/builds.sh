@@ -17,7 +17,7 @@ expect() {
   [[ $found == "$2 " ]] || { echo "$1: expected the kernels $2, but found $found" && exit 1; }
 }
 expect "Hopper, with the fallback for stock's scratch" "ours CUB's (private)" -arch=compute_90a "-I$root/kernels"
-expect "Hopper, with CUB's classes on our kernels" "ours" -arch=compute_90a "-I$root/kernels" -DOWN_KERNELS
+expect "Hopper, with every call on our kernels" "ours" -arch=compute_90a "-I$root/kernels" -DOWN_KERNELS
 expect "Blackwell" "ours CUB's (private)" -arch=compute_120 "-I$root/kernels"
 expect "without the kernels' folder" "CUB's (private)" -arch=compute_90a
 expect "a newer CCCL" "ours CUB's" -arch=compute_120 "-I$root/kernels" -DARCHPOLICY_DETAIL_KNOWS_CCCL=0 -DWITH_SORTS

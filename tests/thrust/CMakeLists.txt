@@ -1,7 +1,11 @@
 set(archpolicy_holds_stock_kernels ON)
 archpolicy_add_gpu_test(thrust_par par_test.cu routes_test.cu select_test.cu)
 
-# Nothing in it depends on the target.
+# Nothing in it depends on the target, and it wraps a function of the runtime that the emulation wraps too.
+if(ARCHPOLICY_EMULATE)
+  archpolicy_add_skipped_test(thrust_memory "it cannot be linked with the emulation")
+  return()
+endif()
 list(GET ARCHPOLICY_TEST_TARGETS -1 ARCHPOLICY_TEST_TARGETS)
 archpolicy_add_gpu_test(thrust_memory memory_test.cu)
 set(program test_thrust_memory_sm${ARCHPOLICY_TEST_TARGETS})

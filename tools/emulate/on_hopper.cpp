@@ -11,6 +11,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <vector>
 
 #include "cards.hpp"
 #include "support/green_context.hpp"
@@ -171,7 +172,16 @@ WRAP(cudaOccupancyMaxPotentialClusterSize, int* size, const void* entry, const c
 }
 
 WRAP(cudaLaunchKernelExC, const cudaLaunchConfig_t* given, const void* entry, void** arguments) {
+  // CUB 3.0 asks for a dependent launch on any GPU, and one without that feature ignores the request.
+  std::vector<cudaLaunchAttribute> attributes(given->attrs, given->attrs + given->numAttrs);
+  for (cudaLaunchAttribute& each : attributes) {
+    if (each.id == cudaLaunchAttributeProgrammaticStreamSerialization &&
+        !archpolicy::target{{card.sm}}.has(archpolicy::feature::griddepcontrol)) {
+      each.val.programmaticStreamSerializationAllowed = 0;
+    }
+  }
   cudaLaunchConfig_t launch = *given;
+  launch.attrs = attributes.data();
   adjust(launch, entry);
   return __real_cudaLaunchKernelExC(&launch, entry, arguments);
 }
