@@ -21,7 +21,7 @@ std::string count_text(long long count) {
 std::string own_lengths(const cub_lengths& cub) {
   if (cub.is_none()) return "all";
   if (cub.is_all()) return "none";
-  const std::string longest = cub.to < no_end ? "from " + count_text(cub.to) : "";
+  std::string longest = cub.to < no_end ? "from " + count_text(cub.to) : "";
   if (cub.from <= cub.below) return longest;
   const std::string first = cub.from == no_end ? "from " + count_text(cub.below)
                             : cub.below > 0    ? count_text(cub.below) + " to " + count_text(cub.from)

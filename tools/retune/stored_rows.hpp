@@ -13,9 +13,7 @@ namespace tuning {
 inline std::string unquoted(const std::string& literal) {
   std::string text;
   for (std::size_t at = 1; at + 1 < literal.size(); ++at) {
-    if (literal[at] != '\\') {
-      text += literal[at];
-    } else if (literal[++at] < '0' || literal[at] > '7') {
+    if (literal[at] != '\\' || literal[++at] < '0' || literal[at] > '7') {
       text += literal[at];
     } else {
       std::size_t digits = 0;

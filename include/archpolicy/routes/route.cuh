@@ -128,6 +128,10 @@ constexpr route route_of(target t) {
     const auto tile = detail::choose<Cub>(t);
     if (tile.from.is_users_row && tile.policy.threads != 0) return {always_cub, "a stored row gives a policy"};
     const route_line line = line_for(adapter::name, adapter::call_class, item_bytes, t);
+    // A file need not hold CUB's kernel under the rows of a size class that is all ours.
+    constexpr size_class size = detail::tuned_size_or_default<Cub>;
+    if (size != size_class::any && line.cub.without_those_below(least_of(size)).is_none())
+      return {never_cub, line.origin, decided_by::line};
     if constexpr (is_fetched<Call>) {
       const long long own_below = line_for("fetch", "any", item_bytes, t).cub.from;
       return {line.cub.without_those_below(own_below), line.origin, decided_by::line};

@@ -103,8 +103,11 @@ struct routed_call {
     constexpr bool is_named =
         std::is_base_of_v<tuned::own_kernels, typename Sized::policies> || Sized::select(Arch::target).threads != 0;
     if constexpr (!is_named && !(is_stock && (lengths.is_all() || fits_stock_scratch<Call>))) {
-      // Where CUB's route has the stock tuning, it is the same kernel.
-      using family = std::conditional_t<is_stock && !lengths.is_none(), Sized, typename Family::untuned>;
+      // Where CUB's route has the stock tuning, in this size class or in the usual one, it is the same kernel.
+      constexpr bool has_usual =
+          tile_of<Family, Arch>::is_stock && !route_of<Family, Family, Call>(Arch::target).cub.is_none();
+      using family = std::conditional_t<is_stock && !lengths.is_none(), Sized,
+                                        std::conditional_t<has_usual, Family, typename Family::untuned>>;
       found.fallback = launch_cub<family, tile_of<family, Arch>>;
     }
     return found;

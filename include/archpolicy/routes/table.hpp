@@ -64,7 +64,8 @@ inline constexpr route_line route_table[] = {
     {"arg_reduce", "by functor", any_sm, always_cub, for_results},
 
     // Where a Thrust call returns a count or an index, our kernel also saves the host a copy and a wait, or 15 us. At
-    // the lengths that are ours here, no such kernel was further behind than that. They outrank the call's own line.
+    // the lengths that are ours here, the worst such kernel was about that far behind. They outrank the call's own
+    // line.
     {"fetch", "any", 90, {2 * Mi}, on_h200},
     {"fetch", "any", 75, always_cub, as_t4},
     {"fetch", "any", 80, {1 * Mi}, as_a100},

@@ -40,7 +40,7 @@ struct scan_grid : scan_family<In, Out, Op, Result> {
     constexpr bool is_large = scanner::widest > vector_bytes;
     const int stages = std::is_pointer_v<In> && !is_large && !has_small_ring(t) ? 4 : 3;
     const int room = ring_room(t);
-    const auto fitting = [room, stages](int threads, int beside = 0) {
+    const auto fitting = [=](int threads, int beside = 0) {
       return ((room - beside) / stages - sizes::slack) / (threads * vector_bytes);
     };
 
