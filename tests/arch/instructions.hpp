@@ -28,9 +28,17 @@ inline constexpr instruction instructions[] = {
     {f::mma_f16_m8n8k4, 0, "mma.sync.aligned.m8n8k4.row.col.f16.f16.f16.f16 "
                            "{r0, r1, r2, r3}, {r4, r5}, {r6, r7}, {r0, r1, r2, r3};"},
     {f::mma_f16_m16n8k8, 0, "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {r0, r1}, {r2, r3}, {r4}, {r0, r1};"},
+    {f::mma_i8_m8n8k16, 0, "mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {r0, r1}, {r2}, {r3}, {r0, r1};"},
     {f::ldmatrix, 0, "ldmatrix.sync.aligned.m8n8.x1.shared.b16 {r0}, [r9];"},
+    {f::movmatrix, 0, "movmatrix.sync.aligned.m8n8.trans.b16 r0, r1;"},
     {f::tanh_approx, 0, "tanh.approx.f32 f0, f1;"},
     {f::bf16_fma, 0, "fma.rn.bf16 h0, h1, h2, h3;"},
+    {f::mma_f16_m16n8k16, 0, "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 "
+                             "{f0, f1, f2, f3}, {r0, r1, r2, r3}, {r4, r5}, {f0, f1, f2, f3};"},
+    {f::mma_i8_m16n8k32, 0, "mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 "
+                            "{r0, r1, r2, r3}, {r4, r5, r6, r7}, {r8, r10}, {r0, r1, r2, r3};"
+                            "mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32 "
+                            "{r0, r1, r2, r3}, {r4, r5}, {r8}, {r0, r1, r2, r3};"},
     {f::mma_bf16, 0, "mma.sync.aligned.m16n8k8.row.col.f32.bf16.bf16.f32 "
                      "{f0, f1, f2, f3}, {r0, r1}, {r2}, {f0, f1, f2, f3};"},
     {f::mma_tf32, 0, "mma.sync.aligned.m16n8k4.row.col.f32.tf32.tf32.f32 "

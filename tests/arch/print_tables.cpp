@@ -1,8 +1,10 @@
 // Prints the part of docs/tables.md that comes from the table.
 #include <archpolicy/arch.hpp>
 
+#include <algorithm>
 #include <cstdio>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -22,12 +24,15 @@ std::vector<target> known_targets() {
 
 std::string short_name(target t) { return t.name().c_str() + std::string("sm_").size(); }
 
-std::string targets_with(archpolicy::feature f) {
+// The test that stands for the feature in code with macros, or else the list of its targets.
+std::string condition_of(archpolicy::feature f) {
   const std::vector<target> all = known_targets();
-  std::string list;
   std::size_t tail = all.size();
   while (tail > 0 && all[tail - 1].has(f)) --tail;
-  if (tail < all.size() && all[tail].suffix == suffix::none) return short_name(all[tail]) + " and every later target";
+  if (tail < all.size() && all[tail].suffix == suffix::none) {
+    return "`__CUDA_ARCH__ >= " + std::to_string(all[tail].sm.number * 10) + "`";
+  }
+  std::string list;
   for (const target t : all) {
     if (t.has(f)) list += (list.empty() ? "" : ", ") + short_name(t);
   }
@@ -55,11 +60,20 @@ void print_limits() {
 }
 
 void print_features() {
-  std::puts("\n## Features\n\n| Feature | Targets |\n|---|---|");
+  std::vector<std::pair<std::string, std::string>> rows;
   for (int i = 0; i < archpolicy::feature_count; ++i) {
     const auto f = static_cast<archpolicy::feature>(i);
-    std::printf("| `%s` | %s |\n", name_of(f), targets_with(f).c_str());
+    const std::string condition = condition_of(f);
+    const std::string name = std::string("`") + name_of(f) + "`";
+    const auto row = std::find_if(rows.begin(), rows.end(), [&](const auto& each) { return each.first == condition; });
+    if (row == rows.end()) {
+      rows.emplace_back(condition, name);
+    } else {
+      row->second += ", " + name;
+    }
   }
+  std::puts("\n## Features\n\n| Targets | Features that only they have |\n|---|---|");
+  for (const auto& [condition, names] : rows) std::printf("| %s | %s |\n", condition.c_str(), names.c_str());
 }
 
 }  // namespace

@@ -14,9 +14,13 @@ enum class feature {
   nanosleep,                ///< nanosleep
   mma_f16_m8n8k4,           ///< mma.m8n8k4 on f16
   mma_f16_m16n8k8,          ///< mma.m16n8k8 on f16
+  mma_i8_m8n8k16,           ///< mma.m8n8k16 on s8 and u8
   ldmatrix,                 ///< ldmatrix
+  movmatrix,                ///< movmatrix
   tanh_approx,              ///< tanh.approx
   bf16_fma,                 ///< fma.bf16
+  mma_f16_m16n8k16,         ///< mma.m16n8k16 on f16
+  mma_i8_m16n8k32,          ///< mma.m16n8k32 and mma.m16n8k16 on s8 and u8
   mma_bf16,                 ///< mma on bf16
   mma_tf32,                 ///< mma on tf32
   mma_f64,                  ///< mma on f64
@@ -61,12 +65,12 @@ ARCHPOLICY_HOST_DEVICE constexpr const char* name_of(feature f) {
   // clang-format off
   constexpr const char* names[] = {
       "fp16_arith", "atomic_add_f64", "dp4a", "match_sync", "nanosleep", "mma_f16_m8n8k4", "mma_f16_m16n8k8",
-      "ldmatrix", "tanh_approx", "bf16_fma", "mma_bf16", "mma_tf32", "mma_f64", "redux_int", "cp_async", "mbarrier",
-      "l2_createpolicy", "mma_fp8", "cvt_fp8", "bf16_add", "stmatrix", "cp_async_bulk", "cp_async_bulk_tensor",
-      "cp_async_bulk_multicast", "cluster_mapa", "elect_sync", "griddepcontrol", "atomic_128", "atomic_vec_f32",
-      "wgmma", "setmaxnreg", "tensormap_replace", "packed_f32x2", "clusterlaunchcontrol", "ld_256", "st_bulk",
-      "redux_f32", "tcgen05", "tcgen05_mma_i8", "cvt_e2m1", "cvt_stochastic", "mma_f8f6f4", "mma_block_scale",
-      "mma_sparse_mxf4"};
+      "mma_i8_m8n8k16", "ldmatrix", "movmatrix", "tanh_approx", "bf16_fma", "mma_f16_m16n8k16", "mma_i8_m16n8k32",
+      "mma_bf16", "mma_tf32", "mma_f64", "redux_int", "cp_async", "mbarrier", "l2_createpolicy", "mma_fp8", "cvt_fp8",
+      "bf16_add", "stmatrix", "cp_async_bulk", "cp_async_bulk_tensor", "cp_async_bulk_multicast", "cluster_mapa",
+      "elect_sync", "griddepcontrol", "atomic_128", "atomic_vec_f32", "wgmma", "setmaxnreg", "tensormap_replace",
+      "packed_f32x2", "clusterlaunchcontrol", "ld_256", "st_bulk", "redux_f32", "tcgen05", "tcgen05_mma_i8", "cvt_e2m1",
+      "cvt_stochastic", "mma_f8f6f4", "mma_block_scale", "mma_sparse_mxf4"};
   // clang-format on
   static_assert(sizeof(names) / sizeof(names[0]) == feature_count);
   return names[static_cast<int>(f)];

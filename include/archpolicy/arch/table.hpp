@@ -40,9 +40,10 @@ ARCHPOLICY_DETAIL_CONSTEXPR auto make_sm_table() {
   constexpr auto isa60 = isa53 | set_of(f::atomic_add_f64);
   constexpr auto isa61 = isa60 | set_of(f::dp4a);
   constexpr auto isa70 = isa61 | set_of(f::match_sync, f::nanosleep, f::mma_f16_m8n8k4);
-  constexpr auto isa75 = isa70 | set_of(f::mma_f16_m16n8k8, f::ldmatrix, f::tanh_approx);
-  constexpr auto isa80 = isa75 | set_of(f::bf16_fma, f::mma_bf16, f::mma_tf32, f::mma_f64, f::redux_int, f::cp_async,
-                                        f::mbarrier, f::l2_createpolicy);
+  constexpr auto isa75 =
+      isa70 | set_of(f::mma_f16_m16n8k8, f::mma_i8_m8n8k16, f::ldmatrix, f::movmatrix, f::tanh_approx);
+  constexpr auto isa80 = isa75 | set_of(f::bf16_fma, f::mma_f16_m16n8k16, f::mma_i8_m16n8k32, f::mma_bf16, f::mma_tf32,
+                                        f::mma_f64, f::redux_int, f::cp_async, f::mbarrier, f::l2_createpolicy);
   constexpr auto isa89 = isa80 | set_of(f::mma_fp8, f::cvt_fp8);
   constexpr auto isa90 =
       isa89 | set_of(f::bf16_add, f::stmatrix, f::cp_async_bulk, f::cp_async_bulk_tensor, f::cp_async_bulk_multicast,
