@@ -317,6 +317,12 @@ TEST_CASE("a stream of a green context") {
   const bench on(part.make_stream());
   for_each_length(on, [&](const call& each, int count, const outcome& right) {
     CHECK(on.run(each.ours, count, {false}) == right);
+    // Only the sorts of segments keep our kernel, since a file need not hold CUB's.
+    const std::string route = last_route();
+    INFO(route);
+    CHECK((route.find("route CUB") != std::string::npos || route.find("segment_sort") != std::string::npos));
+    if (!each.is_thrusts())
+      CHECK(captured(on, each.ours, count).is_whole() >= captured(on, each.stock, count).is_whole());
   });
 }
 

@@ -78,8 +78,11 @@ TEST_CASE("each shape takes its path, and says so") {
   CHECK(takes({1 << 20, 3}, "scan_lanes"));
   CHECK(takes({1 << 15, 64}, "scan_rows"));
   CHECK(takes(1 << 13, code.has(archpolicy::feature::griddepcontrol) ? "scan_tiles" : "scan_grid"));
-  CHECK(takes({1000, 2500}, "scan_tiles"));
-  if (code.limits().max_threads_per_sm > 1024) CHECK(takes({1000, 4000}, "scan_tiles"));  // Turing's tile is smaller.
+  archpolicy::device gpu;
+  REQUIRE_OK(archpolicy::current_device(gpu));
+  const int rows = 8 * gpu.sm_count;
+  CHECK(takes({rows, 2500}, "scan_tiles"));
+  if (code.limits().max_threads_per_sm > 1024) CHECK(takes({rows, 4000}, "scan_tiles"));  // Turing's tile is smaller.
   CHECK(takes(1 << 18, code.has(archpolicy::feature::griddepcontrol) ? "scan_tiles" : "scan_grid"));
   CHECK(takes(1 << 23, "scan_grid"));
 }

@@ -56,7 +56,7 @@ TEST_CASE("indices count from the start of their row or segment, on the path tha
   REQUIRE_OK(archpolicy::loaded_target(code));
   const std::pair<batch, const char*> cases[] = {{{90, 20, 21}, "sort_lanes"},
                                                  {{90, 200, 201}, "sort_teams"},
-                                                 {{2, 9000, 9001}, "sort_ranks"},
+                                                 {{2, 68 * gpu.sm_count, 68 * gpu.sm_count + 1}, "sort_ranks"},
                                                  {{3, 200'000, 200'001}, "sort_radix"}};
   std::uint64_t seed = 0;
   for (const auto& each : cases) {

@@ -106,6 +106,19 @@ void adjust(cudaLaunchConfig_t& launch, const void* entry) {
   }
 }
 
+// Such a launch is given a grid that is too large for Hopper too.
+bool is_too_large_to_cooperate(const cudaLaunchConfig_t& launch, const void* entry) {
+  const emulate::kernel* const k = kernel_of(entry);
+  const bool cooperates =
+      std::any_of(launch.attrs, launch.attrs + launch.numAttrs, [](const cudaLaunchAttribute& each) {
+        return each.id == cudaLaunchAttributeCooperative && each.val.cooperative != 0;
+      });
+  if (k == nullptr || !cooperates) return false;
+  const long long resident =
+      1LL * sm_count() * emulate::blocks_per_sm(card, *k, emulate::threads_of(launch), launch.dynamicSmemBytes);
+  return 1LL * launch.gridDim.x * launch.gridDim.y * launch.gridDim.z > resident;
+}
+
 }  // namespace
 
 WRAP(cudaGetDeviceCount, int* count) {
@@ -182,6 +195,7 @@ WRAP(cudaLaunchKernelExC, const cudaLaunchConfig_t* given, const void* entry, vo
   }
   cudaLaunchConfig_t launch = *given;
   launch.attrs = attributes.data();
+  if (is_too_large_to_cooperate(launch, entry)) launch.gridDim = dim3(1 << 20);
   adjust(launch, entry);
   return __real_cudaLaunchKernelExC(&launch, entry, arguments);
 }

@@ -7,10 +7,11 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 namespace cub_detail {
 
-// A function and not a line, so that a call pays for two stores.
+// A function and not a line, so that a call pays for a few stores.
 struct last_call {
   text (*explain)(const char* native_line);
   const char* native_line;  // What our kernel's status said, if the call took that route.
+  bool has_part_of_card = false;
 };
 inline thread_local last_call this_threads_call{};
 inline thread_local text this_threads_failure;
@@ -29,7 +30,11 @@ ARCHPOLICY_DETAIL_COLD text explain_call(const char* native_line) {
   device gpu;
   target code{};
   if (!current_device(gpu).ok() || !loaded_target(code).ok()) return line;
-  if (native_line == nullptr && !knows_cccl) {
+  const bool has_part = this_threads_call.has_part_of_card;
+  if (has_part) {
+    line = {};
+    detail::append_image(line, gpu, code).append(": CUB's own tuning");
+  } else if (native_line == nullptr && !knows_cccl) {
     line = {};
     detail::append_image(line, gpu, code).append(": CUB's own call, since this CCCL is newer than archpolicy");
   } else if (native_line == nullptr && policy_of<Family>(code).threads == 0) {
@@ -47,7 +52,7 @@ ARCHPOLICY_DETAIL_COLD text explain_call(const char* native_line) {
     if (taken.source == decided_by::row_of_type) return with_row(detail::choose<route_family<Unsized>>(code));
     if (taken.source == decided_by::row_of_line) return with_row(detail::choose<line_family<native<Call>>>(code));
   }
-  return line.append(taken.reason);
+  return line.append(has_part ? "the stream has only a part of the card" : taken.reason);
 }
 
 template <class Unused>

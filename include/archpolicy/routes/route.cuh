@@ -5,7 +5,7 @@
 //   a user's row for the call's type    what the row says
 //   a user's row for the call's line    what the row says
 //   a user's row for CUB's kernel       CUB's, unless the row is a tie
-//   the route table
+//   the route table                     what its line says, but CUB's on a part of a card
 #pragma once
 
 #include <archpolicy/routes/calls.cuh>

@@ -4,6 +4,7 @@
 #include <archpolicy/routes/loading.cuh>
 #include <archpolicy/routes/retile/tile.cuh>
 #include <archpolicy/routes/scratch.cuh>
+#include <archpolicy/runtime/part_of_card.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
@@ -22,11 +23,44 @@ cudaError_t with_image(long long count, OnImage on_image) {
 // It is the argument of a generic function that is compiled only if some target of the build takes our kernel.
 struct lazy {};
 
+// An adapter that has a leaner way for any scratch that CUB asks for says so, and then a file need not hold CUB's
+// kernel.
+template <class Call, class = void>
+constexpr bool fits_stock_scratch = false;
+template <class Call>
+constexpr bool fits_stock_scratch<Call, std::enable_if_t<native<Call>::fits_stock_scratch>> = true;
+
+// A call's route in one size class and image, and its fallback: CUB's kernel under its own tuning.
+template <class Sized, class Family, class Call, class Arch>
+struct route_on_image {
+  static constexpr route usual = route_of<Sized, Family, Call>(Arch::target);
+  static constexpr bool is_stock = tile_of<Sized, Arch>::is_stock;
+  static constexpr bool is_named =
+      std::is_base_of_v<tuned::own_kernels, typename Sized::policies> || Sized::select(Arch::target).threads != 0;
+
+  // There is none if CUB's own tuning is the route anyway, or if the user has named the kernel.
+  static constexpr bool has_fallback = !is_named && !(is_stock && (usual.cub.is_all() || fits_stock_scratch<Call>));
+
+  // Where CUB's route has the stock tuning, in this size class or in the usual one, it is the same kernel.
+  static constexpr bool has_unsized =
+      tile_of<Family, Arch>::is_stock && !route_of<Family, Family, Call>(Arch::target).cub.is_none();
+  using fallback = std::conditional_t<is_stock && !usual.cub.is_none(), Sized,
+                                      std::conditional_t<has_unsized, Family, typename Family::untuned>>;
+};
+
 template <class Sized, class Family, class Call, class Arch, class OnNative, class OnCub>
-cudaError_t take_route_on(Arch, [[maybe_unused]] long long count, [[maybe_unused]] OnNative& on_native,
-                          [[maybe_unused]] OnCub& on_cub) {
+cudaError_t take_route_on(Arch, [[maybe_unused]] long long count, [[maybe_unused]] cudaStream_t stream,
+                          [[maybe_unused]] OnNative& on_native, [[maybe_unused]] OnCub& on_cub) {
+  using found = route_on_image<Sized, Family, Call, Arch>;
   this_threads_call.explain = explain_call<Sized, Family, Call>;
-  constexpr cub_lengths lengths = route_of<Sized, Family, Call>(Arch::target).cub;
+
+  // The table's lines were timed on whole cards, and our kernels' grids are a whole card's.
+  if constexpr (found::has_fallback && found::usual.source == decided_by::line) {
+    this_threads_call.has_part_of_card = detail::has_part_of_card(stream);
+    if (this_threads_call.has_part_of_card)
+      return on_cub(typename found::fallback{}, tile_of<typename found::fallback, Arch>{});
+  }
+  constexpr cub_lengths lengths = found::usual.cub;
   if constexpr (lengths.is_none()) {
     return on_native(lazy{});
   } else if constexpr (lengths.is_all()) {
@@ -39,10 +73,10 @@ cudaError_t take_route_on(Arch, [[maybe_unused]] long long count, [[maybe_unused
 // The one place that picks a route. It returns `on_native(lazy{})` or `on_cub(family, tile)`, and only those that some
 // target of the build takes are instantiated.
 template <class Family, class Call, class OnNative, class OnCub>
-cudaError_t take_route(long long count, OnNative on_native, OnCub on_cub) {
+cudaError_t take_route(long long count, cudaStream_t stream, OnNative on_native, OnCub on_cub) {
   this_threads_call = {explain_call<Family, Family, Call>, nullptr};
   return cub_detail::with_image<Family>(count, [&](auto sized, auto arch) {
-    return cub_detail::take_route_on<decltype(sized), Family, Call>(arch, count, on_native, on_cub);
+    return cub_detail::take_route_on<decltype(sized), Family, Call>(arch, count, stream, on_native, on_cub);
   });
 }
 
@@ -50,13 +84,6 @@ template <class Lazy, class Call>
 cudaError_t run_native(const Call& call, void* temp, std::size_t& bytes) {
   return cub_detail::note_native(native<Call>::template run<Lazy>(call, temp, bytes));
 }
-
-// An adapter that has a leaner way for any scratch that CUB asks for says so, and then a file need not hold CUB's
-// kernel.
-template <class Call, class = void>
-constexpr bool fits_stock_scratch = false;
-template <class Call>
-constexpr bool fits_stock_scratch<Call, std::enable_if_t<native<Call>::fits_stock_scratch>> = true;
 
 // A call and its two routes. `launch(family, tile, temp, bytes, count)` is the same call of CUB's.
 template <class Family, class Call, class Launch>
@@ -67,7 +94,7 @@ struct routed_call {
   static cudaError_t run(const void* erased, void* temp, std::size_t& bytes) {
     const routed_call& self = *static_cast<const routed_call*>(erased);
     return cub_detail::take_route<Family, Call>(
-        cub_detail::route_length(self.call),
+        cub_detail::route_length(self.call), self.call.stream,
         [&](auto tag) { return cub_detail::run_native<decltype(tag)>(self.call, temp, bytes); },
         [&](auto family, auto tile) {
           return launch_cub<decltype(family), decltype(tile)>(erased, temp, bytes, self.call.count);
@@ -93,23 +120,13 @@ struct routed_call {
 
   template <class Sized, class Arch>
   static routes routes_on() {
-    constexpr cub_lengths lengths = route_of<Sized, Family, Call>(Arch::target).cub;
+    using on_image = route_on_image<Sized, Family, Call, Arch>;
+    constexpr cub_lengths lengths = on_image::usual.cub;
     routes found{explain_call<Sized, Family, Call>, Arch::target, lengths};
     if constexpr (!lengths.is_all()) found.native_scratch = native_scratch;
     if constexpr (!lengths.is_none()) found.cub = launch_cub<Sized, tile_of<Sized, Arch>>;
-
-    // There is no need of a fallback if CUB's own tuning is the route anyway, or if the user has named the kernel.
-    constexpr bool is_stock = tile_of<Sized, Arch>::is_stock;
-    constexpr bool is_named =
-        std::is_base_of_v<tuned::own_kernels, typename Sized::policies> || Sized::select(Arch::target).threads != 0;
-    if constexpr (!is_named && !(is_stock && (lengths.is_all() || fits_stock_scratch<Call>))) {
-      // Where CUB's route has the stock tuning, in this size class or in the usual one, it is the same kernel.
-      constexpr bool has_usual =
-          tile_of<Family, Arch>::is_stock && !route_of<Family, Family, Call>(Arch::target).cub.is_none();
-      using family = std::conditional_t<is_stock && !lengths.is_none(), Sized,
-                                        std::conditional_t<has_usual, Family, typename Family::untuned>>;
-      found.fallback = launch_cub<family, tile_of<family, Arch>>;
-    }
+    if constexpr (on_image::has_fallback)
+      found.fallback = launch_cub<typename on_image::fallback, tile_of<typename on_image::fallback, Arch>>;
     return found;
   }
 };

@@ -21,8 +21,11 @@ inline double gain_of(const sample& s) {
 }
 
 // What it is worth to give this case to our kernel. A tie is CUB's. One loss outweighs some 40 gains of a fifth, and a
-// bad one some 160.
-inline double worth_of(const sample& s) { return std::log(gain_of(s)) - 0.02 - (s.is_bad() ? 30 : s.loses() ? 8 : 0); }
+// bad one some 160. A near loss counts too, since cases like it lose under another seed.
+inline double worth_of(const sample& s) {
+  const double penalty = s.is_bad() ? 30 : s.loses() ? 8 : s.nearly_loses() ? 2 : 0;
+  return std::log(gain_of(s)) - 0.02 - penalty;
+}
 
 struct fitted_line {
   cub_lengths cub = archpolicy::cub_detail::always_cub;

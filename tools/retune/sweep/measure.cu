@@ -182,8 +182,7 @@ class rig {
     side ours(run_ours, repeats, capturing);
     side stock(run_stock, repeats, capturing);
     side floor(run_floor, repeats, capturing_);
-    for (int round = 0; round < rounds || (round < 3 * rounds && s.is_behind(1.05, 1) && !s.is_behind(2, 10));
-         ++round) {
+    for (int round = 0; round < rounds || (round < 3 * rounds && s.nearly_loses() && !s.is_behind(2, 10)); ++round) {
       (round % 2 == 0 ? ours : stock).time_once(watch_);
       (round % 2 == 0 ? stock : ours).time_once(watch_);
       if (round < 3) floor.time_once(watch_);

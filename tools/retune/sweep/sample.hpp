@@ -34,6 +34,7 @@ struct sample {
     return false;
   }
   [[nodiscard]] bool loses() const { return is_behind(1.1, 1.5); }
+  [[nodiscard]] bool nearly_loses() const { return is_behind(1.05, 1); }
 
   // No case may take longer than this.
   [[nodiscard]] bool is_bad() const {

@@ -21,6 +21,7 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
 inline constexpr int max_dealt_segments = warp_size;  // For each block.
+inline constexpr int max_read_segments = 64;          // For each thread, which has a bit for each.
 
 template <class Arch, class Job>
 class segment_blocks {
@@ -30,6 +31,7 @@ class segment_blocks {
   using lists_type = segment_lists<partial>;
   static constexpr int threads = order::threads;
   static_assert(threads >= max_split_segments);
+  static constexpr int at_once = 4;  // Segments whose offsets a thread reads together.
 
   enum class step { whole, total_of_span, scan_of_span, none };
   struct task {
@@ -37,6 +39,12 @@ class segment_blocks {
     step what;
     unsigned split;  // The segment's place among those that are split.
     unsigned span;
+  };
+
+  // A thread reads every `threads`-th segment.
+  struct read_segments {
+    std::uint64_t items = 0;
+    std::uint64_t long_ones = 0;  // A bit for each that is long enough to split.
   };
 
  public:
@@ -69,8 +77,7 @@ class segment_blocks {
       takes_tickets = read_lists();
     } else {
       std::int64_t max_whole = max_items;
-      if (std::uint64_t items = 0; read_offsets(items))
-        takes_tickets = find_split(items, blockIdx.x < helpers, max_whole);
+      if (read_segments read; read_offsets(read)) takes_tickets = find_split(read, blockIdx.x < helpers, max_whole);
       for_block = do_by_warps(max_whole);
     }
 #pragma unroll 1
@@ -102,59 +109,70 @@ class segment_blocks {
   }
 
   template <class Visit>
-  __device__ void for_each_extent(Visit visit) const {
-#pragma unroll 4
-    for (int i = static_cast<int>(threadIdx.x); i < static_cast<int>(job_.shape.count); i += threads)
-      visit(detail::extent_of(job_.shape, i));
+  __device__ void for_each_long(const read_segments& read, Visit visit) const {
+#pragma unroll 1
+    for (std::uint64_t left = read.long_ones; left != 0; left &= left - 1)
+      visit(detail::extent_of(job_.shape, (__ffsll(static_cast<long long>(left)) - 1) * threads + threadIdx.x));
   }
 
   // Reads the offsets of the block's segments, and of all the others too. Returns whether any is long enough to split,
-  // which is seldom so. The block's threads have all the `items` between them.
-  __device__ bool read_offsets(std::uint64_t& items) {
+  // which is seldom so.
+  __device__ bool read_offsets(read_segments& read) {
     const std::int64_t dealt = blockIdx.x + std::int64_t{threadIdx.x} * gridDim.x;
     const bool has_own = threadIdx.x < max_dealt_segments && dealt < job_.shape.count;
     const segment_extent own = has_own ? detail::extent_of(job_.shape, dealt) : segment_extent{-1, 0, 0};
-    bool has_long = false;
-    for_each_extent([&](const segment_extent& each) {
-      items += each.length;
-      has_long |= each.length > lists_type::template min_split_length<Job>();
-    });
+    const int count = static_cast<int>(job_.shape.count);
+#pragma unroll 1
+    for (int first = 0; first * threads + static_cast<int>(threadIdx.x) < count; first += at_once) {
+      // With no branch among them, the loads are in flight together. Those past the end read the last segment again.
+      unsigned long_ones = 0;
+#pragma unroll
+      for (int i = 0; i < at_once; ++i) {
+        const int segment = (first + i) * threads + static_cast<int>(threadIdx.x);
+        const std::int64_t found = detail::extent_of(job_.shape, min_of(segment, count - 1)).length;
+        const std::int64_t length = segment < count ? found : 0;
+        read.items += length;
+        long_ones |= length > lists_type::template min_split_length<Job>() ? 1u << i : 0;
+      }
+      read.long_ones |= std::uint64_t{long_ones} << first;
+    }
     if (threadIdx.x < max_dealt_segments) shared_.dealt[threadIdx.x] = own;
     if (threadIdx.x == 0) shared_.split_count = shared_.whole_count = 0, shared_.next_dealt = order::warps;
-    return __syncthreads_or(has_long) != 0;
+    return __syncthreads_or(read.long_ones != 0) != 0;
   }
 
   // A warp does a dealt segment if the block's other warps have one each meanwhile, or if it takes only one round.
   // Returns a bit for each other one of up to `max_whole` items.
   __device__ unsigned do_by_warps(std::int64_t max_whole) {
     const unsigned count = count_lanes(shared_.dealt[lane_index()].segment >= 0);
-    const std::int64_t max_length =
-        (order::is_pointer ? order::max_chunk_items : order::tile_items) * min_of<int>(count, order::warps);
+    const auto max_length = [count](unsigned nth) -> std::int64_t {
+      const int side_by_side = min_of<int>(count - nth / order::warps * order::warps, order::warps);
+      return (order::is_pointer ? order::max_chunk_items : order::tile_items) * side_by_side;
+    };
 #pragma unroll 1
     for (unsigned nth = archpolicy::shuffle(warp_index(), 0); nth < count;) {
-      if (warp_uniform(shared_.dealt[nth].length <= max_length))
+      if (warp_uniform(shared_.dealt[nth].length <= max_length(nth)))
         detail::do_by_warp<true>(Arch{}, job_, shared_.tiles[warp_index()], shared_.dealt[nth]);
       if (count <= order::warps) break;
       nth = archpolicy::shuffle(lane_index() == 0 ? atomicAdd(&shared_.next_dealt, 1) : 0, 0);
     }
     const std::int64_t length = shared_.dealt[lane_index()].length;
-    return __ballot_sync(all_lanes, length > max_length && length <= max_whole);
+    return __ballot_sync(all_lanes, lane_index() < count && length > max_length(lane_index()) && length <= max_whole);
   }
 
   // Sets `max_whole`, on which all blocks agree, and returns whether this one has tickets to take.
-  __device__ bool find_split(std::uint64_t items, bool helps, std::int64_t& max_whole) {
+  __device__ bool find_split(const read_segments& read, bool helps, std::int64_t& max_whole) {
     const std::uint64_t first_seen = helps && threadIdx.x == 0 ? load_relaxed(&lists_.counters->tickets) : 0;
 
     // Take the least of four limits that leaves few enough segments past it. So an even load on most SMs is not split.
     // A scan reads a split segment twice, so it splits fewer.
     const int most = Job::is_scan ? shares_ * 3 / 4 : shares_;
-    items = archpolicy::block_all_reduce(Arch{}, shared_.sums, items, plus{});
+    const std::uint64_t items = archpolicy::block_all_reduce(Arch{}, shared_.sums, read.items, plus{});
     std::int64_t limits[4];
 #pragma unroll
     for (int i = 0; i < 4; ++i) limits[i] = lists_type::template max_whole_length<Job>(items, most << i);
     std::uint64_t counts = 0;  // Of 16 bits each.
-    for_each_extent([&](const segment_extent& each) {
-      if (each.length <= limits[3]) return;
+    for_each_long(read, [&](const segment_extent& each) {
 #pragma unroll
       for (int i = 0; i < 4; ++i) counts += each.length > limits[i] ? std::uint64_t{1} << 16 * i : 0;
     });
@@ -169,7 +187,7 @@ class segment_blocks {
     if (!helps || split_count == 0) return false;
 
     // List those segments.
-    for_each_extent([&](const segment_extent& each) {
+    for_each_long(read, [&](const segment_extent& each) {
       if (each.length > max_whole) shared_.split[atomicAdd(&shared_.split_count, 1)] = each;
     });
     if (threadIdx.x == 0) shared_.first_seen = first_seen;

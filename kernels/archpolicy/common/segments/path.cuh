@@ -82,7 +82,7 @@ struct segments_path : segments_family<Job> {
 
   // Each block reads all the offsets, which by then takes as long as two more launches.
   __host__ __device__ static constexpr policy select(target t) {
-    return {segments_family<Job>::usual_blocks(t), 128, t.has(feature::griddepcontrol)};
+    return {segments_family<Job>::usual_blocks(t), 64, t.has(feature::griddepcontrol)};
   }
 
   template <class Arch>
@@ -136,7 +136,8 @@ struct segments_path : segments_family<Job> {
     const int shares = clamp(sm_count, 2, max_split_segments);
     segment_lists<partial> lists{s.counters.in(memory), nullptr, s.split.in(memory), s.span_totals.in(memory),
                                  s.whole_room};
-    if (count <= std::int64_t{plan.policy().few_per_sm} * sm_count) {
+    if (count <=
+        min_of<std::int64_t>(std::int64_t{plan.policy().few_per_sm} * sm_count, max_read_segments * order::threads)) {
       // Blocks without a segment start only to help with long ones, and each costs a short call a nanosecond.
       const int helpers = clamp_count(max_of<std::int64_t>(count, (Job::is_scan ? 3 : 2) * sm_count), s.helpers);
       const grid blocks(max_of<std::int64_t>(helpers, ceil_div<std::int64_t>(count, max_dealt_segments)));
