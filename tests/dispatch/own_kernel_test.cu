@@ -3,6 +3,8 @@
 
 #include "launches.cuh"
 
+ARCHPOLICY_TUNING_V1("own_sized", "card", "driver", "nvcc", {ARCHPOLICY_TEST_TARGET, "", "large", "items=7", 2.0})
+
 namespace {
 
 using archpolicy::current_policy;
@@ -42,6 +44,50 @@ __global__ void __launch_bounds__(current_policy<Family>.threads)
 }
 
 __global__ void __launch_bounds__(64) of_other_bounds(int* out) { *out = -1; }
+
+struct sized : tiled {
+  static constexpr const char* name = "own_sized";
+};
+
+constexpr auto add_items_of = [](auto family) { return add_items<decltype(family)>; };
+
+// It has no launch bounds, and needs a few more registers than `Held`.
+template <int Held>
+__global__ void count_threads(int* out, const volatile int* zero) {
+  int held[Held];
+#pragma unroll
+  for (int i = 0; i < Held; ++i) held[i] = *zero;
+  int sum = 1;
+#pragma unroll
+  for (int i = 0; i < Held; ++i) sum = sum * (*zero + 1) + held[i];
+  atomicAdd(out, sum);
+}
+
+template <int Threads>
+struct of_threads {
+  struct policy {
+    int threads;
+  };
+  __host__ __device__ static constexpr policy select(target) { return {Threads}; }
+};
+
+// What is left over from before a port.
+__host__ __device__ constexpr bool is_device_code() {
+#ifdef __CUDA_ARCH__
+  return true;
+#else
+  return false;
+#endif
+}
+
+struct half_ported {
+  using policy = tiled::policy;
+  __host__ __device__ static constexpr policy select(target) { return {32, is_device_code() ? 4 : 8}; }
+  template <class Arch>
+  __device__ static void run(Arch, int* out) {
+    *out = -1;
+  }
+};
 
 struct overlapping {
   struct policy {
@@ -90,7 +136,47 @@ TEST_CASE("launch bounds that disagree with the policy are refused") {
   const archpolicy::status refused = prepare<tiled, of_other_bounds>().launch(1, nullptr, out.get());
   CHECK(says(refused.message(), "compiled for 64 threads"));
   CHECK(says(refused.message(), "__launch_bounds__(current_policy<Family>.threads)"));
+  CHECK(says(prepare<of_threads<32>, of_other_bounds>().explain(), "compiled for 64 threads"));
   CHECK(out.value() == 0);
+}
+
+TEST_CASE("a kernel needs no launch bounds, and its block is still checked") {
+  const test::buffer<int> zero(std::vector<int>{0});
+  device_counter out;
+  const auto plan = prepare<of_threads<96>, count_threads<1>>();
+  REQUIRE_OK(plan.launch(1, nullptr, out.get(), zero.get()));
+  REQUIRE_OK(prepare<of_threads<96>, count_threads<70>>().launch(1, nullptr, out.get(), zero.get()));
+  REQUIRE_OK(prepare<of_threads<96>, count_threads<100>>().launch(1, nullptr, out.get(), zero.get()));
+  CHECK(!plan.launch(archpolicy::grid(1).with_block(128), nullptr, out.get(), zero.get()).ok());
+  CHECK(!plan.launch(archpolicy::grid(1).with_block(64), nullptr, out.get(), zero.get()).ok());
+  CHECK(says(prepare<of_threads<1024>, count_threads<100>>().explain(), "has the registers for"));
+  CHECK(out.value() == 3 * 96);
+}
+
+TEST_CASE("a policy that differs between the host and the image is refused on both routes") {
+  device_counter out;
+  for (const archpolicy::status& refused :
+       {prepare<half_ported>().launch(1, nullptr, out.get()),
+        prepare<half_ported, add_items<half_ported>>().launch(1, nullptr, out.get(), out.get(), 1)}) {
+    INFO(std::string(refused.message()));
+    CHECK(!refused.declined());
+    CHECK(says(refused.message(), "the host selects {threads=32, items=8}"));
+    CHECK(says(refused.message(), "__CUDA_ARCH__"));
+  }
+  CHECK(cudaGetLastError() == cudaSuccess);
+  CHECK(out.value() == 0);
+}
+
+TEST_CASE("each size class runs the kernel of its row") {
+  const test::buffer<int> in(std::vector<int>{1});
+  for (const auto& [count, items] : {std::pair{1, 2}, std::pair{1 << 25, 7}}) {
+    device_counter out;
+    const auto plan = archpolicy::prepare_for<sized, add_items_of>(count);
+    REQUIRE_OK(plan.launch(1, nullptr, out.get(), in.get(), 1));
+    CHECK(plan.policy().items == items);
+    CHECK(out.value() == tiled::select(code).threads * items);
+  }
+  CHECK(archpolicy::prepare_for<tiled, add_items<tiled>>(1).kernel() == prepare<tiled, add_items<tiled>>().kernel());
 }
 
 TEST_CASE("dependent launches keep their order on both routes") {

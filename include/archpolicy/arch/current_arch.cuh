@@ -25,6 +25,10 @@ constexpr bool is_device_pass = ARCHPOLICY_DETAIL_PASS_SM != 0;
 constexpr int pass_sm = is_device_pass ? ARCHPOLICY_DETAIL_PASS_SM : compiled_archs[0] / 10;
 constexpr suffix pass_suffix = suffix::ARCHPOLICY_DETAIL_PASS_SUFFIX;
 
+// The host's pass is told the SMs of the build, but not their suffixes.
+template <int Sm, suffix Suffix>
+inline constexpr bool may_exist = target{{Sm}, Suffix}.known() || !is_known(sm{Sm});
+
 }  // namespace detail
 
 /// The `Arch` of this device pass, for kernels that are not families. In the host pass it is the oldest SM compiled

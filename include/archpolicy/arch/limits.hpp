@@ -5,12 +5,46 @@
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
+struct sm;
+
+namespace detail {
+
+// Any other operator is a better match than one that needs this conversion.
+struct sm_or_number {
+  ARCHPOLICY_HOST_DEVICE constexpr sm_or_number(int) {}
+  ARCHPOLICY_HOST_DEVICE constexpr sm_or_number(const sm&) {}
+};
+
+template <class Unused>
+ARCHPOLICY_HOST_DEVICE constexpr bool refuse_comparison() {
+  static_assert(sizeof(Unused) == 0,
+                "archpolicy: an 'sm' has no order, and is no integer. Ask for a feature, as in "
+                "t.has(feature::cp_async), or for one SM, as in t.sm == sm{80}");
+  return false;
+}
+
+}  // namespace detail
+
 /// The compute capability of a GPU: `sm{86}` is 8.6. It has no order, because features do not follow the number.
 struct sm {
   int number;
 
   ARCHPOLICY_HOST_DEVICE friend constexpr bool operator==(sm a, sm b) { return a.number == b.number; }
   ARCHPOLICY_HOST_DEVICE friend constexpr bool operator!=(sm a, sm b) { return a.number != b.number; }
+
+// These exist only for their message.
+#define ARCHPOLICY_DETAIL_REFUSE(OPERATOR)                                                                     \
+  template <class Unused = int>                                                                                \
+  ARCHPOLICY_HOST_DEVICE friend constexpr bool operator OPERATOR(detail::sm_or_number, detail::sm_or_number) { \
+    return detail::refuse_comparison<Unused>();                                                                \
+  }
+  ARCHPOLICY_DETAIL_REFUSE(<)
+  ARCHPOLICY_DETAIL_REFUSE(<=)
+  ARCHPOLICY_DETAIL_REFUSE(>)
+  ARCHPOLICY_DETAIL_REFUSE(>=)
+  ARCHPOLICY_DETAIL_REFUSE(==)
+  ARCHPOLICY_DETAIL_REFUSE(!=)
+#undef ARCHPOLICY_DETAIL_REFUSE
 };
 
 /// What one multiprocessor holds. Shared memory is in bytes, registers are of 32 bits.

@@ -112,13 +112,15 @@
     defined(__CUDA_ARCH_FEAT_SM101_ALL) || defined(__CUDA_ARCH_FEAT_SM103_ALL) ||                                   \
     defined(__CUDA_ARCH_FEAT_SM110_ALL) || defined(__CUDA_ARCH_FEAT_SM120_ALL) || defined(__CUDA_ARCH_FEAT_SM121_ALL)
 #define ARCHPOLICY_DETAIL_PASS_SUFFIX a
+#define ARCHPOLICY_DETAIL_PASS_IS_SPECIFIC
 #elif defined(__CUDA_ARCH_FAMILY_SPECIFIC__)
 #define ARCHPOLICY_DETAIL_PASS_SUFFIX f
 #else
 #define ARCHPOLICY_DETAIL_PASS_SUFFIX none
 #endif
 
-// This names the pass in the message of a static_assert, which must be a literal.
+// These are for messages. That of a static_assert must be a literal.
+#define ARCHPOLICY_DETAIL_ARCH_MACRO "__CUDA_ARCH__"
 #define ARCHPOLICY_DETAIL_PASS "the target with __CUDA_ARCH__ " ARCHPOLICY_DETAIL_QUOTE(__CUDA_ARCH__)
 
 #if ARCHPOLICY_DETAIL_PASS_SM >= 70
@@ -140,15 +142,29 @@
 #define ARCHPOLICY_DETAIL_ALIGNS_SHARED true
 #endif
 
-// A bound on a kernel's registers beside its launch bounds. PTX allows both. CUDA C++ does not, but nvcc passes both
-// on when they depend on a template's arguments. So this is only for the versions of nvcc that the matrix tries it on.
-#if defined(__NVCC__) && defined(__CUDACC__) && ARCHPOLICY_DETAIL_CUDA_VERSION >= 1206 && \
-    ARCHPOLICY_DETAIL_CUDA_VERSION <= 1305
-#define ARCHPOLICY_DETAIL_BOUNDS_REGISTERS true
-#define ARCHPOLICY_DETAIL_MAX_REGISTERS(COUNT) __maxnreg__(COUNT)
+// Whether the compiler has `__maxnreg__`.
+#if defined(__NVCC__)
+#define ARCHPOLICY_DETAIL_BOUNDS_REGISTERS 1
 #else
-#define ARCHPOLICY_DETAIL_BOUNDS_REGISTERS false
-#define ARCHPOLICY_DETAIL_MAX_REGISTERS(COUNT)
+#define ARCHPOLICY_DETAIL_BOUNDS_REGISTERS 0
+#endif
+
+// See `is_host_code`. A later nvcc might refuse that test, so it is only for the versions that the matrix tries.
+#if defined(__NVCC__) && defined(__CUDACC__) && !defined(__CUDA_ARCH__) && ARCHPOLICY_DETAIL_CUDA_VERSION <= 1305
+#define ARCHPOLICY_DETAIL_VOIDS_DEVICE_RESULTS 1
+#else
+#define ARCHPOLICY_DETAIL_VOIDS_DEVICE_RESULTS 0
+#endif
+
+// Whether a function lacks `__device__`. Only nvcc's imitation of GCC can tell, and under
+// --expt-relaxed-constexpr it does not matter. `CONTROL` is one that has it, in case some release cannot tell after
+// all.
+#if defined(__NVCC__) && defined(__CUDA_ARCH__) && !defined(__CUDACC_RELAXED_CONSTEXPR__) && !defined(__clang__) && \
+    defined(__GNUC__) && __GNUC__ >= 9
+#define ARCHPOLICY_DETAIL_IS_HOST_ONLY(FUNCTION, CONTROL) \
+  (__builtin_has_attribute(CONTROL, device) && !__builtin_has_attribute(FUNCTION, device))
+#else
+#define ARCHPOLICY_DETAIL_IS_HOST_ONLY(FUNCTION, CONTROL) false
 #endif
 
 // The state space of a bulk copy into the block's own shared memory. For sm_120, `shared::cluster` becomes a call into

@@ -82,11 +82,6 @@ constexpr bool restricts<Family, std::enable_if_t<never_launches_dependently<Fam
     restrict_pointers_or_default<Family>;
 
 template <class Family>
-constexpr int portable_min_blocks = has_portable_bounds(pass_needs<Family>, current_arch::target)
-                                        ? pass_needs<Family>.min_blocks
-                                        : 0;
-
-template <class Family>
 constexpr int pass_registers = registers_within(pass_needs<Family>, current_arch::target);
 
 }  // namespace
@@ -98,19 +93,23 @@ constexpr int pass_registers = registers_within(pass_needs<Family>, current_arch
 // The first statement is unevaluated. In an unnamed namespace, nvcc would warn that the `run` whose signature was read
 // is never referenced.
 #define ARCHPOLICY_DETAIL_ENTRY(NAME, BOUNDS, ...)                                                           \
-  template <class Family, class... Args>                                                                     \
+  template <class Family, unsigned Digest, class... Args>                                                    \
   static __global__ void BOUNDS NAME([[maybe_unused]] __VA_ARGS__... args) {                                 \
     static_cast<void>(noexcept(Family::run(arch<0>{}, args...)));                                            \
     if constexpr (is_compiled<Family>) {                                                                     \
       constexpr launch_needs needs = pass_needs<Family>;                                                     \
       if constexpr (needs.dependent_launch && !needs.waits_in_run) wait_for_previous_kernel(current_arch{}); \
+      if constexpr (is_bound_by_registers<Family>) __builtin_assume(threadIdx.x < 1U * needs.threads);       \
       Family::run(family_arch<Family>{}, args...);                                                           \
     }                                                                                                        \
   }
 #define ARCHPOLICY_DETAIL_BY_BLOCKS __launch_bounds__(pass_needs<Family>.threads, pass_needs<Family>.min_blocks)
-#define ARCHPOLICY_DETAIL_BY_REGISTERS                                       \
-  __launch_bounds__(pass_needs<Family>.threads, portable_min_blocks<Family>) \
-      ARCHPOLICY_DETAIL_MAX_REGISTERS(pass_registers<Family>)
+// CUDA forbids both attributes on one kernel. Code for an `a` target runs on no smaller SM.
+#if ARCHPOLICY_DETAIL_BOUNDS_REGISTERS && !defined(ARCHPOLICY_DETAIL_PASS_IS_SPECIFIC)
+#define ARCHPOLICY_DETAIL_BY_REGISTERS __maxnreg__(pass_registers<Family>)
+#else
+#define ARCHPOLICY_DETAIL_BY_REGISTERS ARCHPOLICY_DETAIL_BY_BLOCKS
+#endif
 
 ARCHPOLICY_DETAIL_ENTRY(entry, ARCHPOLICY_DETAIL_BY_BLOCKS, const ARCHPOLICY_DETAIL_GRID_CONSTANT Args)
 ARCHPOLICY_DETAIL_ENTRY(entry_b, ARCHPOLICY_DETAIL_BY_REGISTERS, const ARCHPOLICY_DETAIL_GRID_CONSTANT Args)
@@ -125,13 +124,13 @@ template <class Family, class... Args>
 static const void* entry_of(arguments<Args...>) {
   constexpr bool by_registers = is_bound_by_registers<Family>;
   if constexpr (restricts<Family> && by_registers) {
-    return reinterpret_cast<const void*>(&entry_br<Family, Args...>);
+    return reinterpret_cast<const void*>(&entry_br<Family, digest_of<Family>, Args...>);
   } else if constexpr (restricts<Family>) {
-    return reinterpret_cast<const void*>(&entry_r<Family, Args...>);
+    return reinterpret_cast<const void*>(&entry_r<Family, digest_of<Family>, Args...>);
   } else if constexpr (by_registers) {
-    return reinterpret_cast<const void*>(&entry_b<Family, Args...>);
+    return reinterpret_cast<const void*>(&entry_b<Family, digest_of<Family>, Args...>);
   } else {
-    return reinterpret_cast<const void*>(&entry<Family, Args...>);
+    return reinterpret_cast<const void*>(&entry<Family, digest_of<Family>, Args...>);
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <cuda_runtime.h>
 
-#include <archpolicy/core/compiler.hpp>
+#include <archpolicy/policy/contract.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
@@ -98,7 +98,11 @@ struct grid_access {
 /// The blocks that cover `count` items, for a policy with `threads` and `items` for each thread.
 template <class Policy>
 __host__ __device__ constexpr long long blocks_for(long long count, const Policy& policy) {
-  const long long tile = static_cast<long long>(policy.threads) * policy.items;
+  static_assert(detail::has_items<Policy>,
+                "archpolicy: blocks_for needs a policy with 'items', for each thread. Add that field, or 'static "
+                "constexpr int items = 1', or compute the grid yourself");
+  long long tile = 0;
+  if constexpr (detail::has_items<Policy>) tile = static_cast<long long>(policy.threads) * policy.items;
   if (tile == 0) return 0;  // The policy of a failed plan, whose `launch` will say why.
   return count < 0 ? count : count / tile + (count % tile != 0 ? 1 : 0);
 }

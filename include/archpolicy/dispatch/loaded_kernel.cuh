@@ -102,6 +102,21 @@ struct loaded_kernel : kernel_facts {
     return status::from_cuda(result, path).ok() ? max_of(size, 1) : 1;
   }
 
+  // The probe has been loaded, so a kernel that cannot be found has another name in the image. See policy/digest.cuh.
+  ARCHPOLICY_DETAIL_OWN_RUNTIME ARCHPOLICY_DETAIL_COLD status read_attributes(cudaFuncAttributes& attributes,
+                                                                              const void* kernel) const {
+    const status read = status::from_cuda(cudaFuncGetAttributes(&attributes, kernel), path);
+    if (read.code() != cudaErrorInvalidDeviceFunction && read.code() != cudaErrorSymbolNotFound &&
+        read.code() != cudaErrorInvalidResourceHandle) {
+      return read;
+    }
+    return status::error(
+        cudaErrorInvalidDeviceFunction,
+        "path %s: the host selects %s for %s, but the device code was compiled under other policies. "
+        "`select` or `supports` must depend on its argument alone, and may not reach " ARCHPOLICY_DETAIL_ARCH_MACRO,
+        path, printed_policy.c_str(), code.name().c_str());
+  }
+
   // Loads the kernel and fills in the rest, given the facts, `gpu` and `code`.
   ARCHPOLICY_DETAIL_OWN_RUNTIME status load(const file_facts& file) {
     if (policy == nullptr) {
@@ -113,14 +128,8 @@ struct loaded_kernel : kernel_facts {
     null_stream = named_stream(nullptr, file.per_thread_streams);
 
     cudaFuncAttributes attributes{};
-    if (status read = status::from_cuda(cudaFuncGetAttributes(&attributes, entry), path); !read.ok()) return read;
-    if (attributes.maxThreadsPerBlock != needs.threads) {
-      return status::error(cudaErrorInvalidConfiguration,
-                           "path %s was compiled for %d threads, but the host selects %d for %s: `select` must depend "
-                           "on its argument alone, and a kernel of your own must be static and have "
-                           "__launch_bounds__(current_policy<Family>.threads)",
-                           path, attributes.maxThreadsPerBlock, needs.threads, code.name().c_str());
-    }
+    if (status read = read_attributes(attributes, entry); !read.ok()) return read;
+    if (status checked = check_block(attributes.maxThreadsPerBlock, attributes.numRegs); !checked.ok()) return checked;
     static_shared_bytes = static_cast<int>(attributes.sharedSizeBytes);
     plan_padding(file.aligns_shared);
     if (!fits_shared(needs.shared_bytes, gpu.smem_per_block_optin)) {
@@ -138,6 +147,21 @@ struct loaded_kernel : kernel_facts {
   }
 
  private:
+  // A kernel without launch bounds takes the largest block that its registers allow. Bounds that are not the policy's
+  // mean that the kernel was compiled under another.
+  ARCHPOLICY_DETAIL_COLD status check_block(int most, int registers) const {
+    const bool has_bounds = archpolicy::blocks_per_sm(limits_of(gpu.sm), most + 1, 0, registers) > 0;
+    if (has_bounds ? most == needs.threads : most >= needs.threads) return {};
+    return status::error(cudaErrorInvalidConfiguration,
+                         has_bounds
+                             ? "path %s was compiled for %d threads, but the host selects %d for %s. A kernel of "
+                               "your own must be static, and have no launch bounds or "
+                               "__launch_bounds__(current_policy<Family>.threads)"
+                             : "path %s has the registers for %d threads, but the host selects %d for %s. Give "
+                               "the kernel __launch_bounds__(current_policy<Family>.threads)",
+                         path, most, needs.threads, code.name().c_str());
+  }
+
   // The part of shared memory that the system reserves is a multiple of every alignment.
   void plan_padding(bool is_aligned_by_toolchain) {
     const auto gap = [&](int alignment) { return round_up(static_shared_bytes, alignment) - static_shared_bytes; };

@@ -2,7 +2,7 @@
 //
 // Unless that function is static, the linker keeps one copy of it for all the files that define it, and nothing says
 // whose. Two checks find a copy that may not be this file's: the driver's description of it must match this file's
-// probe, and every other file that prepares the same address must have the same image and policy.
+// witness, and every other file that prepares the same address must have the same image and policy.
 #pragma once
 
 #include <archpolicy/dispatch/prepare.cuh>
@@ -62,15 +62,17 @@ class kernel_sharers {
 template <auto Kernel>
 inline kernel_sharers sharers_of;
 
+// The name of a kernel of the user's cannot carry the digest, so this one does.
+template <class Family, unsigned Digest>
+static __global__ void witness() {}
+
 ARCHPOLICY_DETAIL_OWN_RUNTIME ARCHPOLICY_DETAIL_COLD inline status check_same_image(const loaded_kernel& k,
-                                                                                    const void* probe) {
+                                                                                    const void* witness) {
   cudaFuncAttributes own{};
   cudaFuncAttributes given{};
-  cudaError_t result = cudaFuncGetAttributes(&own, probe);
-  if (result == cudaSuccess) result = cudaFuncGetAttributes(&given, k.entry);
-  if (result != cudaSuccess || (own.ptxVersion == given.ptxVersion && own.binaryVersion == given.binaryVersion)) {
-    return status::from_cuda(result, k.path);
-  }
+  if (status read = k.read_attributes(own, witness); !read.ok()) return read;
+  if (status read = k.read_attributes(given, k.entry); !read.ok()) return read;
+  if (own.ptxVersion == given.ptxVersion && own.binaryVersion == given.binaryVersion) return {};
   return status::error(
       cudaErrorInvalidDeviceFunction,
       "path %s: this file has %s code, but the kernel is another file's copy, compiled for compute_%d. "
@@ -107,8 +109,8 @@ constexpr bool waits_for_itself() {
   if constexpr (!has_dependent_launch<policy> || !supports<Family>(current_arch::target)) {
     return true;
   } else {
-    return !current_policy<Family>.dependent_launch ||
-           detail::needs_of(current_policy<Family>, current_arch::target).waits_in_run;
+    constexpr policy own = pass_policy<Family>();
+    return !own.dependent_launch || detail::needs_of(own, current_arch::target).waits_in_run;
   }
 }
 
@@ -124,17 +126,26 @@ struct own_kernel {
   ARCHPOLICY_DETAIL_COLD static status check(const loaded_kernel& k) {
     static_cast<void>(&membership);
     if (status shared = sharers_of<Kernel>.check(k, file); !shared.ok()) return shared;
-    return check_same_image(k, reinterpret_cast<const void*>(probe<unused_for<Family>>));
+    return check_same_image(k, reinterpret_cast<const void*>(witness<Family, digest_of<Family>>));
   }
 
   static inline const kernel_sharers::member membership{sharers_of<Kernel>, describe, file};
 };
 
+template <bool IsRight, class Family>
+struct checked_one_kernel {
+  static_assert(IsRight,
+                "archpolicy: this family has rows for classes of problem, so prepare_for needs a kernel for each. Make "
+                "the kernel a template on its family, and pass 'kernels', declared at namespace scope as 'constexpr "
+                "auto kernels = [](auto family) { return kernel<decltype(family)>; }'");
+};
+
 }  // namespace
 }  // namespace detail
 
-/// The plan for a `__global__` function of your own, whose launch bounds are `current_policy<Family>.threads`. The
-/// family needs no `run`. The plan is like any other, and its `launch` takes the kernel's parameters.
+/// The plan for a `__global__` function of your own. If it has launch bounds, they are
+/// `current_policy<Family>.threads`. The family needs no `run`. The plan is like any other, and its `launch` takes the
+/// kernel's parameters.
 template <class Family, auto Kernel>
 static auto prepare(shared_cap cap = {}) {
   using signature = detail::kernel_signature<decltype(Kernel)>;
@@ -146,7 +157,36 @@ static auto prepare(shared_cap cap = {}) {
     using own = detail::own_kernel<Family, Kernel>;
     static detail::kernel_slot slot{own::describe, own::file, own::check};
     return typename detail::plan_for<typename Family::policy, typename signature::type>::type(slot, cap.bytes);
+  } else if constexpr (detail::has_policy<Family>) {
+    return detail::mistaken_plan<typename Family::policy>();
   }
+}
+
+/// The same under the rows of the class of `problem`. `Kernels` is a constexpr callable that maps a family to its
+/// kernel, as `[](auto family) { return kernel<decltype(family)>; }`, or the kernel itself if no class has rows of its
+/// own. The first call in a context loads the kernels of all classes.
+template <class Family, const auto& Kernels, class Problem>
+static auto prepare_for(const Problem& problem, shared_cap cap = {}) {
+  const auto plan_of = [cap](auto family) {
+    using sized = decltype(family);
+    if constexpr (std::is_class_v<std::remove_reference_t<decltype(Kernels)>>) {
+      return archpolicy::prepare<sized, Kernels(sized{})>(cap);
+    } else {
+      static_cast<void>(sizeof(detail::checked_one_kernel<std::is_same_v<sized, Family>, Family>));
+      return archpolicy::prepare<sized, Kernels>(cap);
+    }
+  };
+  auto found = archpolicy::with_size_class<Family>(problem, plan_of);
+  if constexpr (!detail::has_one_kernel<Family>) {
+    static detail::per_context loading;
+    if (found && !loading.is_done()) {
+      for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
+        detail::load_function(archpolicy::with_size_class<Family>(least_of(size), plan_of).kernel());
+      }
+      loading.set_done();
+    }
+  }
+  return found;
 }
 
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -16,6 +16,20 @@ struct shared_cap {
 };
 
 namespace detail {
+
+// A family that has failed a static_assert gets this, so that its uses add no more errors.
+template <class Policy>
+struct mistaken_plan : basic_plan<Policy> {
+  template <class... Args>
+  archpolicy::status launch(const grid&, cudaStream_t, const Args&...) const;
+};
+
+// A kernel that cannot be loaded is reported by its own `prepare`.
+ARCHPOLICY_DETAIL_OWN_RUNTIME ARCHPOLICY_DETAIL_COLD inline void load_function(const void* kernel) {
+  cudaFuncAttributes unused{};
+  if (kernel != nullptr) static_cast<void>(status::from_cuda(cudaFuncGetAttributes(&unused, kernel), ""));
+}
+
 namespace {
 
 // It is a template so that a file that prepares nothing holds no probe.
@@ -50,11 +64,7 @@ ARCHPOLICY_DETAIL_COLD void describe_entry(target code, kernel_facts& facts) {
 // first use, whatever its size.
 template <class Family>
 ARCHPOLICY_DETAIL_COLD void load_kernel() {
-  if constexpr (is_well_formed<Family>()) {
-    // A kernel that cannot be loaded is reported by its own `prepare`.
-    cudaFuncAttributes unused{};
-    static_cast<void>(status::from_cuda(cudaFuncGetAttributes(&unused, entry_of<Family>(arguments_of<Family>{})), ""));
-  }
+  if constexpr (is_well_formed<Family>()) load_function(entry_of<Family>(arguments_of<Family>{}));
 }
 
 template <class Family>
@@ -80,6 +90,8 @@ static auto prepare(shared_cap cap = {}) {
   if constexpr (detail::is_well_formed<Family>()) {
     static detail::kernel_slot slot{detail::describe_entry<Family>, &detail::this_file<detail::unused_for<Family>>};
     return plan<Family>(slot, cap.bytes);
+  } else if constexpr (detail::has_policy<Family>) {
+    return detail::mistaken_plan<typename Family::policy>();
   }
 }
 

@@ -9,9 +9,6 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 namespace {
 
-template <int Sm, suffix Suffix>
-constexpr bool may_exist = target{{Sm}, Suffix}.known() || !is_known(sm{Sm});
-
 template <int Index, class Call>
 cudaError_t with_arch_from(target code, Call& call) {
   if constexpr (Index < sizeof(compiled_archs) / sizeof(int)) {

@@ -84,11 +84,33 @@ ARCHPOLICY_DETAIL_DETECT(min_blocks, decltype(T::min_blocks));
 ARCHPOLICY_DETAIL_DETECT(cluster_size, decltype(T::cluster_size));
 ARCHPOLICY_DETAIL_DETECT(dependent_launch, decltype(T::dependent_launch));
 ARCHPOLICY_DETAIL_DETECT(waits_in_run, decltype(T::waits_in_run));
+ARCHPOLICY_DETAIL_DETECT(items, decltype(T::items));
 ARCHPOLICY_DETAIL_DETECT(fields, decltype(T::fields));
 ARCHPOLICY_DETAIL_DETECT(named_members, decltype(&T::archpolicy_named_members));
 ARCHPOLICY_DETAIL_OPTIONAL(const char*, fields, "");
 // A policy may name the fields that it once had after its present ones, and that stored rows may still give.
 ARCHPOLICY_DETAIL_OPTIONAL(const char*, retired_fields, "");
+
+// Defines `misplaces_NAME<Wrong, Right>`: the first has such a number, and the second has none.
+#define ARCHPOLICY_DETAIL_MISPLACED(NAME)                                                           \
+  ARCHPOLICY_DETAIL_DETECT(number_##NAME, std::enable_if_t<std::is_integral_v<decltype(T::NAME)>>); \
+  template <class Wrong, class Right>                                                               \
+  inline constexpr bool misplaces_##NAME = has_number_##NAME<Wrong> && !has_number_##NAME<Right>
+
+ARCHPOLICY_DETAIL_MISPLACED(shared_bytes);
+ARCHPOLICY_DETAIL_MISPLACED(min_blocks);
+ARCHPOLICY_DETAIL_MISPLACED(cluster_size);
+ARCHPOLICY_DETAIL_MISPLACED(dependent_launch);
+ARCHPOLICY_DETAIL_MISPLACED(waits_in_run);
+ARCHPOLICY_DETAIL_MISPLACED(block_at_launch);
+ARCHPOLICY_DETAIL_MISPLACED(restrict_pointers);
+ARCHPOLICY_DETAIL_MISPLACED(shared_alignment);
+
+template <class Family, class = void>
+inline constexpr bool has_host_only_select = false;
+template <class Family>
+inline constexpr bool has_host_only_select<Family, std::void_t<decltype(&Family::select)>> =
+    ARCHPOLICY_DETAIL_IS_HOST_ONLY(Family::select, is_known);
 
 // A name is ambiguous in `lookup<Family>` if the family declares it in any form: overloaded, private or as a template.
 // So a member of the wrong form is an error, and is not passed over.
@@ -103,6 +125,7 @@ ARCHPOLICY_DETAIL_DETECT(no_member_accepts, decltype(&lookup<T>::accepts));
 
 #undef ARCHPOLICY_DETAIL_DETECT
 #undef ARCHPOLICY_DETAIL_OPTIONAL
+#undef ARCHPOLICY_DETAIL_MISPLACED
 
 template <class Family>
 __host__ __device__ constexpr bool supports([[maybe_unused]] target t) {
@@ -281,7 +304,20 @@ __host__ __device__ constexpr bool has_launch_policy() {
     static_assert(has_select<Family>,
                   "archpolicy: a family needs '__host__ __device__ static constexpr policy select(target)'");
     return false;
+  } else if constexpr (has_host_only_select<Family>) {
+    static_assert(!has_host_only_select<Family>, "archpolicy: write '__host__ __device__' before 'select'");
+    return false;
   } else {
+    using policy = typename Family::policy;
+    static_assert(!misplaces_shared_bytes<Family, policy> && !misplaces_min_blocks<Family, policy> &&
+                      !misplaces_cluster_size<Family, policy> && !misplaces_dependent_launch<Family, policy> &&
+                      !misplaces_waits_in_run<Family, policy>,
+                  "archpolicy: 'shared_bytes', 'min_blocks', 'cluster_size', 'dependent_launch' and 'waits_in_run' are "
+                  "read from the policy, and the family has one that its policy lacks. Move it there, or rename it");
+    static_assert(!misplaces_block_at_launch<policy, Family> && !misplaces_restrict_pointers<policy, Family> &&
+                      !misplaces_shared_alignment<policy, Family>,
+                  "archpolicy: 'block_at_launch', 'restrict_pointers' and 'shared_alignment' are read from the family, "
+                  "and the policy has one that its family lacks. Make it 'static constexpr' there, or rename it");
     // `select` need not make sense on a target that the family does not support.
     constexpr bool is_constant = has_constant_select<Family, Arch> || !detail::supports<Family>(Arch::target);
     static_assert(is_constant,

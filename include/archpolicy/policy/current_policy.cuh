@@ -1,11 +1,27 @@
 // A family's policy in the compiler pass at hand.
 #pragma once
 
-#include <archpolicy/policy/choice.cuh>
+#include <archpolicy/policy/digest.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 
 namespace detail {
+
+// nvcc hands the host compiler a program without the bodies of kernels and `__device__` functions, in which a deduced
+// return type of such a function has become void. So whatever sees void here is host code. The call is dependent and
+// not qualified, or nvcc would refuse it.
+#if ARCHPOLICY_DETAIL_VOIDS_DEVICE_RESULTS
+template <class T>
+__device__ auto void_on_host(T given) {
+  return given;
+}
+template <class T>
+inline constexpr bool is_host_code = std::is_void_v<decltype(void_on_host(std::conditional_t<true, int, T>{}))>;
+#else
+template <class T>
+inline constexpr bool is_host_code = false;
+#endif
+
 namespace {
 
 template <class Family>
@@ -42,12 +58,24 @@ __host__ __device__ constexpr typename Family::policy pass_policy() {
   }
 }
 
+template <class Family>
+__host__ __device__ constexpr typename Family::policy checked_read() {
+  if constexpr (is_host_code<Family>) {
+    static_assert(has_one_policy<Family>(),
+                  "archpolicy: host code reads current_policy, which differs among this file's targets. Read "
+                  "plan.policy() there. If a constant, type or constexpr function outside the kernel reads it for the "
+                  "kernel's sake, make that a template on the family");
+  }
+  return pass_policy<Family>();
+}
+
 }  // namespace
 }  // namespace detail
 
 /// The policy of this device pass, for the launch bounds and the body of your own `__global__` function. Host code
-/// takes it from `plan.policy()`. The kernel is also compiled for targets that the family does not support.
+/// takes it from `plan.policy()`, and nvcc refuses a read there that could be wrong. The kernel is also compiled for
+/// targets that the family does not support.
 template <class Family>
-static constexpr typename Family::policy current_policy = detail::pass_policy<Family>();
+static constexpr typename Family::policy current_policy = detail::checked_read<Family>();
 
 ARCHPOLICY_DETAIL_END_NAMESPACE

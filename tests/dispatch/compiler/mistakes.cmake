@@ -17,6 +17,6 @@ foreach(message IN LISTS expected)
 endforeach()
 
 list(LENGTH expected count)
-if(NOT log MATCHES "\n${count} errors detected")
-  message(FATAL_ERROR "Expected ${count} errors:\n${log}")
+if(NOT log MATCHES "\n${count} errors detected" OR log MATCHES "warning #2001")
+  message(FATAL_ERROR "Expected ${count} errors, and no warning about a call:\n${log}")
 endif()

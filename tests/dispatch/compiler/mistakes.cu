@@ -131,6 +131,52 @@ auto with_little_room(cudaLaunchConfig_t& config, cudaLaunchAttribute (&two)[2])
   return archpolicy::prepare<sound>().configure(1, nullptr, config, two);
 }
 
+// error: archpolicy: write '__host__ __device__' before 'select'
+struct select_on_host : sound {
+  static constexpr policy select(target) { return {32, 0, 0, 0}; }
+};
+auto still_launches() { return archpolicy::prepare<select_on_host>().launch(1, nullptr); }
+
+// error: archpolicy: an 'sm' has no order, and is no integer
+struct compares_sms : sound {
+  __host__ __device__ static constexpr policy select(target t) { return {t.sm >= 80 ? 64 : 32, 0, 0, 0}; }
+};
+
+struct bare {
+  struct policy { int threads; };
+  __host__ __device__ static constexpr policy select(target) { return {32}; }
+  template <class Arch>
+  __device__ static void run(Arch) {}
+};
+
+// error: archpolicy: blocks_for needs a policy with 'items'
+auto without_items() { return archpolicy::blocks_for(1, bare::policy{32}); }
+
+// error: archpolicy: 'shared_bytes', 'min_blocks', 'cluster_size', 'dependent_launch' and 'waits_in_run' are read from the policy
+struct shared_on_family : bare { static constexpr int shared_bytes = 1024; };
+
+// error: archpolicy: 'shared_bytes', 'min_blocks', 'cluster_size', 'dependent_launch' and 'waits_in_run' are read from the policy
+struct blocks_on_family : bare { static constexpr int min_blocks = 2; };
+
+// error: archpolicy: 'block_at_launch', 'restrict_pointers' and 'shared_alignment' are read from the family
+struct block_in_policy : bare {
+  struct policy { int threads; bool block_at_launch; };
+  __host__ __device__ static constexpr policy select(target) { return {32, true}; }
+};
+
+// These are the family's own.
+struct has_helpers : sound { static constexpr int min_blocks = 2; };
+struct has_function : bare { static constexpr int shared_bytes(int rows) { return 4 * rows; } };
+
+// error: archpolicy: this family has rows for classes of problem
+ARCHPOLICY_TUNING_V1("sized", "card", "driver", "nvcc", {"sm_80", "", "large", "threads=64", 2.0})
+struct sized {
+  struct policy { int threads; ARCHPOLICY_FIELDS(threads); };
+  static constexpr const char* name = "sized";
+  __host__ __device__ static constexpr policy select(target) { return {32}; }
+};
+auto with_one_kernel() { return archpolicy::prepare_for<sized, own>(1); }
+
 // error: the_text_names_no_target
 constexpr target misspelt = *archpolicy::parse_target("sm_90f");
 
@@ -143,5 +189,6 @@ void prepare_all() {
   prepare_each<sound, archpolicy::forced<sound, 1024, 166912, 1>, no_policy, no_threads, no_select, select_at_run_time,
                second_template_parameter, run_not_static, writes_to_argument, too_many_threads, too_much_shared,
                too_many_blocks, cluster_too_early, reordered, lost_a_member, own_fields_reordered, supports_not_static,
-               supports_private, copies_map, restricts_with_map, overaligned>();
+               supports_private, copies_map, restricts_with_map, overaligned, compares_sms, shared_on_family,
+               blocks_on_family, block_in_policy, has_helpers, has_function>();
 }

@@ -36,10 +36,65 @@ struct family {
 };
 bool use() { return bool(prepare<family>()); }
 """
+HALF_PORTED = """
+#include <archpolicy/dispatch.cuh>
+using namespace archpolicy;
+#ifdef __CUDA_ARCH__
+constexpr int pass = 1;
+#else
+constexpr int pass = 0;
+#endif
+struct inner { short depth[2]; };
+struct base { int threads; };
+struct derived : base { int items; };
+enum class order { rows, columns };
+template <int Differs> struct family {
+  static constexpr int at(int field) { return Differs == field ? pass : 0; }
+  static constexpr struct policy { int threads; long long wide; bool on; order way; float scale; inner in; } chosen = {
+      32 + at(1), at(2) * (1LL << 40), at(3) != 0, order(at(4)), 0.3f + at(5) * 1e-6f, {{1, at(6)}}};
+  static constexpr bool is_supported = !at(7);
+  __host__ __device__ static constexpr bool supports(target) { return is_supported; }
+  __host__ __device__ static constexpr policy select(target) { return chosen; }
+  template <class Arch> __device__ static void run(Arch) {}
+};
+template <> struct family<8> {
+  using policy = derived;
+  __host__ __device__ static constexpr policy select(target) { return {{32}, pass}; }
+  template <class Arch> __device__ static void run(Arch) {}
+};
+static __global__ void own() {}
+template <int... I> bool use() { return ((prepare<family<I>>() && prepare<family<I>, own>()) && ...); }
+bool use_all() { return use<0, 1, 2, 3, 4, 5, 6, 7, 8>(); }
+"""
+HOST_READ = """
+#include <archpolicy/dispatch.cuh>
+using namespace archpolicy;
+template <feature Asked> struct family {
+  struct policy { int threads; int items; };
+  __host__ __device__ static constexpr policy select(target t) { return {32, t.has(Asked) ? 4 : 8}; }
+};
+using varying = family<feature::cp_async>;
+__device__ varying::policy stored = current_policy<varying>;
+__device__ int helper() { return current_policy<varying>.items; }
+__global__ void __launch_bounds__(current_policy<varying>.threads) own(int* out) {
+  *out = current_policy<varying>.items + helper();
+}
+bool use() { return bool(prepare<varying, own>()); }
+int on_host() { return current_policy<family<feature::ASKED>>.items; }
+"""
+WITHOUT_BOUNDS = """
+#include "own_kernels/kernels.cuh"
+#define PARAMETERS __half* __restrict__ y, const __half* __restrict__ x, const __half* __restrict__ w, int length
+extern "C" __global__ void original(PARAMETERS) { rms_norm::row<bare_threads>(y, x, w, length); }
+extern "C" __global__ void ported(PARAMETERS) {
+  rms_norm::row<archpolicy::current_policy<by_rows>.threads>(y, x, w, length);
+}
+bool use() { return bool(archpolicy::prepare<by_rows, ported>()); }
+"""
 
 
 class Compiling(unittest.TestCase):
-    def compile(self, source, *flags):
+    def compile(self, source, *flags, fails=False):
         """Returns the output file and what nvcc said."""
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
@@ -52,7 +107,7 @@ class Compiling(unittest.TestCase):
             text=True,
             check=False,
         )
-        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(done.returncode != 0, fails, done.stderr)
         return path.with_suffix(".out"), done.stdout + done.stderr
 
     def assert_routes_agree(self, listing, start, access, read_only):
@@ -74,6 +129,15 @@ class Ptx(Compiling):
                 ptx, _ = self.compile(ROUTES, f"-arch=compute_{code}", "-ptx")
                 self.assert_routes_agree(ptx.read_text(), r"\.entry ", r"\b(?:ld|st)\.global\S*", ".nc")
 
+    def test_a_kernel_without_bounds_is_the_original(self):
+        ptx, _ = self.compile(WITHOUT_BOUNDS, "-arch=compute_90", "-ptx")
+        kernels = [
+            re.search(rf"\.entry {name}\(.*?\n}}", ptx.read_text(), re.DOTALL) for name in ("original", "ported")
+        ]
+        original, ported = (re.sub(r"original|ported|BB\d+", "", each[0]) for each in kernels)
+        self.assertEqual(original, ported)
+        self.assertNotIn(".maxntid", ported)
+
 
 @unittest.skipUnless(shutil.which("nvdisasm"), "nvdisasm is not on PATH")
 class Sass(Compiling):
@@ -88,6 +152,19 @@ class Sass(Compiling):
 class Toolchain(Compiling):
     def family(self, body, *flags, overlaps="false", beside=""):
         return self.compile(FAMILY.replace("BODY", body).replace("OVERLAPS", overlaps) + beside, *flags)
+
+    def test_the_host_names_another_kernel_if_any_field_differs(self):
+        code, _ = self.compile(HALF_PORTED, "-arch=compute_90", "-c")
+        for kernel in (b"5entry", b"7witness"):
+            names = set(re.findall(kernel + rb"I6familyILi(\d)EELj(\d+)E", code.read_bytes()))
+            self.assertEqual(b"".join(sorted(field for field, _ in names)), b"01122334455667788")
+
+    def test_the_host_cannot_read_a_policy_that_differs_among_the_targets(self):
+        flags = ["-c", "-gencode=arch=compute_75,code=compute_75", "-gencode=arch=compute_90a,code=compute_90a"]
+        self.compile(HOST_READ.replace("ASKED", "dp4a"), *flags)
+        _, said = self.compile(HOST_READ.replace("ASKED", "cp_async"), *flags, fails=True)
+        self.assertEqual(said.count("error"), 1, said)
+        self.assertIn("host code reads current_policy", said)
 
     def test_a_dependent_launch_has_no_load_that_is_not_coherent(self):
         for code, is_restricted in (("80", True), ("90", False)):
