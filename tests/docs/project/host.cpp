@@ -13,6 +13,9 @@ static_assert(blocks_per_sm(limits_of(sm{120}), 512) == 3);
 constexpr image fatbin[] = {cubin(*parse_target("90a")), ptx(*parse_target("89"))};
 static_assert(image_for(sm{120}, fatbin).outcome == load_outcome::jit);
 
+ARCHPOLICY_HOST_DEVICE constexpr int warps_for(target t) { return t.sm == sm{86} || t.sm == sm{89} ? 4 : 8; }
+static_assert(warps_for(target{{89}}) == 4 && warps_for(target{{90}}) == 8);
+
 }  // namespace tables
 
 void report(const char* message, const std::string& log);

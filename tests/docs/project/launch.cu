@@ -21,6 +21,20 @@ cudaError_t softmax(const float* in, float* out, int rows, int length, cudaStrea
   return archpolicy::prepare<softmax_tile, softmax_rows>().launch(rows, stream, in, out, length);
 }
 
+struct fill_tile : softmax_tile {};
+
+template <class Family>
+static __global__ void fill(float* x) {
+  x[blockIdx.x * archpolicy::current_policy<Family>.threads + threadIdx.x] = 0;
+}
+
+constexpr auto kernels = [](auto family) { return fill<decltype(family)>; };
+
+cudaError_t fill_whole_blocks(float* x, long long count, cudaStream_t stream) {
+  const auto plan = archpolicy::prepare_for<fill_tile, kernels>(count);
+  return plan ? plan.launch(count / plan.policy().threads, stream, x) : plan.status();
+}
+
 struct persistent : softmax_tile {
   static constexpr bool block_at_launch = true;
 
