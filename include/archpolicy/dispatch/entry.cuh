@@ -91,7 +91,7 @@ constexpr int pass_registers = registers_within(pass_needs<Family>, current_arch
 // at every launch.
 //
 // The first statement is unevaluated. In an unnamed namespace, nvcc would warn that the `run` whose signature was read
-// is never referenced.
+// is never referenced. The assumption tells the optimiser what launch bounds would have.
 #define ARCHPOLICY_DETAIL_ENTRY(NAME, BOUNDS, ...)                                                           \
   template <class Family, unsigned Digest, class... Args>                                                    \
   static __global__ void BOUNDS NAME([[maybe_unused]] __VA_ARGS__... args) {                                 \
@@ -99,7 +99,8 @@ constexpr int pass_registers = registers_within(pass_needs<Family>, current_arch
     if constexpr (is_compiled<Family>) {                                                                     \
       constexpr launch_needs needs = pass_needs<Family>;                                                     \
       if constexpr (needs.dependent_launch && !needs.waits_in_run) wait_for_previous_kernel(current_arch{}); \
-      if constexpr (is_bound_by_registers<Family>) __builtin_assume(threadIdx.x < 1U * needs.threads);       \
+      if constexpr (is_bound_by_registers<Family> && pass_suffix != suffix::a)                               \
+        __builtin_assume(threadIdx.x < 1U * needs.threads);                                                  \
       Family::run(family_arch<Family>{}, args...);                                                           \
     }                                                                                                        \
   }
