@@ -17,7 +17,7 @@ add_executable(lines lines/main.cpp lines/fatbin.cpp)
 target_link_libraries(lines PRIVATE lines_analyse)
 target_compile_definitions(lines PRIVATE LINES_DEFAULT_FILE="${LINES_DEFAULT_FILE}"
   LINES_ARCHITECTURES="$<JOIN:$<TARGET_PROPERTY:lines_analyse,_ARCHPOLICY_IMAGES>, >")
-add_subdirectory(tune)
+add_subdirectory(matvec)
 
 add_executable(head_norm head_norm.cu)
 target_link_libraries(head_norm PRIVATE archpolicy::archpolicy archpolicy_warnings)

@@ -17,9 +17,9 @@ namespace detail {
 
 // `run` takes the family and the problem's number.
 template <class Family, class Run>
-static candidate_run candidate_for(target code, Run& run) {
-  return {detail::policy_text(Family::select(code)),
-          [&run](std::size_t problem) -> status { return run(Family{}, problem); }};
+static candidate_run candidate_for(const typename Family::policy& policy, Run& run) {
+  return {detail::policy_text(policy), [&run](std::size_t problem) -> status { return run(Family{}, problem); },
+          policy_readers<Family>::exist};
 }
 
 // Instantiates `run` only for the policies that some target of the build allows.
@@ -27,14 +27,14 @@ template <class Candidate, class Run>
 static void add_if_allowed(Candidate, std::vector<candidate_run>& all, target code, Run& run) {
   static_cast<void>(archpolicy::with_arch(code, [&](auto arch) {
     if constexpr (Candidate::supports(decltype(arch)::target))
-      all.push_back(detail::candidate_for<Candidate>(code, run));
+      all.push_back(detail::candidate_for<Candidate>(Candidate::unmarked::select(code), run));
     return cudaSuccess;
   }));
 }
 
 template <class Family, const auto& Space, class Run, std::size_t... Index>
 static std::vector<candidate_run> all_candidates(target code, Run& run, std::index_sequence<Index...>) {
-  std::vector<candidate_run> all{detail::candidate_for<untuned<Family>>(code, run)};
+  std::vector<candidate_run> all{detail::candidate_for<untuned<Family>>(Family::select(code), run)};
   (detail::add_if_allowed(candidate_at<Family, Space, Index>(), all, code, run), ...);
   return all;
 }
@@ -43,7 +43,7 @@ template <class Family, const auto& Space, class Problem, class Reset, class Run
 static status tune_policies(tuner& to, const std::vector<Problem>& problems, Reset& reset, Run& run, Check& check) {
   if constexpr (can_be_tuned<Family>()) {
     tuning_job job(to, tuning_name_of<Family>);
-    policy_trial trial{{}, detail::make_workload(problems, reset, check)};
+    policy_trial trial{{}, detail::make_workload<Family>(problems, reset, check)};
     if (status started = detail::start_tuning<Family>(job, trial.work); !started.ok()) return started;
     const auto run_nth = [&](auto family, std::size_t problem) { return run(family, problems[problem]); };
     trial.candidates =
@@ -51,7 +51,7 @@ static status tune_policies(tuner& to, const std::vector<Problem>& problems, Res
     if (const std::size_t ruled_out = std::size(Space) + 1 - trial.candidates.size(); ruled_out > 0) {
       job.report.say(std::to_string(ruled_out) + " of the policies cannot fit " + job.code.name().c_str());
     }
-    return job.run_policies(trial, row_target<Family>(job.code));
+    return job.run_policies(trial, row_target<Family>(job.code), classes_of<Family>::are_own);
   } else {
     return {};
   }
@@ -61,16 +61,16 @@ static status tune_policies(tuner& to, const std::vector<Problem>& problems, Res
 
 /// Tries each policy of `Space`, a constexpr array at namespace scope, against the one that `Family::select` gives the
 /// loaded image, on each of `problems`, and adds the rows to `to`. All work goes on the default stream. A problem is
-/// any type with `items()`, which gives its size class.
+/// any type with `items()`, which gives its size class, or else what the family's `class_of` takes.
 ///
 ///   reset(problem)         sets the input, and spoils the output
 ///   run(family, problem)   launches with `decltype(family)` in place of `Family`, and returns a status
 ///   check(problem)         says whether the result of one `run` after a `reset` is right
 ///
 /// A policy is dropped if the table or `Family::accepts(policy, target)` rules it out, if it cannot launch, or if it is
-/// wrong. The timed runs follow one another with no `reset` between them.
-template <class Family, const auto& Space, class Problem, class Reset, class Run, class Check,
-          class = decltype(std::declval<const Problem&>().items())>
+/// wrong. The timed runs follow one another with no `reset` between them. It is an error if `run` ignores its family,
+/// if no policy but the default works, or if `to` has tuned another family of this name and neither has a type class.
+template <class Family, const auto& Space, class Problem, class Reset, class Run, class Check>
 [[nodiscard]] static status tune(tuner& to, const std::vector<Problem>& problems, Reset reset, Run run, Check check) {
   return detail::tune_policies<Family, Space>(to, problems, reset, run, check);
 }
@@ -100,7 +100,7 @@ template <class Thresholds, class Problem, class Suits, class Reset, class Run, 
     detail::tuning_job job(to, detail::tuning_name_of<Thresholds>);
     const detail::path_trial trial{
         paths, [&](int path, std::size_t problem) -> status { return run(path, problems[problem]); },
-        detail::make_workload(problems, reset, check)};
+        detail::make_workload<Thresholds>(problems, reset, check)};
     if (status started = detail::start_tuning<Thresholds>(job, trial.work); !started.ok()) return started;
     std::vector<detail::path_times> times;
     if (status timed = trial.time_all(job.gpu, job.report, times); !timed.ok()) return timed;

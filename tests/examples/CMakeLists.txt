@@ -11,8 +11,16 @@ add_executable(test_lines lines_test.cpp)
 target_link_libraries(test_lines PRIVATE lines_analyse archpolicy_gpu_test_main)
 archpolicy_run_on_gpu(lines test_lines)
 
+archpolicy_add_gpu_test(matvec matvec_test.cu)
+if(ARCHPOLICY_TEST_ALL)
+  # Only tune_example builds the tuner. Its space has policies with an MMA that this target lacks.
+  archpolicy_add_cuda_object(tune_matvec_sm75 ${PROJECT_SOURCE_DIR}/examples/matvec/tune.cu
+                             -gencode=arch=compute_75,code=sm_75 ${archpolicy_pytorch_flags})
+endif()
+
 archpolicy_run_example(hello "image sm_.*success: 2 x 9999 = 19998" hello)
 archpolicy_run_example(head_norm "bf16, head size 256: agrees with the CPU" head_norm)
+archpolicy_run_example(matvec_example "all results are right" matvec)
 archpolicy_run_example(jit_example . jit)
 archpolicy_run_example(lines_of_a_file "202 lines\n.*longest .* image sm_" lines ${PROJECT_SOURCE_DIR}/LICENSE)
 

@@ -39,7 +39,7 @@ class applied_rows {
 
  private:
   template <class Family>
-  void add(const char* size) {
+  void add(const std::string& size) {
     const auto plain = detail::choose<Family>(target{{90}});
     const auto specific = detail::choose<Family>(target{{90}, suffix::a});
     if (Family::type_class == nullptr || !plain.from.is_users_row || !specific.from.is_users_row) return;
@@ -52,7 +52,8 @@ class applied_rows {
     (add<Families>("any"), ...);
     for (const size_class size : {size_class::small, size_class::medium, size_class::large}) {
       const auto add_sized = [&](auto family) {
-        return add<decltype(family)>(detail::size_class_names[static_cast<int>(size)]), 0;
+        const detail::word name = detail::name_of_class(detail::size_class_names, static_cast<int>(size));
+        return add<decltype(family)>({name.begin, name.end}), 0;
       };
       (with_size_class<Families>(least_of(size), add_sized), ...);
     }

@@ -73,6 +73,18 @@ TEST_CASE("an earlier header is read whole, also after an editor has saved it") 
   CHECK(tuning::read_rows("").empty());
 }
 
+TEST_CASE("a second run for another group, type or target keeps the first run's rows") {
+  const auto after_tuning = [](const char* name, const char* type_class, const char* target) {
+    std::vector<measured_row> earlier = tuning::read_rows(header_text(rows));
+    archpolicy::detail::forget_rows(earlier, name, type_class, target);
+    return header_text(earlier);
+  };
+  CHECK(after_tuning("reduce_grid", "f32", "sm_75") == header_text(rows));
+  CHECK(after_tuning("scan_grid", "f64", "sm_75") == header_text(rows));
+  CHECK(after_tuning("scan_grid", "f32", "sm_90") == header_text(rows));
+  CHECK(after_tuning("scan_grid", "f32", "sm_75") == header_text({rows[0], rows[1]}));
+}
+
 TEST_CASE("any other file is refused") {
   CHECK_THROWS_WITH(tuning::read_rows("#pragma once\nint main() {}\n"), "line 2 is no part of a tuning");
   const std::string text = header_text(rows);

@@ -20,6 +20,11 @@ ARCHPOLICY_TUNING_V1("ties", "Card", "", "", {"sm_80", "", "any", "threads=256 i
 #define ARCHPOLICY_TUNING_ORIGIN user
 ARCHPOLICY_TUNING_V1("guarded", "Card", "", "", {"sm_80", "", "any", "threads=1024", 1.5},
                      {"sm_86", "", "any", "threads=64 items=1", 1.1}, {"sm_86", "", "large", "threads=1024", 1.5})
+ARCHPOLICY_TUNING_V1("shaped", "Card", "", "", {"sm_90a", "", "any", "threads=64", 1.1},
+                     {"sm_90a", "", "wide", "threads=512", 1.5}, {"sm_90a", "", "large", "threads=96", 1.5},
+                     {"sm_90a", "", "4\"x", "threads=512", 1.5})
+ARCHPOLICY_TUNING_V1("own words", "Card", "", "", {"sm_80", "float", "any", "threads=64", 1.1},
+                     {"sm_80", "q4_0", "any", "threads=96", 1.1})
 
 namespace rows_test {
 
@@ -91,15 +96,25 @@ struct suffixless : layered {
 static_assert(policy_of<layered>(sm90).threads == 32 && policy_of<layered>(sm90a).threads == 256);
 static_assert(policy_of<suffixless>(sm90a).threads == 32);
 
-template <class Family>
-int threads_for(long long count, target code) {
-  return archpolicy::with_size_class<Family>(count, [code](auto f) { return policy_of<decltype(f)>(code).threads; });
+// A type class is any text.
+struct of_float : base {
+  static constexpr const char* name = "own words";
+  static constexpr const char* type_class = "float";
+};
+struct of_half : of_float {
+  static constexpr const char* type_class = "f16";
+};
+static_assert(policy_of<of_float>(sm80).threads == 64 && policy_of<of_half>(sm80).threads == 256);
+
+template <class Family, class Problem>
+int threads_for(Problem problem, target code) {
+  return archpolicy::with_size_class<Family>(problem, [code](auto f) { return policy_of<decltype(f)>(code).threads; });
 }
 
 // One address for each instantiation.
-template <class Family>
-const void* instantiation_for(long long count) {
-  return archpolicy::with_size_class<Family>(count, [](auto) -> const void* {
+template <class Family, class Problem>
+const void* instantiation_for(Problem problem) {
+  return archpolicy::with_size_class<Family>(problem, [](auto) -> const void* {
     static int marker;
     return &marker;
   });
@@ -117,6 +132,25 @@ TEST_CASE("size classes with the same rows share an instantiation") {
   CHECK(instantiation_for<f32>(1) != instantiation_for<f32>(1 << 20));
   CHECK(instantiation_for<f32>(1 << 20) == instantiation_for<f32>(1 << 30));
   CHECK(instantiation_for<f64>(1) == instantiation_for<f64>(1 << 30));
+}
+
+struct shaped : base {
+  static constexpr const char* name = "shaped";
+  static constexpr const char* problem_classes = "tall wide square large 4\"x";
+  enum shape { none = -1, tall, wide, square, large, quoted, beyond };
+  static shape class_of(shape own) { return own; }
+};
+
+TEST_CASE("a family's own class takes its row, or else the row for any") {
+  CHECK(threads_for<shaped>(shaped::wide, sm90a) == 512);
+  CHECK(threads_for<shaped>(shaped::large, sm90a) == 96);
+  CHECK(threads_for<shaped>(shaped::quoted, sm90a) == 512);
+  for (const auto other : {shaped::none, shaped::tall, shaped::square, shaped::beyond}) {
+    CHECK(threads_for<shaped>(other, sm90a) == 64);
+    CHECK(instantiation_for<shaped>(other) == instantiation_for<shaped>(shaped::tall));
+  }
+  CHECK(instantiation_for<shaped>(shaped::wide) == instantiation_for<shaped>(shaped::quoted));
+  CHECK(threads_for<shaped>(shaped::wide, sm80) == 256);
 }
 
 TEST_CASE("the user's rows outrank ours, and a later header an earlier one") {

@@ -12,14 +12,15 @@ namespace {
 using archpolicy::detail::timings;
 
 // One size in each class. Gives "class:policy" for each row.
-std::string rows_for(const std::vector<std::vector<double>>& medians, double error = 0) {
+std::string rows_for(const std::vector<std::vector<double>>& medians, double error = 0,
+                     double least_gain = archpolicy::detail::worth_a_kernel) {
   std::vector<timings> policies;
   for (const auto& policy : medians) {
     policies.emplace_back();
     for (const double median : policy) policies.back().push_back({median, error});
   }
   std::string rows;
-  for (const auto& each : archpolicy::detail::decide(policies, {{0, 1, 2}, {0}, {1}, {2}})) {
+  for (const auto& each : archpolicy::detail::decide(policies, {{0, 1, 2}, {0}, {1}, {2}}, least_gain)) {
     rows += std::to_string(each.size_class) + ":" + std::to_string(each.policy) + " ";
   }
   return rows;
@@ -50,6 +51,12 @@ TEST_CASE("a class gets a kernel of its own only for a clear gain") {
   CHECK(rows_for({{100, 100, 100}, {80, 80, 80}, {60, 120, 120}}) == "0:1 1:2 ");
   CHECK(rows_for({{100, 100, 100}, {120, 80, 50}, {120, 79, 90}}) == "0:0 2:1 3:1 ");
   CHECK(rows_for({{100, 100, 100}, {120, 80, 50}, {120, 60, 90}}) == "0:0 2:2 3:1 ");
+}
+
+TEST_CASE("a class that the family names gets a row whenever a policy wins there") {
+  const std::vector<std::vector<double>> medians{{100, 100, 100}, {95, 120, 98}, {120, 81, 120}};
+  CHECK(rows_for(medians) == "0:0 2:2 ");
+  CHECK(rows_for(medians, 0, 1) == "0:0 1:1 2:2 ");
 }
 
 TEST_CASE("an outlier moves neither the median nor the noise") {

@@ -180,9 +180,7 @@ static auto prepare_for(const Problem& problem, shared_cap cap = {}) {
   if constexpr (!detail::has_one_kernel<Family>) {
     static detail::per_context loading;
     if (found && !loading.is_done()) {
-      for (const size_class size : {size_class::small_, size_class::medium, size_class::large}) {
-        detail::load_function(archpolicy::with_size_class<Family>(least_of(size), plan_of).kernel());
-      }
+      detail::for_each_class<Family>([&](auto family) { detail::load_function(plan_of(family).kernel()); });
       loading.set_done();
     }
   }

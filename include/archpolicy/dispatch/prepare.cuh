@@ -69,15 +69,14 @@ ARCHPOLICY_DETAIL_COLD void load_kernel() {
 
 template <class Family>
 void load_size_classes() {
-  load_kernel<family_for<Family, size_class::small_>>();
-  load_kernel<family_for<Family, size_class::medium>>();
-  load_kernel<family_for<Family, size_class::large>>();
+  for_each_class<Family>([](auto family) { load_kernel<decltype(family)>(); });
 }
 
 template <class Family>
 constexpr bool has_one_kernel =
-    std::is_same_v<family_for<Family, size_class::small_>, family_for<Family, size_class::medium>>&&
-        std::is_same_v<family_for<Family, size_class::small_>, family_for<Family, size_class::large>>;
+    !classes_of<Family>::are_own &&
+    std::is_same_v<family_for<Family, size_class::small_>, family_for<Family, size_class::medium>> &&
+    std::is_same_v<family_for<Family, size_class::small_>, family_for<Family, size_class::large>>;
 
 }  // namespace
 }  // namespace detail
@@ -95,11 +94,12 @@ static auto prepare(shared_cap cap = {}) {
   }
 }
 
-/// `prepare`, under the rows of the size class of `count`. The first call in a context loads the kernels of all
-/// classes.
-template <class Family>
-static plan<Family> prepare_for(long long count, shared_cap cap = {}) {
-  auto found = with_size_class<Family>(count, [cap](auto family) { return prepare<decltype(family)>(cap); });
+/// `prepare`, under the rows of the class of `problem`: a count of items, or what the family's `class_of` takes. The
+/// first call in a context loads the kernels of all classes.
+template <class Family, class Problem>
+static plan<Family> prepare_for(const Problem& problem, shared_cap cap = {}) {
+  auto found =
+      archpolicy::with_size_class<Family>(problem, [cap](auto family) { return prepare<decltype(family)>(cap); });
   if constexpr (!detail::has_one_kernel<Family>) {
     static detail::per_context loading;
     if (found && !loading.is_done()) {

@@ -3,6 +3,7 @@
 
 #include <archpolicy/policy/row_format.hpp>
 #include <archpolicy/policy/row_text.cuh>
+#include <archpolicy/policy/type_class.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
@@ -11,13 +12,15 @@ namespace detail {
 struct tuning_name {
   const char* name = nullptr;  // Null if the family takes no rows.
   const char* type_class = "";
+  const char* classes = size_class_names;
 };
 
 ARCHPOLICY_DETAIL_CONSTEXPR bool is_given(const char* text) { return text != nullptr; }
 
 template <class Family>
 inline constexpr tuning_name tuning_name_of = {
-    is_given(type_class_or_default<Family>) ? name_or_default<Family> : nullptr, type_class_or_default<Family>};
+    is_given(type_class_or_default<Family>) ? name_or_default<Family> : nullptr, type_class_or_default<Family>,
+    classes_of<Family>::names};
 
 template <class Family>
 __host__ __device__ constexpr target row_target(target code) {
@@ -54,6 +57,41 @@ struct tuned_rows {
   }
 };
 
+template <class Family, class = void>
+inline constexpr bool declares_type_class = false;
+template <class Family>
+inline constexpr bool declares_type_class<Family, std::void_t<decltype(Family::type_class)>> = true;
+
+// The first row that no instantiation of the family can take, or -1. A type class may be any text, so a row of another
+// class is otherwise taken for that of another instantiation.
+template <class Family, int Count>
+ARCHPOLICY_DETAIL_CONSTEXPR int stray_row(const stored_row (&rows)[Count]) {
+  for (int i = 0; i < Count; ++i) {
+    const char* written = rows[i].type_class;
+    if (declares_type_class<Family> ? is_other_name_of(type_class_or_default<Family>, written) : *written != '\0')
+      return i;
+  }
+  return -1;
+}
+
+// The parameters are there for the compiler's instantiation trace.
+template <class Family, int RowFromOne, char... TypeClassOfRow>
+struct row_that_never_applies {
+  static_assert(
+      sizeof...(TypeClassOfRow) == 0,
+      "archpolicy: a tuning row never applies, since its type class is not the family's. Write what "
+      "type_class_of gives, such as \"f32\" for float, or \"\" if the family has no 'type_class'. The row is");
+};
+
+template <class Family, class Tuning, int Row, char... Spelled>
+ARCHPOLICY_DETAIL_CONSTEXPR auto name_stray_row() {
+  if constexpr (constexpr char next = Tuning::rows[Row].type_class[sizeof...(Spelled)]; next != '\0') {
+    return name_stray_row<Family, Tuning, Row, Spelled..., next>();
+  } else {
+    return row_that_never_applies<Family, Row + 1, Spelled...>{};
+  }
+}
+
 namespace {
 
 // Calls `visit(tuning)` for each tuning of the family's name, the weakest first.
@@ -61,6 +99,10 @@ template <class Family, origin From = origin::built_in, int Index = 0, class Vis
 ARCHPOLICY_DETAIL_CONSTEXPR void for_each_tuning(Visit&& visit) {
   using tuning = tuning_must_precede_first_use<key_of(Family::name, From), Index>;
   if constexpr (tuning::present) {
+    if constexpr (tuning::from != origin::shipped) {
+      if constexpr (constexpr int row = stray_row<Family>(tuning::rows); row >= 0)
+        name_stray_row<Family, tuning, row>();
+    }
     visit(tuning{});
     for_each_tuning<Family, From, Index + 1>(visit);
   } else if constexpr (From == origin::built_in) {
@@ -103,7 +145,7 @@ struct row_reader {
     for (const stored_row& stored : Tuning::rows) {
       if (!same_text(stored.type_class, type_class_or_default<Family>)) continue;
       const optional_target code = parse_target(stored.target);
-      const int size = size_class_named(stored.size_class);
+      const int size = class_named(classes_of<Family>::names, stored.size_class);
       result.targets_exist &= static_cast<bool>(code);
       result.sizes_exist &= size >= 0;
       if (!code || size < 0 || !detail::supports<Family>(*code)) continue;
@@ -141,7 +183,9 @@ template <class Family>
 struct rows_of {
   static constexpr auto value = read_rows<Family>();
   static_assert(value.targets_exist, "archpolicy: a tuning row of this family names no target, as \"sm_90a\" would");
-  static_assert(value.sizes_exist, "archpolicy: a tuning row's size class must be any, small, medium or large");
+  static_assert(value.sizes_exist,
+                "archpolicy: a tuning row's size class must be any, small, medium or large. If the family has "
+                "'problem_classes', it must be any or one of those");
   static_assert(value.policies_read,
                 "archpolicy: a tuning row of this family names a field that 'policy::fields' lacks, gives one twice, "
                 "or gives one what is not an integer that it can hold. Mend the row, or tune again");

@@ -1,6 +1,7 @@
-// The sizes of problem that a stored row can be for.
+// The classes of problem that a stored row can be for: three sizes, unless a family names classes of its own.
 #pragma once
 
+#include <archpolicy/core/traits.hpp>
 #include <archpolicy/core/words.hpp>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -32,15 +33,44 @@ ARCHPOLICY_DETAIL_CONSTEXPR size_class size_class_of(long long count) {
 
 namespace detail {
 
-inline constexpr const char* size_class_names[] = {"any", "small", "medium", "large"};
+// A list of classes is numbered from 1, since 0 is `any`. A `size_class` also holds the number of a family's own class.
+inline constexpr const char* size_class_names = "small medium large";
 
 // The number of the class, or -1.
-ARCHPOLICY_DETAIL_CONSTEXPR int size_class_named(const char* text) {
-  for (int size = 0; size < 4; ++size) {
-    if (first_word(size_class_names[size]) == first_word(text)) return size;
-  }
-  return -1;
+ARCHPOLICY_DETAIL_CONSTEXPR int class_named(const char* classes, const char* text) {
+  if (first_word(text) == first_word("any")) return 0;
+  const int position = position_in(classes, first_word(text));
+  return position < 0 ? -1 : position + 1;
 }
+
+ARCHPOLICY_DETAIL_CONSTEXPR word name_of_class(const char* classes, int number) {
+  word name = first_word("any");
+  for (int i = 0; i < number; ++i) name = next_word(classes);
+  return name;
+}
+
+template <class Family, class = void>
+struct classes_of {
+  static constexpr bool are_own = false;
+  static constexpr const char* names = size_class_names;
+};
+
+ARCHPOLICY_DETAIL_CONSTEXPR bool are_distinct_classes(const char* classes) {
+  int number = 0;
+  for (const char* rest = classes; !first_word(rest).empty(); next_word(rest)) {
+    if (class_named(classes, rest) != ++number) return false;
+  }
+  return number > 0;
+}
+
+template <class Family>
+struct classes_of<Family, std::void_t<decltype(Family::problem_classes)>> {
+  static constexpr bool are_own = true;
+  static constexpr const char* names = Family::problem_classes;
+  static constexpr int count = count_words(names);
+  static_assert(are_distinct_classes(names),
+                "archpolicy: 'problem_classes' must be words that differ from each other and from 'any'");
+};
 
 }  // namespace detail
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <archpolicy/core/traits.hpp>
+#include <archpolicy/core/words.hpp>
 
 // Declared here so that a user of other types does not pay for their headers.
 struct __half;
@@ -19,6 +20,18 @@ ARCHPOLICY_DETAIL_CONSTEXPR const char* class_of() {
   if (std::is_same_v<T, double>) return "f64";
   if (!std::is_integral_v<T> || std::is_same_v<T, bool> || sizeof(T) > 8) return nullptr;
   return sizeof(T) == 1 ? "i8" : sizeof(T) == 2 ? "i16" : sizeof(T) == 4 ? "i32" : "i64";
+}
+
+// Whether `written` is what C++ or PyTorch calls the type whose class is `type_class`.
+ARCHPOLICY_DETAIL_CONSTEXPR bool is_other_name_of(const char* type_class, const char* written) {
+  constexpr const char* names[] = {"i8 char int8 int8_t uint8_t",    "i16 short int16 int16_t uint16_t",
+                                   "i32 int int32 int32_t uint32_t", "i64 long int64 int64_t uint64_t",
+                                   "f16 __half half fp16 float16",   "bf16 __nv_bfloat16 nv_bfloat16 bfloat16",
+                                   "f32 float fp32 float32",         "f64 double fp64 float64"};
+  for (const char* each : names) {
+    if (first_word(each) == first_word(type_class)) return position_in(each, first_word(written)) > 0;
+  }
+  return false;
 }
 
 }  // namespace detail

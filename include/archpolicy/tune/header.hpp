@@ -1,6 +1,7 @@
 // Writes rows as a header of format 1, which policy/row_format.hpp reads.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <string>
@@ -22,6 +23,15 @@ struct measured_row {
   std::string policy;
   double gain = 1;
 };
+
+// Takes out the rows that a new tuning replaces, of whatever class and card.
+inline void forget_rows(std::vector<measured_row>& rows, const std::string& name, const std::string& type_class,
+                        const std::string& target) {
+  const auto is_stale = [&](const measured_row& row) {
+    return row.name == name && row.type_class == type_class && row.target == target;
+  };
+  rows.erase(std::remove_if(rows.begin(), rows.end(), is_stale), rows.end());
+}
 
 // As a string literal. An octal escape has at most three digits, so it cannot swallow the character after it.
 inline std::string literal(const std::string& text) {

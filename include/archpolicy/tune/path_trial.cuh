@@ -21,8 +21,8 @@ struct path_trial {
   status time_all(const device& gpu, const progress& report, std::vector<path_times>& results) const {
     stopwatch watch;
     if (status opened = watch.open(gpu); !opened.ok()) return opened;
-    for (std::size_t problem = 0; problem < work.items.size(); ++problem) {
-      report.show(problem, work.items.size());
+    for (std::size_t problem = 0; problem < work.problems.size(); ++problem) {
+      report.show(problem, work.problems.size());
       if (status timed = time_problem(watch, problem, results.emplace_back(paths)); !timed.ok()) return timed;
     }
     return {};
@@ -39,8 +39,7 @@ struct path_trial {
       times[path] = outcome.ok() ? 0 : outcome.declined() ? path_declined : path_failed;
     }
     if (std::count(times.begin(), times.end(), 0.0) == 0) {
-      return status::error(cudaErrorNotSupported, "no path takes problem %zu, of size %lld", problem,
-                           work.items[problem]);
+      return status::error(cudaErrorNotSupported, "no path takes %s", work.problems[problem].name.c_str());
     }
 
     // The paths take turns. One that is far behind after two rounds needs no exact time, and drops out.

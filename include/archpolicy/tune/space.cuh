@@ -31,9 +31,23 @@ __host__ __device__ constexpr bool allows(const typename Family::policy& policy,
          misfit_of(detail::needs_of(policy, t), t) == misfit::none;
 }
 
+// Whether any host code of the program reads a candidate's policy. That instantiates `mark`, which is then initialised
+// before `main`.
+template <class Candidate>
+struct policy_readers {
+  static inline bool exist = false;
+  static inline const bool mark = (exist = true);
+};
+
 // It is compiled only in the images that allow it.
 template <class Family, auto... Fields>
 struct candidate : forced<Family, Fields...> {
+  using unmarked = forced<Family, Fields...>;
+
+  __host__ __device__ static constexpr typename Family::policy select(target) {
+    if constexpr (!is_device_pass) static_cast<void>(&policy_readers<candidate>::mark);
+    return {Fields...};
+  }
   __host__ __device__ static constexpr bool supports(target t) { return allows<Family>({Fields...}, t); }
 };
 

@@ -71,7 +71,7 @@ inline std::size_t winner(const std::vector<timings>& policies, std::size_t hold
   return best;
 }
 
-// One more kernel is compiled into every image of every program that includes the row.
+// A size class must gain this, since its row puts one more kernel into every image of every program that includes it.
 inline constexpr double worth_a_kernel = 1.08;
 
 struct verdict {
@@ -81,9 +81,9 @@ struct verdict {
 };
 
 // `classes[0]` holds every size, and each later entry those of one size class, if any. The first verdict is for every
-// size. A class gets one of its own only if that pays for one more kernel.
+// size. A class gets one of its own only if that wins, and gains `least_gain`.
 inline std::vector<verdict> decide(const std::vector<timings>& policies,
-                                   const std::vector<std::vector<std::size_t>>& classes) {
+                                   const std::vector<std::vector<std::size_t>>& classes, double least_gain) {
   const auto rule = [&](std::size_t size_class, std::size_t policy) {
     return verdict{size_class, policy, compare(policies[policy], policies[0], classes[size_class]).gain};
   };
@@ -94,7 +94,7 @@ inline std::vector<verdict> decide(const std::vector<timings>& policies,
     const std::vector<std::size_t>& sizes = classes[size_class];
     if (sizes.empty()) continue;
     const std::size_t best = winner(policies, overall, sizes);
-    if (compare(policies[best], policies[overall], sizes).gain < worth_a_kernel) continue;
+    if (best == overall || compare(policies[best], policies[overall], sizes).gain < least_gain) continue;
     // The next larger class has its kernel already, so its policy is the one to beat if it would do here.
     const bool will_do = compare(policies[larger], policies[overall], sizes).wins() &&
                          compare(policies[larger], policies[0], sizes).never_loses();
