@@ -45,9 +45,11 @@ class hog {
     REQUIRE_OK(cudaMallocHost(&host_, sizeof(hog_flags)));
     *host_ = {};
     const int sms = sms_of_part != 0 ? sms_of_part : gpu.sm_count;
-    // An SM keeps the carve-out of the first kernel to arrive.
+    // An SM keeps the carve-out of the first kernel to arrive. Half of a card's shared memory brings all of it, but
+    // half of an emulated card's would bring only a part of Hopper's.
+    const bool is_on_each_sm = taken == share::a_warp_on_each_sm || taken == share::half_of_each_sm;
     REQUIRE_OK(cudaFuncSetAttribute(hold_sm, cudaFuncAttributePreferredSharedMemoryCarveout,
-                                    taken == share::a_warp_on_each_sm ? 100 : cudaSharedmemCarveoutDefault));
+                                    is_on_each_sm ? 100 : cudaSharedmemCarveoutDefault));
     const auto launch = [&](int blocks, int threads, int shared_bytes) {
       hold_sm<<<blocks, threads, shared_bytes, stream_>>>(host_, device_.get(), patience);
     };
