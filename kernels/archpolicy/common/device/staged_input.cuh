@@ -69,7 +69,9 @@ class staged_input {
   __device__ void start(const item_range& at, int stage) {
     if constexpr (is_pointer) {
       // The first warp starts a bulk copy, and the last moves any bytes that are left.
-      if (method == copy_method::bulk && threadIdx.x >= warp_size && threadIdx.x < threads - warp_size) return;
+      if constexpr (method == copy_method::bulk && threads > 2 * warp_size) {
+        if (threadIdx.x >= warp_size && threadIdx.x < threads - warp_size) return;
+      }
       // Whole vectors come without a wait, so the copy takes in the neighbours' bytes that share one with the tile.
       const auto* const begin = reinterpret_cast<const unsigned char*>(in_ + at.first);
       const int bytes = at.count * int{sizeof(item)};
