@@ -6,6 +6,7 @@
 #include <cub/util_type.cuh>
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <string>
 #include <vector>
@@ -68,6 +69,10 @@ void add_thrust_calls(std::vector<call>& calls);
 
 // The path and route of this thread's last call.
 std::string last_route();
+
+// Two items as one key.
+inline const std::uint64_t* wide(const item* items) { return reinterpret_cast<const std::uint64_t*>(items); }
+inline std::uint64_t* wide(item* items) { return reinterpret_cast<std::uint64_t*>(items); }
 
 struct is_odd {
   __host__ __device__ bool operator()(item value) const { return value % 2 != 0; }

@@ -79,6 +79,7 @@ void add_cub_calls(std::vector<call>& calls) {
   CALL(DeviceRadixSort::SortKeys, p.keys, p.count, 3, 21);
   CALL(DeviceRadixSort::SortPairsDescending, p.runs, p.other_out, p.in, p.out, p.count, 0, 32);
   CALL(DeviceRadixSort::SortPairsDescending, p.keys, p.values, p.count, 0, 32);
+  CALL(DeviceRadixSort::SortPairs, wide(p.in), wide(p.out), p.runs, p.other_out, (p.count + 1) / 2, 0, 64);
   CALL(DeviceSegmentedSort::SortKeys, p.in, p.out, p.covered, SEGMENTS);
   CALL(DeviceSegmentedSort::StableSortKeys, p.keys, p.covered, SEGMENTS);
   CALL(DeviceSegmentedRadixSort::SortPairsDescending, p.runs, p.other_out, p.in, p.out, p.covered, SEGMENTS, 0, 32);

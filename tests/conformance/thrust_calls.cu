@@ -18,6 +18,7 @@ namespace conformance {
 #define IN p.in, p.in + p.count
 #define RUNS p.runs, p.runs + p.count
 #define KEYS p.keys.Current(), p.keys.Current() + p.count
+#define WIDE_KEYS wide(p.keys.Current()), wide(p.keys.Current()) + (p.count + 1) / 2
 #define VALUES p.values.Current(), p.values.Current() + p.count
 
 void add_thrust_calls(std::vector<call>& calls) {
@@ -47,6 +48,7 @@ void add_thrust_calls(std::vector<call>& calls) {
 
   CALL((thrust::sort(policy, KEYS), 0));
   CALL((thrust::stable_sort_by_key(policy, VALUES, p.keys.Current()), 0));
+  CALL((thrust::stable_sort_by_key(policy, WIDE_KEYS, p.values.Current()), 0));
 }
 
 }  // namespace conformance
