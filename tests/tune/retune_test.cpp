@@ -51,6 +51,14 @@ TEST_CASE("a narrow range is not ours, and a class that rounds has one route") {
   CHECK(sweep::fit(cases).cub.is_all());
 }
 
+TEST_CASE("great gains excuse a loss only where no threshold can avoid it") {
+  auto cases = cases_with([](long long) { return sweep::times{2, 2, 2}; });
+  for (std::size_t i = 0; i < cases.size(); i += 5) cases[i].ours = behind_in_a_graph;
+  CHECK(sweep::fit(cases).cub.is_all());
+  for (sweep::sample& s : cases) s.call_class = "float";
+  CHECK(sweep::fit(cases).cub.is_none());
+}
+
 TEST_CASE("the report has a point for each case, and a card's name stays text") {
   const std::string page = sweep::report_html("<b>&", cases_with([](long long) { return ahead; }));
   CHECK(page.find("<p>&lt;b>&amp;\n") != std::string::npos);

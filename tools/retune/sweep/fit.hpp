@@ -1,6 +1,7 @@
 // From the sweep's samples to lines of the route table.
 #pragma once
 
+#include <algorithm>
 #include <archpolicy/routes/table.hpp>
 #include <cmath>
 #include <map>
@@ -20,11 +21,15 @@ inline double gain_of(const sample& s) {
   return std::exp(logs / modes.size());
 }
 
+// With a threshold, the rounding of a segment's sum would depend on the count of segments.
+inline bool has_one_route(const sample& s) { return s.call_class.rfind("float", 0) == 0; }
+
 // What it is worth to give this case to our kernel. A tie is CUB's. One loss outweighs some 40 gains of a fifth, and a
-// bad one some 160. A near loss counts too, since cases like it lose under another seed.
+// bad one some 160. A near loss counts too, since cases like it lose under another seed. Where a threshold can avoid
+// the losses, a gain counts only up to a half, or one batch of uneven segments would excuse many.
 inline double worth_of(const sample& s) {
   const double penalty = s.is_bad() ? 30 : s.loses() ? 8 : s.nearly_loses() ? 2 : 0;
-  return std::log(gain_of(s)) - 0.02 - penalty;
+  return std::log(has_one_route(s) ? gain_of(s) : std::min(gain_of(s), 1.5)) - 0.02 - penalty;
 }
 
 struct fitted_line {
@@ -38,9 +43,7 @@ inline fitted_line fit(const std::vector<sample>& samples) {
   long long longest = 0;
   for (const sample& s : samples) longest = std::max(longest, s.length());
   std::vector<long long> ends{0};
-  // With a threshold, the rounding of a segment's sum would depend on the count of segments.
-  const bool has_one_route = samples.front().call_class.rfind("float", 0) == 0;
-  for (long long end = 2; end < longest && !has_one_route; end *= 2) ends.push_back(end);
+  for (long long end = 2; end < longest && !has_one_route(samples.front()); end *= 2) ends.push_back(end);
   ends.push_back(no_end);
   std::vector<double> worth_below;
   for (const long long end : ends) {
