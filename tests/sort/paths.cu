@@ -1,9 +1,10 @@
 // Every path and every public form of the sort, against std::stable_sort. They share a file since they share kernels.
 #include "interface.cuh"
 #include "reference.cuh"
-#include "sample.cuh"
 
 namespace test {
+
+namespace sort = archpolicy::detail::sort;
 
 template <class Key, class Value>
 struct sorts {

@@ -5,8 +5,6 @@
 //   lanes_path.cuh      a lane for each item of very short rows
 //   teams_path.cuh      a warp or a block for each row
 //   ranks_path.cuh      all SMs for a few short rows, in the ways of ranking.cuh
-//   sample_path.cuh     a sample sort of one long row, which sample_passes.cuh makes with sample_tables.cuh
-//   held_*.cuh          its work within a block
 //   radix_path.cuh      radix passes by resident blocks, which radix_passes.cuh makes
 //   segments_path.cuh   sends each segment to one of those kernels, through work_lists.cuh
 //   lone_block.cuh      a long segment for which the radix kernel has no scratch
@@ -19,7 +17,6 @@
 #include <archpolicy/sort/lanes_path.cuh>
 #include <archpolicy/sort/radix_path.cuh>
 #include <archpolicy/sort/ranks_path.cuh>
-#include <archpolicy/sort/sample_path.cuh>
 #include <archpolicy/sort/teams_path.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -30,10 +27,7 @@ struct chooser : sort_family<Keys, Value> {
   using policy = thresholds;
   using ranks = sort_ranks<Keys, Value>;
   using radix = sort_radix<Keys, Value>;
-  using sample = sort_sample<Keys, Value>;
-  template <class... Long>
-  using paths_with = path_list<sort_lanes<Keys, Value>, sort_teams<Keys, Value>, ranks, Long...>;
-  using paths = std::conditional_t<can_sample<Keys, Value>, paths_with<sample, radix>, paths_with<radix>>;
+  using paths = path_list<sort_lanes<Keys, Value>, sort_teams<Keys, Value>, ranks, radix>;
   static constexpr const char* name = "sort_paths";
 
   // A radix pass takes much the same time on any input that leaves SMs idle, and ranks take none for further digits.
@@ -51,7 +45,6 @@ struct chooser : sort_family<Keys, Value> {
         code, [&](auto p) { return radix::tiles_up_to(p, gpu.sm_count, longest.length); });
     scratch_layout by_radix;
     radix::layout::add_to(by_radix, longest, 1, tiles);
-    if constexpr (can_sample<Keys, Value>) sample::add_scratch(by_radix, code, longest);
     return max_of(by_ranks.scratch.bytes(), by_radix.bytes());
   }
 };

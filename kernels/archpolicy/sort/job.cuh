@@ -16,8 +16,6 @@ struct problem : batch {
   bool has_spare;
   std::int64_t segment_count = 0;
   std::int64_t room = -1;  // The caller's scratch, to which the lists of segments are fitted, or -1.
-  bool is_askew = false;   // An output overlaps an input, and is not exactly its own.
-  bool is_lean = false;    // No path is to take more scratch for more speed.
 
   // The items from the first to the last, with the gaps between rows.
   std::int64_t extent() const { return rows == 0 ? 0 : (rows - 1) * stride + length; }
@@ -114,9 +112,6 @@ template <class Keys, class Value>
 problem problem_of(const batch& shape, const job<Keys, Value>& args, bool is_query) {
   problem p{shape, args.order.digits, true, args.spare.keys != nullptr};
   p.in_place = is_query || sort::overlap(args.in, args.out, p.extent());
-  const arrays<Keys, Value> apart{args.in.keys == args.out.keys ? nullptr : args.in.keys,
-                                  args.in.values == args.out.values ? nullptr : args.in.values};
-  p.is_askew = !is_query && p.in_place && sort::overlap(apart, args.out, p.extent());
   return p;
 }
 

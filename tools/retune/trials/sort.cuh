@@ -61,15 +61,6 @@ struct trial<detail::sort::sort_ranks<Types...>> : trial_of<detail::sort::sort_r
   static auto problems() { return std::vector{rows_to_sort(1, 700), rows_to_sort(1, 9000), rows_to_sort(3, 11'000)}; }
 };
 
-// The limits stay, since random keys never meet them.
-template <class... Types>
-struct trial<detail::sort::sort_sample<Types...>> : trial_of<detail::sort::sort_sample<Types...>> {
-  static constexpr auto usual = trial_of<detail::sort::sort_sample<Types...>>::usual;
-  static constexpr typename trial::policy space[] = {
-      {usual.items - 2, usual.min_blocks, usual.radix_digits, usual.radix_copies, usual.dependent_launch}};
-  static auto problems() { return std::vector{rows_to_sort(1, 9'000'000), rows_to_sort(1, within(400'000'000))}; }
-};
-
 template <class... Types>
 struct trial<detail::sort::sort_radix<Types...>> : trial_of<detail::sort::sort_radix<Types...>> {
   static constexpr auto usual = trial_of<detail::sort::sort_radix<Types...>>::usual;

@@ -37,10 +37,8 @@ struct native<sort_call<Key, Value>> : sort_adapter<Key, Value> {
                                (base::order(call).digits % 2 != 0 || call.count <= chooser<Lazy>::ranks::max_chunk);
     const auto job = base::job(call, changes_sides);
     detail::scratch memory(temp, bytes);
-    auto problem = detail::sort::problem_of(call.count, job, false);
-    // This query is for the least that will do. Thrust's sorts make it, and must fit wherever stock's do.
-    problem.is_lean = memory.is_query();
-    const status outcome = detail::run_chosen<chooser<Lazy>>(problem, job, {memory, call.stream});
+    const status outcome =
+        detail::run_chosen<chooser<Lazy>>(detail::sort::problem_of(call.count, job, false), job, {memory, call.stream});
     if (outcome.ok() && changes_sides && !memory.is_query()) *call.ends_in_other = true;
     return outcome;
   }
