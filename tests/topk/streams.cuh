@@ -157,14 +157,19 @@ class chosen_topk {
     return graph;
   }
   bool was_right_for(archpolicy::batch shape) {
-    const std::vector<int> found = indices_.read();
+    const std::vector<int> found = result();
     enqueue(shape);
-    return indices_.read() == found;
+    return result() == found;
   }
 
   cudaStream_t stream = nullptr;
 
  private:
+  std::vector<int> result() const {
+    REQUIRE_OK(cudaStreamSynchronize(stream));
+    return indices_.read();
+  }
+
   std::mt19937_64 random_{11};
   buffer<float> in_;
   buffer<int> indices_{200 * k};
