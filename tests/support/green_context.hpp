@@ -45,6 +45,8 @@ class green_context {
   // It is 0 if the card or its driver has no such part.
   int sm_count() const { return sm_count_; }
 
+  CUgreenCtx handle() const { return green_; }
+
   cudaStream_t make_stream() const {
     CUstream stream = nullptr;
     require(TEST_DRIVER(cuGreenCtxStreamCreate, &stream, green_, CU_STREAM_NON_BLOCKING, 0));

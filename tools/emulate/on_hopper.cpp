@@ -36,6 +36,8 @@ bool emulates_speed() {
   return is_set;
 }
 
+CUgreenCtx whole_card = nullptr;
+
 // The first call makes the green context. Its size is the card's, rounded down to the 8 SMs by which Hopper is divided.
 int sm_count() {
   static const int count = [] {
@@ -44,15 +46,21 @@ int sm_count() {
     if (!emulates_speed() || card.sm_count >= all) return std::min(all, card.sm_count);
     const test::green_context part(card.sm_count / 8 * 8);
     part.make_current();
+    whole_card = part.handle();
     return part.sm_count();
   }();
   return count;
 }
 
-CUresult set_on_hopper(CUfunction_attribute which, int value, CUkernel handle) {
+void* find_on_hopper(const char* name) {
   void* found = nullptr;
-  __real_cudaGetDriverEntryPointByVersion("cuKernelSetAttribute", &found, 12040, cudaEnableDefault, nullptr);
-  return reinterpret_cast<decltype(&cuKernelSetAttribute)>(found)(which, value, handle, 0);
+  __real_cudaGetDriverEntryPointByVersion(name, &found, 12040, cudaEnableLegacyStream, nullptr);
+  return found;
+}
+
+CUresult set_on_hopper(CUfunction_attribute which, int value, CUkernel handle) {
+  return reinterpret_cast<decltype(&cuKernelSetAttribute)>(find_on_hopper("cuKernelSetAttribute"))(which, value, handle,
+                                                                                                   0);
 }
 
 // Kernels are known by their entry in the host's code, and by the driver's handle for that.
@@ -86,6 +94,14 @@ CUresult set_kernel_attribute(CUfunction_attribute which, int value, CUkernel ha
   if (k == nullptr || which != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
     return set_on_hopper(which, value, handle);
   return emulate::opt_in(card, *k, value) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+// The green context that stands for the card is no part of it.
+CUresult get_green_context(CUstream stream, CUgreenCtx* green) {
+  static void* const on_hopper = find_on_hopper("cuStreamGetGreenCtx");
+  const CUresult result = reinterpret_cast<decltype(&cuStreamGetGreenCtx)>(on_hopper)(stream, green);
+  if (result == CUDA_SUCCESS && *green == whole_card) *green = nullptr;
+  return result;
 }
 
 // A launch that the card would refuse gets more shared memory than Hopper has. So the runtime refuses it too, and notes
@@ -161,6 +177,7 @@ WRAP(cudaGetDriverEntryPointByVersion, const char* name, void** function, unsign
      cudaDriverEntryPointQueryResult* result) {
   const cudaError_t code = __real_cudaGetDriverEntryPointByVersion(name, function, version, flags, result);
   if (std::strcmp(name, "cuKernelSetAttribute") == 0) *function = reinterpret_cast<void*>(set_kernel_attribute);
+  if (std::strcmp(name, "cuStreamGetGreenCtx") == 0) *function = reinterpret_cast<void*>(get_green_context);
   return code;
 }
 

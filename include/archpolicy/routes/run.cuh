@@ -54,13 +54,15 @@ cudaError_t take_route_on(Arch, [[maybe_unused]] long long count, [[maybe_unused
   using found = route_on_image<Sized, Family, Call, Arch>;
   this_threads_call.explain = explain_call<Sized, Family, Call>;
 
+  constexpr cub_lengths lengths = found::usual.cub;
+
   // The table's lines were timed on whole cards, and our kernels' grids are a whole card's.
   if constexpr (found::has_fallback && found::usual.source == decided_by::line) {
-    this_threads_call.has_part_of_card = detail::has_part_of_card(stream);
+    const bool is_stock_anyway = found::is_stock && lengths.has(count);
+    this_threads_call.has_part_of_card = !is_stock_anyway && detail::has_part_of_card(stream);
     if (this_threads_call.has_part_of_card)
       return on_cub(typename found::fallback{}, tile_of<typename found::fallback, Arch>{});
   }
-  constexpr cub_lengths lengths = found::usual.cub;
   if constexpr (lengths.is_none()) {
     return on_native(lazy{});
   } else if constexpr (lengths.is_all()) {

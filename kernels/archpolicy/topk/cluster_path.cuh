@@ -172,7 +172,10 @@ struct topk_cluster : team_family<Source> {
     const int parts = at.blocks_per_row != 0 ? at.blocks_per_row : cluster_size(at, p);
     if ((parts & (parts - 1)) != 0) return refuse<team_schedule>("a cluster's size must be a power of two");
     team_schedule s = topk_cluster::schedule_teams(at, p, parts);
-    if (parts <= small_cluster || s.refusal != nullptr) return s;
+    if (s.refusal != nullptr) return s;
+    // On a part of a card, a resident kernel may leave too few SMs for even a small cluster.
+    if (at.has_part_of_card && parts > 1) return s.buffer_bytes = small_buffer_bytes, s;
+    if (parts <= small_cluster) return s;
     const double bound = s.sampling.survivors(p.length, at.policy.threads);
     const bool fits = bound <= bound_for_small_buffers(parts) && ties_fit_small_buffers(p.length, parts);
     if (!fits && at.blocks_per_row == 0) return topk_cluster::schedule_teams(at, p, small_cluster);

@@ -20,6 +20,7 @@
 
 #include <archpolicy/common/host/scratch.cuh>
 #include <archpolicy/dispatch.cuh>
+#include <archpolicy/runtime/part_of_card.hpp>
 #include <archpolicy/tunings/kernels.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -53,8 +54,8 @@ constexpr std::int64_t grows_with_rows(std::int64_t least, int per_row, std::int
 
 inline constexpr std::int64_t max_grid_size = 0x7fffffff;  // It is CUDA's limit on `gridDim.x`.
 
-// What one path can use of the GPU. All but the cluster size are the whole card's, also in a green context, so that the
-// order of a sum does not depend on the stream.
+// What one path can use of the GPU. The counts of SMs and blocks are the whole card's, also in a green context, so that
+// the order of a sum does not depend on the stream.
 template <class Policy>
 struct resources {
   Policy policy;
@@ -64,7 +65,8 @@ struct resources {
   int blocks_per_sm;
   int max_cluster_size;
   int max_shared_bytes;
-  int blocks_per_row = 0;  // A test sets this to override the path's own choice.
+  int blocks_per_row = 0;         // A test sets this to override the path's own choice.
+  bool has_part_of_card = false;  // Only a path with clusters is told.
 
   std::int64_t resident_blocks() const { return std::int64_t{sm_count} * blocks_per_sm; }
 };
@@ -146,6 +148,7 @@ static status run_path(const Problem& problem, const Job& job, const context& ct
     at.max_cluster_size = 1;
   } else if (Path::schedule_for(at, problem).refusal == nullptr) {
     at.max_cluster_size = plan_access::learn_cluster_size(plan, ctx.stream);
+    at.has_part_of_card = detail::has_part_of_card(ctx.stream);
   }
   const auto schedule = Path::schedule_for(at, problem);
   if (schedule.refusal != nullptr) return status::decline("path %s: %s", Path::name, schedule.refusal);
