@@ -83,6 +83,14 @@ TEST_CASE("the first block can do the split segments alone") {
   for (const int helpers : {1, 3}) check_sums_of_indices({0, 5, 700'000}, {3'000'000, 9, 1'000'001}, helpers);
 }
 
+TEST_CASE("a long segment is done wherever it lies among thousands of short ones, which it overlaps") {
+  const auto begins = generate<std::int64_t>(3000, [](std::size_t i) { return 2 * i; });
+  for (const std::size_t long_one : {0, 5, 11, 12, 2999}) {
+    const auto end_of = [&](std::size_t i) { return 2 * i + (i == long_one ? 500'000 : 2); };
+    check_sums_of_indices(begins, generate<std::int64_t>(begins.size(), end_of), 0);
+  }
+}
+
 TEST_CASE("segments for which the lists have no room are done too") {
   const auto begins = generate<std::int64_t>(40'000, [](std::size_t i) { return i; });
   // The first and the last offset are near, so each of the 400 longest seems to need a split.

@@ -115,13 +115,24 @@ class segment_blocks {
       visit(detail::extent_of(job_.shape, (__ffsll(static_cast<long long>(left)) - 1) * threads + threadIdx.x));
   }
 
-  // Reads the offsets of the block's segments, and of all the others too. Returns whether any is long enough to split,
-  // which is seldom so.
+  // Each thread looks at how far a run of consecutive segments reaches. In the usual order that bounds their lengths.
+  // In another it may hide a long segment, which is then not split.
+  __device__ bool may_have_long(int count) const {
+    const int run = ceil_div(count, threads);
+    const int first = min_of(static_cast<int>(threadIdx.x) * run, count - 1);
+    const segment_extent last = detail::extent_of(job_.shape, min_of(first + run, count) - 1);
+    const std::int64_t reach = last.begin + last.length - detail::extent_of(job_.shape, first).begin;
+    return __syncthreads_or(reach < 0 || reach > lists_type::template min_split_length<Job>()) != 0;
+  }
+
+  // Reads the offsets of the block's segments, and if need be of all the others. Returns whether any is long enough to
+  // split, which is seldom so.
   __device__ bool read_offsets(read_segments& read) {
     const std::int64_t dealt = blockIdx.x + std::int64_t{threadIdx.x} * gridDim.x;
     const bool has_own = threadIdx.x < max_dealt_segments && dealt < job_.shape.count;
     const segment_extent own = has_own ? detail::extent_of(job_.shape, dealt) : segment_extent{-1, 0, 0};
-    const int count = static_cast<int>(job_.shape.count);
+    int count = static_cast<int>(job_.shape.count);
+    if (count > at_once * threads && !may_have_long(count)) count = 0;
 #pragma unroll 1
     for (int first = 0; first * threads + static_cast<int>(threadIdx.x) < count; first += at_once) {
       // With no branch among them, the loads are in flight together. Those past the end read the last segment again.
