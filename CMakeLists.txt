@@ -21,6 +21,7 @@ add_library(archpolicy_kernels INTERFACE)
 add_library(archpolicy::kernels ALIAS archpolicy_kernels)
 target_link_libraries(archpolicy_kernels INTERFACE archpolicy)
 
+include(cmake/adopt.cmake)
 include(cmake/architectures.cmake)
 
 if(ARCHPOLICY_BUILD_TESTS OR ARCHPOLICY_BUILD_EXAMPLES OR ARCHPOLICY_BUILD_BENCHMARKS)

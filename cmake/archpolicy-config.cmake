@@ -10,4 +10,5 @@ elseif(archpolicy_FIND_COMPONENTS)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/archpolicy-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/adopt.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/architectures.cmake")

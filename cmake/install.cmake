@@ -9,9 +9,9 @@ install(TARGETS archpolicy archpolicy_kernels EXPORT archpolicy-targets INCLUDES
 install(EXPORT archpolicy-targets NAMESPACE archpolicy:: DESTINATION ${package_dir})
 
 write_basic_package_version_file(archpolicy-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
-install(DIRECTORY cmake/architectures DESTINATION ${package_dir})
+install(DIRECTORY cmake/adopt cmake/architectures DESTINATION ${package_dir})
 install(FILES cmake/archpolicy-config.cmake ${PROJECT_BINARY_DIR}/archpolicy-config-version.cmake
-              cmake/architectures.cmake cmake/gencode.cmake LICENSE
+              cmake/adopt.cmake cmake/architectures.cmake cmake/gencode.cmake LICENSE
         DESTINATION ${package_dir})
 
 # The tuner is source, which its command builds for the card at hand.

@@ -19,6 +19,7 @@ CALLS = {
     "segment_reduce": "Segmented reduce",
     "segment_scan": "Segmented scan",
     "segment_sort": "Segmented sort",
+    "topk": "Top-k",
 }
 SETTINGS = {
     "sweep_green": "H200, 16 SMs",

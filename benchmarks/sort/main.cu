@@ -24,5 +24,8 @@ int main(int argc, char** argv) {
   time_arrays<float, cub::NullType>(rig);
   time_arrays<double, cub::NullType>(rig);
   time_segments<std::uint64_t, std::uint32_t>(rig);
+  // CUB gives these half a warp each, and we a whole one.
+  comparison<float, cub::NullType>(rig, 800'000 * 78, keys_are::random)
+      .segmented_sort("short_rows", row_offsets(800'000, 78), 78, "random");
 #endif
 }

@@ -12,3 +12,4 @@
 #include <archpolicy/cub/device_segmented_scan.cuh>
 #include <archpolicy/cub/device_segmented_sort.cuh>
 #include <archpolicy/cub/device_select.cuh>
+#include <archpolicy/cub/device_topk.cuh>

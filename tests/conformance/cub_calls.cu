@@ -1,4 +1,6 @@
 // The routed calls of CUB's classes. A new one is one line.
+#include <thrust/iterator/discard_iterator.h>
+#include <thrust/iterator/tabulate_output_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
 #include <archpolicy/cub.cuh>
@@ -19,6 +21,38 @@ std::string last_route() { return archpolicy::tuned::explain().c_str(); }
       {#NAME "(" #__VA_ARGS__ ")", THROUGH(cub, NAME, __VA_ARGS__), THROUGH(archpolicy::tuned, NAME, __VA_ARGS__)})
 
 #define SEGMENTS p.segments, p.offsets, p.offsets + 1
+
+#if CCCL_VERSION >= 3002000
+// Top-k writes in any order, so each item goes to a place that depends on it alone.
+struct keep_least {
+  item* out;
+  int places;
+
+  __device__ void operator()(std::ptrdiff_t, item value) const {
+    atomicMin(out + value % places, scramble{}(value) / 4);
+  }
+};
+
+static auto unordered(item* out, const problem& p) {
+  return thrust::make_tabulate_output_iterator(keep_least{out, std::max(p.count, 1)});
+}
+
+static auto any_order_on(cudaStream_t stream) {
+  namespace exec = cuda::execution;
+  return cuda::std::execution::env{cuda::stream_ref(stream),
+                                   exec::require(exec::determinism::not_guaranteed, exec::output_ordering::unsorted)};
+}
+
+#define TOPK_THROUGH(SPACE, NAME, ...)                                                  \
+  way {                                                                                 \
+    [](problem& p, void* temp, std::size_t& bytes) {                                    \
+      return SPACE::DeviceTopK::NAME(temp, bytes, __VA_ARGS__, any_order_on(p.stream)); \
+    }                                                                                   \
+  }
+#define TOPK(NAME, ...)                                                              \
+  calls.push_back({#NAME "(" #__VA_ARGS__ ")", TOPK_THROUGH(cub, NAME, __VA_ARGS__), \
+                   TOPK_THROUGH(archpolicy::tuned, NAME, __VA_ARGS__)})
+#endif
 
 void add_cub_calls(std::vector<call>& calls) {
   using pair = cub::KeyValuePair<int, item>;
@@ -73,6 +107,12 @@ void add_cub_calls(std::vector<call>& calls) {
   CALL(DeviceSegmentedScan::InclusiveSegmentedScanInit, p.in, p.out, p.offsets, p.offsets + 1, p.segments, plus{}, 7U);
   CALL(DeviceSegmentedScan::ExclusiveSegmentedSum, p.in, p.out, p.offsets, p.offsets + 1, p.segments);
   CALL(DeviceSegmentedScan::ExclusiveSegmentedScan, p.in, p.out, p.offsets, p.offsets + 1, p.segments, plus{}, 7U);
+#endif
+#if CCCL_VERSION >= 3002000
+  // As floats, some of the items are NaNs of either sign.
+  TOPK(MaxPairs, reinterpret_cast<const float*>(p.in), thrust::make_discard_iterator(), p.in, unordered(p.out, p),
+       p.count, 50);
+  TOPK(MinKeys, p.runs, unordered(p.out, p), p.count, p.count / 3 + 1);
 #endif
 
   CALL(DeviceRadixSort::SortKeys, p.in, p.out, p.count, 0, 32);

@@ -45,10 +45,13 @@ class Consumer(unittest.TestCase):
         self.assertRegex(output, r"^CCCL \d+\n(3 rows\nsuccess|no GPU: .*|no kernel image .*sm_75.*)\n$")
         return int(output.split()[1])
 
+    def build_adopted(self):
+        self.call(CMAKE, "--build", "build", "--target", "adopted")
+
     def assert_nothing_of_ours_is_built(self):
         build = self.folder / "build"
         targets = {path.stem for path in build.glob("**/*.dir")}
-        self.assertEqual(targets - {"app", "archpolicy-populate"}, {"tables"})
+        self.assertEqual(targets - {"app", "adopted", "adopted_archpolicy_shadow", "archpolicy-populate"}, {"tables"})
         self.assertFalse([path for path in build.glob("**/CTestTestfile.cmake") if "add_test" in path.read_text()])
         self.call(CMAKE, "--install", "build", "--prefix", "prefix")
         self.assertFalse((self.folder / "prefix").exists())
@@ -79,6 +82,8 @@ class Consumer(unittest.TestCase):
         self.assertIn(f"version: {VERSION}", refusal)
         self.assertIn(f"archpolicy {VERSION} in {prefix}", self.configure(f"-Dwanted_version={VERSION}"))
         self.build_tables_without_cuda()
+        self.configure("-Dwith_cuda=ON")
+        self.build_adopted()
 
         # A stand-in for a CCCL of the user's choice, which is told from the toolkit's by its version.
         cccl = self.folder / "cccl"
@@ -111,6 +116,7 @@ class Consumer(unittest.TestCase):
         self.configure(f"-Darchpolicy_url={(self.folder / 'archpolicy.git').as_uri()}", "-Dwith_cuda=ON")
         self.build_tables()
         self.assertGreaterEqual(self.run_app(), 2_000_000)
+        self.build_adopted()
         self.assert_nothing_of_ours_is_built()
 
     def test_subdirectory(self):
@@ -150,6 +156,7 @@ class Consumer(unittest.TestCase):
         self.assertIn(f"archpolicy {VERSION} in {package}", log)
         self.build_tables()
         self.run_app()
+        self.build_adopted()
 
 
 if __name__ == "__main__":

@@ -97,6 +97,16 @@ class Wheel(unittest.TestCase):
         self.assertIn("fails on 7.5: no image for this GPU (has cubin 80 90a, ptx 80)", answer)
         self.assertIn("no device code", self.call("venv/bin/archpolicy", "check", self.wheel, "--gpu", "9.0", code=1))
 
+    def test_adopt_flags_come_before_a_cccl_that_is_named_first(self) -> None:
+        cccl = Path(
+            self.call(NVCC, "-M", "-x", "cu", "-include", "cub/version.cuh", os.devnull)
+            .split("/cub/version.cuh")[0]
+            .split()[-1]
+        )
+        source = ROOT / "tests" / "package" / "consumer" / "adopted.cu"
+        flags = self.python(f"print(*archpolicy.adopt_flags({str(cccl)!r}, build_dir='it\\'s a, $folder'), sep='\\n')")
+        self.call(NVCC, "-std=c++17", f"-I{cccl}", *flags, "-ptx", source)
+
     def test_retune_starts_and_names_its_groups(self) -> None:
         done = subprocess.run(
             [self.folder / "venv/bin/archpolicy-retune", self.folder / "rows.cuh", "no_group"],

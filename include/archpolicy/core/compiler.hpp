@@ -66,6 +66,13 @@
 #define ARCHPOLICY_DETAIL_RESTORE
 #endif
 
+// It stands before a `__host__ __device__` template whose calls of host functions are dead code on the device.
+#if defined(__NVCC__)
+#define ARCHPOLICY_DETAIL_UNCHECKED _Pragma("nv_exec_check_disable")
+#else
+#define ARCHPOLICY_DETAIL_UNCHECKED
+#endif
+
 // `#pragma unroll COUNT`, for a loop of warp instructions or `asm volatile` whose length may be a run-time value. Clang
 // does not unroll such a loop, and would warn.
 #if defined(__clang__) && defined(__CUDA__)

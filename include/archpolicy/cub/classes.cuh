@@ -1,6 +1,8 @@
 // The names of CUB's classes in `tuned::`. Each is defined by the header here that has the name of CUB's own.
 #pragma once
 
+#include <archpolicy/cub/adopted.cuh>
+#include <archpolicy/routes/log.cuh>
 #include <archpolicy/routes/run.cuh>
 #include <archpolicy/runtime/scratch_pool.hpp>
 
@@ -28,6 +30,8 @@ template <class Policies>
 struct device_segmented_sort;
 template <class Policies>
 struct device_segmented_radix_sort;
+template <class Policies>
+struct device_topk;
 
 }  // namespace
 }  // namespace cub_detail
@@ -55,9 +59,10 @@ struct with {
   using DeviceRunLengthEncode = cub_detail::device_run_length_encode<Policies>;
   using DeviceSegmentedSort = cub_detail::device_segmented_sort<Policies>;
   using DeviceSegmentedRadixSort = cub_detail::device_segmented_radix_sort<Policies>;
+  using DeviceTopK = cub_detail::device_topk<Policies>;
 };
 
-/// CUB's signatures and results, for host code. A call takes our kernel where that is the faster, and else CUB's, under
+/// CUB's signatures and results. On the host, a call takes our kernel where that is the faster, and else CUB's, under
 /// a measured row or its own tuning.
 using DeviceReduce = cub_detail::device_reduce<cub_detail::no_policies>;
 using DeviceScan = cub_detail::device_scan<cub_detail::no_policies>;
@@ -69,6 +74,7 @@ using DevicePartition = cub_detail::device_partition<cub_detail::no_policies>;
 using DeviceRunLengthEncode = cub_detail::device_run_length_encode<cub_detail::no_policies>;
 using DeviceSegmentedSort = cub_detail::device_segmented_sort<cub_detail::no_policies>;
 using DeviceSegmentedRadixSort = cub_detail::device_segmented_radix_sort<cub_detail::no_policies>;
+using DeviceTopK = cub_detail::device_topk<cub_detail::no_policies>;
 
 }  // namespace tuned
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -3,7 +3,7 @@
 
 #include <archpolicy/core/push_macros.hpp>
 
-#include <archpolicy/cub/classes.cuh>
+#include <archpolicy/cub/forms.cuh>
 #include <archpolicy/cub/sort_arrays.cuh>
 #include <archpolicy/routes/sort.cuh>
 
@@ -29,30 +29,41 @@ cudaError_t sort_array(void* temp, std::size_t& bytes, const sort_arrays<Key, Va
 #define ARCHPOLICY_DETAIL_SORT_FORMS(KEYS, PAIRS, DESCENDING)                                                          \
   using cub::DeviceRadixSort::KEYS;                                                                                    \
   using cub::DeviceRadixSort::PAIRS;                                                                                   \
+  ARCHPOLICY_DETAIL_UNCHECKED                                                                                          \
   template <class Key, class Count>                                                                                    \
-  static cudaError_t KEYS(void* temp, std::size_t& bytes, const Key* in, Key* out, Count count, int begin_bit = 0,     \
-                          int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {                              \
+  CUB_RUNTIME_FUNCTION static cudaError_t KEYS(void* temp, std::size_t& bytes, const Key* in, Key* out, Count count,   \
+                                               int begin_bit = 0, int end_bit = sizeof(Key) * 8,                       \
+                                               cudaStream_t stream = nullptr) {                                        \
+    ARCHPOLICY_DETAIL_ENTER_SORT(DeviceRadixSort::KEYS, in, out, count, begin_bit, end_bit);                           \
     return cub_detail::sort_array<Policies, DESCENDING>(temp, bytes, cub_detail::arrays_of(in, out), count, begin_bit, \
                                                         end_bit, stream);                                              \
   }                                                                                                                    \
+  ARCHPOLICY_DETAIL_UNCHECKED                                                                                          \
   template <class Key, class Count>                                                                                    \
-  static cudaError_t KEYS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, Count count,                   \
-                          int begin_bit = 0, int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {           \
+  CUB_RUNTIME_FUNCTION static cudaError_t KEYS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,           \
+                                               Count count, int begin_bit = 0, int end_bit = sizeof(Key) * 8,          \
+                                               cudaStream_t stream = nullptr) {                                        \
+    ARCHPOLICY_DETAIL_ENTER_SORT(DeviceRadixSort::KEYS, keys, count, begin_bit, end_bit);                              \
     return cub_detail::sort_array<Policies, DESCENDING>(temp, bytes, cub_detail::arrays_of(keys), count, begin_bit,    \
                                                         end_bit, stream, keys);                                        \
   }                                                                                                                    \
+  ARCHPOLICY_DETAIL_UNCHECKED                                                                                          \
   template <class Key, class Value, class Count>                                                                       \
-  static cudaError_t PAIRS(void* temp, std::size_t& bytes, const Key* keys_in, Key* keys_out, const Value* values_in,  \
-                           Value* values_out, Count count, int begin_bit = 0, int end_bit = sizeof(Key) * 8,           \
-                           cudaStream_t stream = nullptr) {                                                            \
+  CUB_RUNTIME_FUNCTION static cudaError_t PAIRS(                                                                       \
+      void* temp, std::size_t& bytes, const Key* keys_in, Key* keys_out, const Value* values_in, Value* values_out,    \
+      Count count, int begin_bit = 0, int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {                  \
+    ARCHPOLICY_DETAIL_ENTER_SORT(DeviceRadixSort::PAIRS, keys_in, keys_out, values_in, values_out, count, begin_bit,   \
+                                 end_bit);                                                                             \
     return cub_detail::sort_array<Policies, DESCENDING>(                                                               \
         temp, bytes, cub_detail::arrays_of(keys_in, keys_out, values_in, values_out), count, begin_bit, end_bit,       \
         stream);                                                                                                       \
   }                                                                                                                    \
+  ARCHPOLICY_DETAIL_UNCHECKED                                                                                          \
   template <class Key, class Value, class Count>                                                                       \
-  static cudaError_t PAIRS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,                               \
-                           cub::DoubleBuffer<Value>& values, Count count, int begin_bit = 0,                           \
-                           int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {                             \
+  CUB_RUNTIME_FUNCTION static cudaError_t PAIRS(void* temp, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,          \
+                                                cub::DoubleBuffer<Value>& values, Count count, int begin_bit = 0,      \
+                                                int end_bit = sizeof(Key) * 8, cudaStream_t stream = nullptr) {        \
+    ARCHPOLICY_DETAIL_ENTER_SORT(DeviceRadixSort::PAIRS, keys, values, count, begin_bit, end_bit);                     \
     return cub_detail::sort_array<Policies, DESCENDING>(temp, bytes, cub_detail::arrays_of(keys, values), count,       \
                                                         begin_bit, end_bit, stream, keys, values);                     \
   }
@@ -64,6 +75,8 @@ struct device_radix_sort : cub::DeviceRadixSort {
 };
 
 #undef ARCHPOLICY_DETAIL_SORT_FORMS
+
+ARCHPOLICY_DETAIL_ADOPTS_CLASS(DeviceRadixSort);
 
 }  // namespace
 }  // namespace cub_detail

@@ -28,115 +28,136 @@ struct device_scan : cub::DeviceScan {
   using cub::DeviceScan::InclusiveSum;
   using cub::DeviceScan::InclusiveSumByKey;
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Op, class Count>
-  static cudaError_t InclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op, Count count,
-                                   cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::InclusiveScan", temp);
+  CUB_RUNTIME_FUNCTION static cudaError_t InclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op,
+                                                        Count count, cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_ENTER(DeviceScan::InclusiveScan, in, out, op, count);
     return cub_detail::scan_as<Policies, accumulator_t<Op, value_t<In>, value_t<In>>>(
         given_scratch{temp, bytes}, in, out, op, cub::NullType{}, count, stream);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Op, class T, class Count>
-  static cudaError_t InclusiveScanInit(void* temp, std::size_t& bytes, In in, Out out, Op op, T init, Count count,
-                                       cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::InclusiveScanInit", temp);
+  CUB_RUNTIME_FUNCTION static cudaError_t InclusiveScanInit(void* temp, std::size_t& bytes, In in, Out out, Op op,
+                                                            T init, Count count, cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_ENTER(DeviceScan::InclusiveScanInit, in, out, op, init, count);
     return cub_detail::scan_as<Policies, accumulator_t<Op, value_t<In>, T>, true>(given_scratch{temp, bytes}, in, out,
                                                                                   op, init, count, stream);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Op, class T, class Count>
-  static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op, T init, Count count,
-                                   cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::ExclusiveScan", temp);
+  CUB_RUNTIME_FUNCTION static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op, T init,
+                                                        Count count, cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_ENTER(DeviceScan::ExclusiveScan, in, out, op, init, count);
     return cub_detail::scan_as<Policies, accumulator_t<Op, value_t<In>, T>>(given_scratch{temp, bytes}, in, out, op,
                                                                             init, count, stream);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Op, class T, class Pointer = T*, class Count = int>
-  static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op,
-                                   cub::FutureValue<T, Pointer> init, Count count, cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::ExclusiveScan", temp);
+  CUB_RUNTIME_FUNCTION static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, In in, Out out, Op op,
+                                                        cub::FutureValue<T, Pointer> init, Count count,
+                                                        cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_ENTER(DeviceScan::ExclusiveScan, in, out, op, init, count);
     return cub_detail::scan_as<Policies, accumulator_t<Op, value_t<In>, T>>(given_scratch{temp, bytes}, in, out, op,
                                                                             init, count, stream);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Count>
-  static cudaError_t InclusiveSum(void* temp, std::size_t& bytes, In in, Out out, Count count,
-                                  cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::InclusiveSum", temp);
+  CUB_RUNTIME_FUNCTION static cudaError_t InclusiveSum(void* temp, std::size_t& bytes, In in, Out out, Count count,
+                                                       cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_ENTER(DeviceScan::InclusiveSum, in, out, count);
     return cub_detail::scan_as<Policies, accumulator_t<sum_op, value_t<In>, value_t<In>>>(
         given_scratch{temp, bytes}, in, out, sum_op{}, cub::NullType{}, count, stream);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Count>
-  static cudaError_t ExclusiveSum(void* temp, std::size_t& bytes, In in, Out out, Count count,
-                                  cudaStream_t stream = nullptr) {
-    ARCHPOLICY_DETAIL_RANGE("cub::DeviceScan::ExclusiveSum", temp);
+  CUB_RUNTIME_FUNCTION static cudaError_t ExclusiveSum(void* temp, std::size_t& bytes, In in, Out out, Count count,
+                                                       cudaStream_t stream = nullptr) {
+    ARCHPOLICY_DETAIL_ENTER(DeviceScan::ExclusiveSum, in, out, count);
     return cub_detail::scan_as<Policies, accumulator_t<sum_op, value_t<In>, value_t<In>>>(
         given_scratch{temp, bytes}, in, out, sum_op{}, value_t<In>{}, count, stream);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class Keys, class In, class Out, class Equal = ::cuda::std::equal_to<>, class Count = std::uint32_t>
-  static cudaError_t InclusiveSumByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out, Count count,
-                                       Equal equal = Equal(), cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t InclusiveSumByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out,
+                                                            Count count, Equal equal = Equal(),
+                                                            cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceScan::InclusiveSumByKey,
                             by_key(keys, in, out, count, equal, sum_op{}, absent{}, stream), keys, in, out,
                             static_cast<Count>(items), equal);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class Keys, class In, class Out, class Op, class Equal = ::cuda::std::equal_to<>,
             class Count = std::uint32_t>
-  static cudaError_t InclusiveScanByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out, Op op, Count count,
-                                        Equal equal = Equal(), cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t InclusiveScanByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out,
+                                                             Op op, Count count, Equal equal = Equal(),
+                                                             cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceScan::InclusiveScanByKey, by_key(keys, in, out, count, equal, op, absent{}, stream),
                             keys, in, out, op, static_cast<Count>(items), equal);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class Keys, class In, class Out, class Equal = ::cuda::std::equal_to<>, class Count = std::uint32_t>
-  static cudaError_t ExclusiveSumByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out, Count count,
-                                       Equal equal = Equal(), cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t ExclusiveSumByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out,
+                                                            Count count, Equal equal = Equal(),
+                                                            cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceScan::ExclusiveSumByKey,
                             by_key(keys, in, out, count, equal, sum_op{}, value_t<In>{}, stream), keys, in, out,
                             static_cast<Count>(items), equal);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class Keys, class In, class Out, class Op, class T, class Equal = ::cuda::std::equal_to<>,
             class Count = std::uint32_t>
-  static cudaError_t ExclusiveScanByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out, Op op, T init,
-                                        Count count, Equal equal = Equal(), cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t ExclusiveScanByKey(void* temp, std::size_t& bytes, Keys keys, In in, Out out,
+                                                             Op op, T init, Count count, Equal equal = Equal(),
+                                                             cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceScan::ExclusiveScanByKey, by_key(keys, in, out, count, equal, op, init, stream), keys,
                             in, out, op, init, static_cast<Count>(items), equal);
   }
 
   // In place.
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class Data, class Op, class Count>
-  static cudaError_t InclusiveScan(void* temp, std::size_t& bytes, Data data, Op op, Count count,
-                                   cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t InclusiveScan(void* temp, std::size_t& bytes, Data data, Op op, Count count,
+                                                        cudaStream_t stream = nullptr) {
     return InclusiveScan(temp, bytes, data, data, op, count, stream);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class Data, class Op, class T, class Count>
-  static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, Data data, Op op, T init, Count count,
-                                   cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, Data data, Op op, T init,
+                                                        Count count, cudaStream_t stream = nullptr) {
     return ExclusiveScan(temp, bytes, data, data, op, init, count, stream);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class Data, class Op, class T, class Pointer = T*, class Count = int>
-  static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, Data data, Op op, cub::FutureValue<T, Pointer> init,
-                                   Count count, cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t ExclusiveScan(void* temp, std::size_t& bytes, Data data, Op op,
+                                                        cub::FutureValue<T, Pointer> init, Count count,
+                                                        cudaStream_t stream = nullptr) {
     return ExclusiveScan(temp, bytes, data, data, op, init, count, stream);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class Data, class Count>
-  static cudaError_t InclusiveSum(void* temp, std::size_t& bytes, Data data, Count count,
-                                  cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t InclusiveSum(void* temp, std::size_t& bytes, Data data, Count count,
+                                                       cudaStream_t stream = nullptr) {
     return InclusiveSum(temp, bytes, data, data, count, stream);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class Data, class Count>
-  static cudaError_t ExclusiveSum(void* temp, std::size_t& bytes, Data data, Count count,
-                                  cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t ExclusiveSum(void* temp, std::size_t& bytes, Data data, Count count,
+                                                       cudaStream_t stream = nullptr) {
     return ExclusiveSum(temp, bytes, data, data, count, stream);
   }
 
@@ -146,6 +167,8 @@ struct device_scan : cub::DeviceScan {
     return cub_detail::make_scan_by_key<scan_accumulator<In, Op, Init>>(keys, in, out, count, equal, op, init, stream);
   }
 };
+
+ARCHPOLICY_DETAIL_ADOPTS_CLASS(DeviceScan);
 
 }  // namespace
 }  // namespace cub_detail

@@ -32,6 +32,8 @@ struct device_segmented_radix_sort : cub::DeviceSegmentedRadixSort {
                                          ARCHPOLICY_DETAIL_SOME_BITS, SortKeysDescending, SortPairsDescending, true)
 };
 
+ARCHPOLICY_DETAIL_ADOPTS_CLASS(DeviceSegmentedRadixSort);
+
 }  // namespace
 }  // namespace cub_detail
 ARCHPOLICY_DETAIL_END_NAMESPACE

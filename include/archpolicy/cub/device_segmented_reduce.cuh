@@ -34,27 +34,31 @@ namespace {
 
 template <class Policies>
 struct segmented_reduce_forms {
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Begins, class Ends, class Op, class T,
             std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
-  static cudaError_t Reduce(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins,
-                            Ends ends, Op op, T init, cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t Reduce(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                                 Begins begins, Ends ends, Op op, T init,
+                                                 cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::Reduce,
                             cub_detail::over_offsets(reduce_of(in, out, op, init), count, begins, ends, stream), in,
                             out, static_cast<segment_count>(items), begins, ends, op, init);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Begins, class Ends, std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
-  static cudaError_t Sum(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins, Ends ends,
-                         cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t Sum(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                              Begins begins, Ends ends, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::Sum,
                             cub_detail::over_offsets(reduce_of(in, out, sum_op{}, stored_t<Out, value_t<In>>{}), count,
                                                      begins, ends, stream),
                             in, out, static_cast<segment_count>(items), begins, ends);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Begins, class Ends, std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
-  static cudaError_t Min(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins, Ends ends,
-                         cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t Min(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                              Begins begins, Ends ends, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(
         DeviceSegmentedReduce::Min,
         cub_detail::over_offsets(reduce_of(in, out, ::cuda::minimum<>{}, extremes<value_t<In>>::highest()), count,
@@ -62,9 +66,10 @@ struct segmented_reduce_forms {
         in, out, static_cast<segment_count>(items), begins, ends);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Begins, class Ends, std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
-  static cudaError_t Max(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins, Ends ends,
-                         cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t Max(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                              Begins begins, Ends ends, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(
         DeviceSegmentedReduce::Max,
         cub_detail::over_offsets(reduce_of(in, out, ::cuda::maximum<>{}, extremes<value_t<In>>::lowest()), count,
@@ -72,17 +77,19 @@ struct segmented_reduce_forms {
         in, out, static_cast<segment_count>(items), begins, ends);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Begins, class Ends, std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
-  static cudaError_t ArgMin(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins,
-                            Ends ends, cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t ArgMin(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                                 Begins begins, Ends ends, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::ArgMin,
                             cub_detail::over_offsets(extreme_of<false>(in, out), count, begins, ends, stream), in, out,
                             static_cast<segment_count>(items), begins, ends);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Begins, class Ends, std::enable_if_t<!std::is_integral_v<Begins>, int> = 0>
-  static cudaError_t ArgMax(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, Begins begins,
-                            Ends ends, cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t ArgMax(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                                 Begins begins, Ends ends, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::ArgMax,
                             cub_detail::over_offsets(extreme_of<true>(in, out), count, begins, ends, stream), in, out,
                             static_cast<segment_count>(items), begins, ends);
@@ -91,52 +98,58 @@ struct segmented_reduce_forms {
 #if CCCL_VERSION >= 3001000
   // Segments of one size.
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Op, class T>
-  static cudaError_t Reduce(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length, Op op,
-                            T init, cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t Reduce(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                                 int length, Op op, T init, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::Reduce,
                             over_rows(reduce_of(in, out, op, init), count, length, stream), in, out,
                             at_least_none(count), length, op, init);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out>
-  static cudaError_t Sum(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
-                         cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t Sum(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                              int length, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(
         DeviceSegmentedReduce::Sum,
         over_rows(reduce_of(in, out, sum_op{}, stored_t<Out, value_t<In>>{}), count, length, stream), in, out,
         at_least_none(count), length);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out>
-  static cudaError_t Min(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
-                         cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t Min(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                              int length, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(
         DeviceSegmentedReduce::Min,
         over_rows(reduce_of(in, out, ::cuda::minimum<>{}, extremes<value_t<In>>::highest()), count, length, stream), in,
         out, at_least_none(count), length);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out>
-  static cudaError_t Max(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
-                         cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t Max(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                              int length, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(
         DeviceSegmentedReduce::Max,
         over_rows(reduce_of(in, out, ::cuda::maximum<>{}, extremes<value_t<In>>::lowest()), count, length, stream), in,
         out, at_least_none(count), length);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out>
-  static cudaError_t ArgMin(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
-                            cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t ArgMin(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                                 int length, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::ArgMin,
                             over_rows(row_extreme_of<false>(in, out), count, length, stream), in, out,
                             at_least_none(count), length);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out>
-  static cudaError_t ArgMax(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count, int length,
-                            cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t ArgMax(void* temp, std::size_t& bytes, In in, Out out, std::int64_t count,
+                                                 int length, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedReduce::ArgMax,
                             over_rows(row_extreme_of<true>(in, out), count, length, stream), in, out,
                             at_least_none(count), length);
@@ -186,6 +199,8 @@ struct device_segmented_reduce : cub::DeviceSegmentedReduce, segmented_reduce_fo
   ARCHPOLICY_DETAIL_PASS_ON_REST(segmented_reduce_forms, cub::DeviceSegmentedReduce, ArgMin)
   ARCHPOLICY_DETAIL_PASS_ON_REST(segmented_reduce_forms, cub::DeviceSegmentedReduce, ArgMax)
 };
+
+ARCHPOLICY_DETAIL_ADOPTS_CLASS(DeviceSegmentedReduce);
 
 }  // namespace
 }  // namespace cub_detail

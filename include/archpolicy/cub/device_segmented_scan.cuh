@@ -30,44 +30,53 @@ struct device_segmented_scan : cub::DeviceSegmentedScan {
   using cub::DeviceSegmentedScan::InclusiveSegmentedScanInit;
   using cub::DeviceSegmentedScan::InclusiveSegmentedSum;
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Begins, class Ends>
-  static cudaError_t InclusiveSegmentedSum(void* temp, std::size_t& bytes, In in, Out out, Begins begins, Ends ends,
-                                           std::int64_t count, cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t InclusiveSegmentedSum(void* temp, std::size_t& bytes, In in, Out out,
+                                                                Begins begins, Ends ends, std::int64_t count,
+                                                                cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(
         DeviceSegmentedScan::InclusiveSegmentedSum,
         cub_detail::over_offsets(scan_of<true>(in, out, sum_op{}, absent{}), count, begins, ends, stream), in, out,
         begins, ends, std::int64_t{items});
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Begins, class Ends, class Op>
-  static cudaError_t InclusiveSegmentedScan(void* temp, std::size_t& bytes, In in, Out out, Begins begins, Ends ends,
-                                            std::int64_t count, Op op, cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t InclusiveSegmentedScan(void* temp, std::size_t& bytes, In in, Out out,
+                                                                 Begins begins, Ends ends, std::int64_t count, Op op,
+                                                                 cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedScan::InclusiveSegmentedScan,
                             cub_detail::over_offsets(scan_of<true>(in, out, op, absent{}), count, begins, ends, stream),
                             in, out, begins, ends, std::int64_t{items}, op);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Begins, class Ends, class Op, class T>
-  static cudaError_t InclusiveSegmentedScanInit(void* temp, std::size_t& bytes, In in, Out out, Begins begins,
-                                                Ends ends, std::int64_t count, Op op, T init,
-                                                cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t InclusiveSegmentedScanInit(void* temp, std::size_t& bytes, In in, Out out,
+                                                                     Begins begins, Ends ends, std::int64_t count,
+                                                                     Op op, T init, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedScan::InclusiveSegmentedScanInit,
                             cub_detail::over_offsets(scan_of<true>(in, out, op, init), count, begins, ends, stream), in,
                             out, begins, ends, std::int64_t{items}, op, init);
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Begins, class Ends>
-  static cudaError_t ExclusiveSegmentedSum(void* temp, std::size_t& bytes, In in, Out out, Begins begins, Ends ends,
-                                           std::int64_t count, cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t ExclusiveSegmentedSum(void* temp, std::size_t& bytes, In in, Out out,
+                                                                Begins begins, Ends ends, std::int64_t count,
+                                                                cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(
         DeviceSegmentedScan::ExclusiveSegmentedSum,
         cub_detail::over_offsets(scan_of<false>(in, out, sum_op{}, value_t<In>{}), count, begins, ends, stream), in,
         out, begins, ends, std::int64_t{items});
   }
 
+  ARCHPOLICY_DETAIL_UNCHECKED
   template <class In, class Out, class Begins, class Ends, class Op, class T>
-  static cudaError_t ExclusiveSegmentedScan(void* temp, std::size_t& bytes, In in, Out out, Begins begins, Ends ends,
-                                            std::int64_t count, Op op, T init, cudaStream_t stream = nullptr) {
+  CUB_RUNTIME_FUNCTION static cudaError_t ExclusiveSegmentedScan(void* temp, std::size_t& bytes, In in, Out out,
+                                                                 Begins begins, Ends ends, std::int64_t count, Op op,
+                                                                 T init, cudaStream_t stream = nullptr) {
     ARCHPOLICY_DETAIL_ROUTE(DeviceSegmentedScan::ExclusiveSegmentedScan,
                             cub_detail::over_offsets(scan_of<false>(in, out, op, init), count, begins, ends, stream),
                             in, out, begins, ends, std::int64_t{items}, op, init);
@@ -80,6 +89,8 @@ struct device_segmented_scan : cub::DeviceSegmentedScan {
     return call{{}, cub_detail::unwrap(in), cub_detail::unwrap(out), 0, op, init, nullptr};
   }
 };
+
+ARCHPOLICY_DETAIL_ADOPTS_CLASS(DeviceSegmentedScan);
 
 }  // namespace
 }  // namespace cub_detail

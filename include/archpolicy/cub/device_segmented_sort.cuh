@@ -29,6 +29,8 @@ struct device_segmented_sort : cub::DeviceSegmentedSort {
 #undef ARCHPOLICY_DETAIL_FORMS
 };
 
+ARCHPOLICY_DETAIL_ADOPTS_CLASS(DeviceSegmentedSort);
+
 }  // namespace
 }  // namespace cub_detail
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -30,6 +30,7 @@ ARCHPOLICY_DETAIL_ROWS(by_key);
 ARCHPOLICY_DETAIL_ROWS(segments);
 ARCHPOLICY_DETAIL_ROWS(fixed_segments);
 ARCHPOLICY_DETAIL_ROWS(segmented_sort);
+ARCHPOLICY_DETAIL_ROWS(topk);
 #undef ARCHPOLICY_DETAIL_ROWS
 
 // The base of a call. Stored rows describe only calls that read a pointer.
@@ -80,6 +81,19 @@ struct scan_call : call_of<In> {
   long long count;
   Op op;
   Init init;
+  cudaStream_t stream;
+};
+
+// The `k` first keys in the order of a radix sort, or the last, with their values unless those are `absent`.
+template <class Keys, class KeysOut, class Values, class ValuesOut>
+struct topk_call : call_of<Keys, topk_rows> {
+  Keys keys;
+  KeysOut keys_out;
+  Values values;
+  ValuesOut values_out;
+  long long count;
+  long long k;
+  bool smallest;
   cudaStream_t stream;
 };
 

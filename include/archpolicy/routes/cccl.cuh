@@ -15,6 +15,7 @@
 #include <cuda/std/limits>
 #include <cuda/version>
 
+#include <archpolicy/core/cccl_versions.hpp>
 #include <archpolicy/core/compiler.hpp>
 
 #include <iterator>
@@ -24,11 +25,6 @@
 #error "archpolicy: cub.cuh and thrust.cuh need CCCL 2.8 or later. CUDA 12.9 is the first to ship it."
 #elif CCCL_VERSION >= 3000000
 #include <thrust/type_traits/unwrap_contiguous_iterator.h>
-#endif
-
-// A test sets it to 0.
-#ifndef ARCHPOLICY_DETAIL_KNOWS_CCCL
-#define ARCHPOLICY_DETAIL_KNOWS_CCCL (CCCL_VERSION < 3007000)
 #endif
 
 #if ARCHPOLICY_DETAIL_KNOWS_CCCL
@@ -49,11 +45,25 @@
 #define ARCHPOLICY_DETAIL_RANGE(NAME, TEMP)
 #endif
 
+#ifdef ARCHPOLICY_DETAIL_DECLARE_STOCK_CLASSES
+CUB_NAMESPACE_BEGIN
+ARCHPOLICY_DETAIL_DECLARE_STOCK_CLASSES
+CUB_NAMESPACE_END
+#endif
+
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace cub_detail {
 
 // These follow CUB_WRAPPED_NAMESPACE and THRUST_WRAPPED_NAMESPACE.
+#ifndef ARCHPOLICY_DETAIL_STOCK_CLASSES
 namespace cub = CUB_NS_QUALIFIER;
+#else
+// In an adopted file the names of CUB's classes are ours. Here they are CUB's again.
+namespace cub {
+using namespace CUB_NS_QUALIFIER;
+ARCHPOLICY_DETAIL_STOCK_CLASSES
+}  // namespace cub
+#endif
 namespace thrust = THRUST_NS_QUALIFIER;
 
 template <class T, class... Others>

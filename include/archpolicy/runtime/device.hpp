@@ -39,14 +39,18 @@ ARCHPOLICY_DETAIL_OWN_RUNTIME ARCHPOLICY_DETAIL_COLD inline status no_device(cud
   return status::from_cuda(code, "cannot use the GPU");
 }
 
-ARCHPOLICY_DETAIL_OWN_RUNTIME inline status current_device_id(int& id) {
-  // Asking costs more than the rest of a launch's checks together, and with one device there is nothing to ask.
-  static const bool has_one_device = [] {
+ARCHPOLICY_DETAIL_OWN_RUNTIME inline bool has_one_device() {
+  static const bool answer = [] {
     int count = 0;
     return cudaGetDeviceCount(&count) == cudaSuccess && count == 1;
   }();
+  return answer;
+}
+
+// Asking costs more than the rest of a launch's checks together, and with one device there is nothing to ask.
+ARCHPOLICY_DETAIL_OWN_RUNTIME inline status current_device_id(int& id) {
   id = 0;
-  const cudaError_t code = has_one_device ? cudaSuccess : cudaGetDevice(&id);
+  const cudaError_t code = has_one_device() ? cudaSuccess : cudaGetDevice(&id);
   return code == cudaSuccess ? status() : no_device(code);
 }
 

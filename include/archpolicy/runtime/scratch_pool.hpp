@@ -56,6 +56,9 @@ class scratch_pools {
     [[maybe_unused]] static const int registered = std::atexit(close);
     std::uint64_t threshold = kept_scratch_bytes;
     ARCHPOLICY_DETAIL_DRIVER(cuMemPoolSetAttribute, pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &threshold);
+    // Otherwise an allocation might make its stream wait for another, whose kernel waits for this call.
+    int allows = 0;
+    ARCHPOLICY_DETAIL_DRIVER(cuMemPoolSetAttribute, pool, CU_MEMPOOL_ATTR_REUSE_ALLOW_INTERNAL_DEPENDENCIES, &allows);
     cudaMemPool_t earlier = nullptr;
     if (all().pools_[id].compare_exchange_strong(earlier, pool)) return pool;
     ARCHPOLICY_DETAIL_DRIVER(cuMemPoolDestroy, pool);
@@ -80,6 +83,18 @@ ARCHPOLICY_DETAIL_OWN_RUNTIME inline bool is_capturing(cudaStream_t stream) {
   return cudaStreamIsCapturing(stream, &capture) == cudaSuccess && capture != cudaStreamCaptureStatusNone;
 }
 
+ARCHPOLICY_DETAIL_OWN_RUNTIME inline cudaError_t allocate_from_own_pool(void*& data, std::size_t bytes, int id,
+                                                                        cudaStream_t stream) {
+  static void* const from_pool = find_in_driver("cuMemAllocFromPoolAsync");
+  const cudaMemPool_t pool = scratch_pools::find(id);
+  if (pool == nullptr) return cudaErrorNotSupported;
+  CUdeviceptr address = 0;
+  const cudaError_t result =
+      detail::call_driver<decltype(cuMemAllocFromPoolAsync)>(from_pool, &address, bytes, pool, stream);
+  data = reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+  return result;
+}
+
 // What serves a request that our pool cannot: it is too large, or the card has less than a piece free.
 enum class other_source {
   current_pool,  // For a call that must not wait. If that pool fails too, cudaMalloc is the last resort.
@@ -92,19 +107,15 @@ ARCHPOLICY_DETAIL_OWN_RUNTIME inline cudaError_t allocate_scratch(void*& data, s
   if (const status found = current_device_id(id); !found.ok()) return found;
   const bool is_captured = is_capturing(stream);
   const outside_capture relaxed;
-  static void* const from_pool = find_in_driver("cuMemAllocFromPoolAsync");
-  const cudaMemPool_t pool = bytes <= kept_scratch_bytes || is_captured ? scratch_pools::find(id) : nullptr;
-  CUdeviceptr address = 0;
   cudaError_t result = cudaErrorNotSupported;
-  if (pool != nullptr) {
-    result = detail::call_driver<decltype(cuMemAllocFromPoolAsync)>(from_pool, &address, bytes, pool, stream);
-  }
+  if (bytes <= kept_scratch_bytes || is_captured) result = allocate_from_own_pool(data, bytes, id, stream);
   // The call's kernels would meet the same error, wherever their scratch came from.
   if (result == cudaErrorStreamCaptureImplicit) return result;
   if (result != cudaSuccess && (otherwise == other_source::current_pool || is_captured)) {
+    CUdeviceptr address = 0;
     result = ARCHPOLICY_DETAIL_DRIVER(cuMemAllocAsync, &address, bytes, stream);
+    data = reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
   }
-  data = reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
   return result == cudaSuccess || is_captured ? result : cudaMalloc(&data, bytes);
 }
 

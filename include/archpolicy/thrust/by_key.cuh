@@ -13,8 +13,8 @@ ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace thrust_detail {
 namespace {
 
-template <class P, class M, bool W, class Keys, class In, class KeysOut, class Out, class Equal, class Op>
-thrust::pair<KeysOut, Out> reduce_by_key(policy<P, M, W>& exec, Keys first, Keys last, In in, KeysOut keys_out, Out out,
+template <class P, class M, class Keys, class In, class KeysOut, class Out, class Equal, class Op>
+thrust::pair<KeysOut, Out> reduce_by_key(policy<P, M>& exec, Keys first, Keys last, In in, KeysOut keys_out, Out out,
                                          Equal equal, Op op) {
   const long long runs = thrust_detail::length_of_output(
       exec,
@@ -27,23 +27,21 @@ thrust::pair<KeysOut, Out> reduce_by_key(policy<P, M, W>& exec, Keys first, Keys
 }
 
 // As in Thrust, the operator has the output's type, and the total the input's.
-template <class P, class M, bool W, class Keys, class In, class KeysOut, class Out, class Equal>
-thrust::pair<KeysOut, Out> reduce_by_key(policy<P, M, W>& exec, Keys first, Keys last, In in, KeysOut keys_out, Out out,
+template <class P, class M, class Keys, class In, class KeysOut, class Out, class Equal>
+thrust::pair<KeysOut, Out> reduce_by_key(policy<P, M>& exec, Keys first, Keys last, In in, KeysOut keys_out, Out out,
                                          Equal equal) {
   return thrust_detail::reduce_by_key(exec, first, last, in, keys_out, out, equal,
                                       ::cuda::std::plus<cub_detail::stored_t<Out, value_t<In>>>{});
 }
 
-template <class P, class M, bool W, class Keys, class In, class KeysOut, class Out>
-thrust::pair<KeysOut, Out> reduce_by_key(policy<P, M, W>& exec, Keys first, Keys last, In in, KeysOut keys_out,
-                                         Out out) {
+template <class P, class M, class Keys, class In, class KeysOut, class Out>
+thrust::pair<KeysOut, Out> reduce_by_key(policy<P, M>& exec, Keys first, Keys last, In in, KeysOut keys_out, Out out) {
   return thrust_detail::reduce_by_key(exec, first, last, in, keys_out, out, ::cuda::std::equal_to<value_t<Keys>>{});
 }
 
-template <class Accum, class P, class M, bool W, class Keys, class In, class Out, class Equal, class Op, class Init,
+template <class Accum, class P, class M, class Keys, class In, class Out, class Equal, class Op, class Init,
           class Stock>
-Out scan_runs(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out, Equal equal, Op op, Init init,
-              Stock stock) {
+Out scan_runs(policy<P, M>& exec, Keys first, Keys last, In in, Out out, Equal equal, Op op, Init init, Stock stock) {
   const long long count = last - first;
   if (count <= 0) return out;
   auto call = cub_detail::make_scan_by_key<Accum>(first, in, out, count, equal, op, init, exec.stream);
@@ -57,42 +55,42 @@ Out scan_runs(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out, Equa
   return out + count;
 }
 
-template <class P, class M, bool W, class Keys, class In, class Out, class Equal, class Op>
-Out inclusive_scan_by_key(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out, Equal equal, Op op) {
+template <class P, class M, class Keys, class In, class Out, class Equal, class Op>
+Out inclusive_scan_by_key(policy<P, M>& exec, Keys first, Keys last, In in, Out out, Equal equal, Op op) {
   return thrust_detail::scan_runs<value_t<In>>(exec, first, last, in, out, equal, op, absent{}, [&](auto& same) {
     thrust::cuda_cub::inclusive_scan_by_key(same, first, last, in, out, equal, op);
   });
 }
 
-template <class P, class M, bool W, class Keys, class In, class Out, class Equal>
-Out inclusive_scan_by_key(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out, Equal equal) {
+template <class P, class M, class Keys, class In, class Out, class Equal>
+Out inclusive_scan_by_key(policy<P, M>& exec, Keys first, Keys last, In in, Out out, Equal equal) {
   return thrust_detail::inclusive_scan_by_key(exec, first, last, in, out, equal, ::cuda::std::plus<>{});
 }
 
-template <class P, class M, bool W, class Keys, class In, class Out>
-Out inclusive_scan_by_key(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out) {
+template <class P, class M, class Keys, class In, class Out>
+Out inclusive_scan_by_key(policy<P, M>& exec, Keys first, Keys last, In in, Out out) {
   return thrust_detail::inclusive_scan_by_key(exec, first, last, in, out, ::cuda::std::equal_to<>{});
 }
 
-template <class P, class M, bool W, class Keys, class In, class Out, class T, class Equal, class Op>
-Out exclusive_scan_by_key(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out, T init, Equal equal, Op op) {
+template <class P, class M, class Keys, class In, class Out, class T, class Equal, class Op>
+Out exclusive_scan_by_key(policy<P, M>& exec, Keys first, Keys last, In in, Out out, T init, Equal equal, Op op) {
   return thrust_detail::scan_runs<T>(exec, first, last, in, out, equal, op, init, [&](auto& same) {
     thrust::cuda_cub::exclusive_scan_by_key(same, first, last, in, out, init, equal, op);
   });
 }
 
-template <class P, class M, bool W, class Keys, class In, class Out, class T, class Equal>
-Out exclusive_scan_by_key(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out, T init, Equal equal) {
+template <class P, class M, class Keys, class In, class Out, class T, class Equal>
+Out exclusive_scan_by_key(policy<P, M>& exec, Keys first, Keys last, In in, Out out, T init, Equal equal) {
   return thrust_detail::exclusive_scan_by_key(exec, first, last, in, out, init, equal, ::cuda::std::plus<>{});
 }
 
-template <class P, class M, bool W, class Keys, class In, class Out, class T>
-Out exclusive_scan_by_key(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out, T init) {
+template <class P, class M, class Keys, class In, class Out, class T>
+Out exclusive_scan_by_key(policy<P, M>& exec, Keys first, Keys last, In in, Out out, T init) {
   return thrust_detail::exclusive_scan_by_key(exec, first, last, in, out, init, ::cuda::std::equal_to<>{});
 }
 
-template <class P, class M, bool W, class Keys, class In, class Out>
-Out exclusive_scan_by_key(policy<P, M, W>& exec, Keys first, Keys last, In in, Out out) {
+template <class P, class M, class Keys, class In, class Out>
+Out exclusive_scan_by_key(policy<P, M>& exec, Keys first, Keys last, In in, Out out) {
   return thrust_detail::exclusive_scan_by_key(exec, first, last, in, out, value_t<In>{});
 }
 

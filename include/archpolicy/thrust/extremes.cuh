@@ -97,8 +97,8 @@ found_indices stock_search(Policy& exec, In first, In last, Less less) {
   }
 }
 
-template <extremes_wanted Wanted, class P, class M, bool W, class In, class Less>
-found_indices find_extremes(policy<P, M, W>& exec, In first, In last, Less less) {
+template <extremes_wanted Wanted, class P, class M, class In, class Less>
+found_indices find_extremes(policy<P, M>& exec, In first, In last, Less less) {
   using item = value_t<In>;
   const long long count = thrust_detail::length_of(first, last);
   found_indices found{};
@@ -121,34 +121,34 @@ found_indices find_extremes(policy<P, M, W>& exec, In first, In last, Less less)
   }
 }
 
-template <class P, class M, bool W, class In, class Less>
-In min_element(policy<P, M, W>& exec, In first, In last, Less less) {
+template <class P, class M, class In, class Less>
+In min_element(policy<P, M>& exec, In first, In last, Less less) {
   return first + thrust_detail::find_extremes<smallest>(exec, first, last, less).indices[0];
 }
 
-template <class P, class M, bool W, class In, class Less>
-In max_element(policy<P, M, W>& exec, In first, In last, Less less) {
+template <class P, class M, class In, class Less>
+In max_element(policy<P, M>& exec, In first, In last, Less less) {
   return first + thrust_detail::find_extremes<largest>(exec, first, last, less).indices[0];
 }
 
-template <class P, class M, bool W, class In, class Less>
-thrust::pair<In, In> minmax_element(policy<P, M, W>& exec, In first, In last, Less less) {
+template <class P, class M, class In, class Less>
+thrust::pair<In, In> minmax_element(policy<P, M>& exec, In first, In last, Less less) {
   const found_indices found = thrust_detail::find_extremes<both>(exec, first, last, less);
   return {first + found.indices[0], first + found.indices[1]};
 }
 
-template <class P, class M, bool W, class In>
-In min_element(policy<P, M, W>& exec, In first, In last) {
+template <class P, class M, class In>
+In min_element(policy<P, M>& exec, In first, In last) {
   return thrust_detail::min_element(exec, first, last, ::cuda::std::less<value_t<In>>{});
 }
 
-template <class P, class M, bool W, class In>
-In max_element(policy<P, M, W>& exec, In first, In last) {
+template <class P, class M, class In>
+In max_element(policy<P, M>& exec, In first, In last) {
   return thrust_detail::max_element(exec, first, last, ::cuda::std::less<value_t<In>>{});
 }
 
-template <class P, class M, bool W, class In>
-thrust::pair<In, In> minmax_element(policy<P, M, W>& exec, In first, In last) {
+template <class P, class M, class In>
+thrust::pair<In, In> minmax_element(policy<P, M>& exec, In first, In last) {
   return thrust_detail::minmax_element(exec, first, last, ::cuda::std::less<value_t<In>>{});
 }
 

@@ -55,7 +55,8 @@ struct pool_memory {
   }
 };
 
-// `Stock` is what `thrust::cuda::par(allocator)` returns, so we take whatever that does.
+// `Stock` is what `thrust::cuda::par(allocator)` returns, so we take whatever that does. In an adopted call it is a
+// reference to the caller's policy.
 template <class Stock>
 struct allocator_memory {
   static constexpr bool is_ours = false;
@@ -63,11 +64,13 @@ struct allocator_memory {
   Stock stock;
 
   void* allocate(std::size_t bytes, cudaStream_t) {
-    return thrust::raw_pointer_cast(
-        thrust::get_temporary_buffer<char>(stock, static_cast<std::ptrdiff_t>(bytes)).first);
+    const auto given = thrust::get_temporary_buffer<char>(stock, static_cast<std::ptrdiff_t>(bytes));
+    if (static_cast<std::size_t>(given.second) >= bytes) return thrust::raw_pointer_cast(given.first);
+    thrust::return_temporary_buffer(stock, given.first, given.second);
+    throw thrust::system::detail::bad_alloc("get_temporary_buffer failed");
   }
   void release(void* data, std::size_t bytes, cudaStream_t, bool) {
-    thrust::return_temporary_buffer(stock, thrust::pointer<char, Stock>(static_cast<char*>(data)),
+    thrust::return_temporary_buffer(stock, thrust::pointer<char, std::decay_t<Stock>>(static_cast<char*>(data)),
                                     static_cast<std::ptrdiff_t>(bytes));
   }
 };

@@ -17,35 +17,36 @@ using cub_detail::exact_scratch;
 using cub_detail::value_t;
 namespace thrust_functors = cub_detail::thrust_functors;
 
-// Without `Waits`, an algorithm that returns nothing from the device does not wait for its stream.
-template <class Policies, class Memory, bool Waits>
-struct policy : thrust::cuda::execution_policy<policy<Policies, Memory, Waits>> {
+template <class Policies, class Memory>
+struct policy : thrust::cuda::execution_policy<policy<Policies, Memory>> {
   Memory memory{};
   cudaStream_t stream = nullptr;
+  bool waits = true;  // Whether an algorithm that returns nothing from the device waits for its stream.
 
   constexpr policy() {}
-  constexpr policy(Memory from, cudaStream_t on_stream) : memory(std::move(from)), stream(on_stream) {}
+  constexpr policy(Memory from, cudaStream_t on_stream, bool is_waiting)
+      : memory(std::move(from)), stream(on_stream), waits(is_waiting) {}
 
   /// The same on this stream.
-  policy on(cudaStream_t other) const { return {memory, other}; }
+  policy on(cudaStream_t other) const { return {memory, other, waits}; }
 
   /// The same under your own policies, as in `tuned::with`.
   template <class Others>
-  policy<Others, Memory, Waits> with() const {
-    return {memory, stream};
+  policy<Others, Memory> with() const {
+    return {memory, stream, waits};
   }
 
   /// The same with scratch from an allocator, or from a pointer to a memory resource, as in `thrust::cuda::par(...)`.
   template <class Source>
   auto operator()(Source&& source) const {
     using from = allocator_memory<decltype(thrust::cuda::par(std::forward<Source>(source)))>;
-    return policy<Policies, from, Waits>(from{thrust::cuda::par(std::forward<Source>(source))}, stream);
+    return policy<Policies, from>(from{thrust::cuda::par(std::forward<Source>(source))}, stream, waits);
   }
 
   // `enqueue(scratch)` makes a call of the CUB layer. It is called twice, and first for the size.
   template <class Enqueue>
   void run(Enqueue enqueue) {
-    run_in(call_slot(Waits && Memory::is_ours), Waits, enqueue);
+    run_in(call_slot(waits && Memory::is_ours), waits, enqueue);
   }
 
   // `enqueue(scratch, out)` also writes a `T`, which replaces `result`.
@@ -70,7 +71,7 @@ struct policy : thrust::cuda::execution_policy<policy<Policies, Memory, Waits>> 
 
  private:
   template <class Enqueue>
-  void run_in(const call_slot& slot, bool waits, Enqueue enqueue) {
+  void run_in(const call_slot& slot, bool must_wait, Enqueue enqueue) {
     const auto check = [](cudaError_t code) {
       if (code != cudaSuccess) thrust_detail::throw_on(code, tuned::explain().c_str());
     };
@@ -83,34 +84,34 @@ struct policy : thrust::cuda::execution_policy<policy<Policies, Memory, Waits>> 
     if (data == nullptr) data = allocated.take(bytes);
     const cudaError_t enqueued = enqueue(exact_scratch{data, bytes});
     // A call may fail after its first launch, and that kernel must end before another call gets the slot.
-    if (enqueued != cudaSuccess && waits) static_cast<void>(cudaStreamSynchronize(stream));
+    if (enqueued != cudaSuccess && must_wait) static_cast<void>(cudaStreamSynchronize(stream));
     check(enqueued);
 
     // Our free is ordered by the stream, so the wait covers it. An allocator may hand the memory to another stream.
     if (Memory::is_ours) allocated.release();
-    if (waits) thrust_detail::throw_on(cudaStreamSynchronize(stream), "archpolicy::par: failed to synchronize");
+    if (must_wait) thrust_detail::throw_on(cudaStreamSynchronize(stream), "archpolicy::par: failed to synchronize");
   }
 };
 
-template <class P, class M, bool W>
-__host__ __device__ cudaStream_t get_stream(policy<P, M, W>& exec) {
+template <class P, class M>
+__host__ __device__ cudaStream_t get_stream(policy<P, M>& exec) {
   return exec.stream;
 }
 
-template <class P, class M, bool W>
-__host__ __device__ bool must_perform_optional_stream_synchronization(policy<P, M, W>&) {
-  return W;
+template <class P, class M>
+__host__ __device__ bool must_perform_optional_stream_synchronization(policy<P, M>& exec) {
+  return exec.waits;
 }
 
-template <class T, class P, class M, bool W>
-thrust::pair<T*, std::ptrdiff_t> get_temporary_buffer(policy<P, M, W>& exec, std::ptrdiff_t count) {
+template <class T, class P, class M>
+thrust::pair<T*, std::ptrdiff_t> get_temporary_buffer(policy<P, M>& exec, std::ptrdiff_t count) {
   return {static_cast<T*>(exec.memory.allocate(count * sizeof(T), exec.stream)), count};
 }
 
-template <class Pointer, class P, class M, bool W>
-void return_temporary_buffer(policy<P, M, W>& exec, Pointer data, std::ptrdiff_t count) {
+template <class Pointer, class P, class M>
+void return_temporary_buffer(policy<P, M>& exec, Pointer data, std::ptrdiff_t count) {
   auto* const raw = thrust::raw_pointer_cast(data);
-  exec.memory.release(raw, count * sizeof(*raw), exec.stream, W);
+  exec.memory.release(raw, count * sizeof(*raw), exec.stream, exec.waits);
 }
 
 template <class Compare, class Key, template <class> class... Orders>

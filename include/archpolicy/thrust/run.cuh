@@ -37,8 +37,8 @@ T fetch_or_thrust(Policy& exec, Call& call, T*& to, Stock stock) {
 }
 
 // The length of an output, which the device finds. As in Thrust, a range that ends before it begins is empty.
-template <class P, class M, bool W, class Call, class Stock>
-long long length_of_output(policy<P, M, W>& exec, Call call, Stock stock) {
+template <class P, class M, class Call, class Stock>
+long long length_of_output(policy<P, M>& exec, Call call, Stock stock) {
   if (call.count <= 0) return 0;
   return thrust_detail::fetch_or_thrust<cub_detail::stock_family_for<P, Call>>(exec, call, call.count_out, stock);
 }

@@ -15,8 +15,8 @@ template <class Keys, class Compare, class Key = value_t<Keys>>
 constexpr bool sorts_by_radix = std::is_pointer_v<cub_detail::unwrapped_t<Keys>>&& cub_detail::has_class<Key> &&
                                 (is_ascending<Compare, Key> || is_descending<Compare, Key>);
 
-template <bool Descending, class P, class M, bool W, class Key, class Value>
-void radix_sort(policy<P, M, W>& exec, Key* keys, Value* values, long long count) {
+template <bool Descending, class P, class M, class Key, class Value>
+void radix_sort(policy<P, M>& exec, Key* keys, Value* values, long long count) {
   constexpr bool has_values = !std::is_same_v<Value, cub_detail::cub::NullType>;
   if (count <= 0) return;
   const std::size_t key_bytes = detail::round_up<std::size_t>(count * sizeof(Key), array_alignment);
@@ -47,8 +47,8 @@ void radix_sort(policy<P, M, W>& exec, Key* keys, Value* values, long long count
 
 // A radix sort is stable, so it serves both names.
 #define ARCHPOLICY_DETAIL_SORT(NAME)                                                                              \
-  template <class P, class M, bool W, class Keys, class Compare>                                                  \
-  void NAME(policy<P, M, W>& exec, Keys first, Keys last, Compare compare) {                                      \
+  template <class P, class M, class Keys, class Compare>                                                          \
+  void NAME(policy<P, M>& exec, Keys first, Keys last, Compare compare) {                                         \
     if constexpr (sorts_by_radix<Keys, Compare>) {                                                                \
       thrust_detail::radix_sort<is_descending<Compare, value_t<Keys>>>(                                           \
           exec, cub_detail::unwrap(first), static_cast<cub_detail::cub::NullType*>(nullptr), last - first);       \
@@ -56,12 +56,12 @@ void radix_sort(policy<P, M, W>& exec, Key* keys, Value* values, long long count
       thrust::cuda_cub::NAME(exec, first, last, compare);                                                         \
     }                                                                                                             \
   }                                                                                                               \
-  template <class P, class M, bool W, class Keys>                                                                 \
-  void NAME(policy<P, M, W>& exec, Keys first, Keys last) {                                                       \
+  template <class P, class M, class Keys>                                                                         \
+  void NAME(policy<P, M>& exec, Keys first, Keys last) {                                                          \
     thrust_detail::NAME(exec, first, last, ::cuda::std::less<value_t<Keys>>{});                                   \
   }                                                                                                               \
-  template <class P, class M, bool W, class Keys, class Values, class Compare>                                    \
-  void NAME##_by_key(policy<P, M, W>& exec, Keys first, Keys last, Values values, Compare compare) {              \
+  template <class P, class M, class Keys, class Values, class Compare>                                            \
+  void NAME##_by_key(policy<P, M>& exec, Keys first, Keys last, Values values, Compare compare) {                 \
     if constexpr (sorts_by_radix<Keys, Compare> && std::is_pointer_v<cub_detail::unwrapped_t<Values>> &&          \
                   std::is_trivially_copyable_v<value_t<Values>>) {                                                \
       thrust_detail::radix_sort<is_descending<Compare, value_t<Keys>>>(exec, cub_detail::unwrap(first),           \
@@ -70,8 +70,8 @@ void radix_sort(policy<P, M, W>& exec, Key* keys, Value* values, long long count
       thrust::cuda_cub::NAME##_by_key(exec, first, last, values, compare);                                        \
     }                                                                                                             \
   }                                                                                                               \
-  template <class P, class M, bool W, class Keys, class Values>                                                   \
-  void NAME##_by_key(policy<P, M, W>& exec, Keys first, Keys last, Values values) {                               \
+  template <class P, class M, class Keys, class Values>                                                           \
+  void NAME##_by_key(policy<P, M>& exec, Keys first, Keys last, Values values) {                                  \
     thrust_detail::NAME##_by_key(exec, first, last, values, ::cuda::std::less<value_t<Keys>>{});                  \
   }
 

@@ -26,4 +26,8 @@ if(with_cuda)
   add_executable(app app.cu)
   target_link_libraries(app PRIVATE archpolicy::kernels)
   archpolicy_target_architectures(app ARCHITECTURES "8.0+PTX")
+  # The device's pass alone shows it.
+  add_library(adopted OBJECT EXCLUDE_FROM_ALL adopted.cu)
+  set_target_properties(adopted PROPERTIES CUDA_ARCHITECTURES 80-virtual CUDA_PTX_COMPILATION ON)
+  archpolicy_adopt(adopted)
 endif()

@@ -119,11 +119,15 @@ class rig {
     const std::size_t out_bytes = archpolicy::detail::round_up<std::size_t>(
         std::size_t{1} * std::max(p.items, p.count) * std::max(v.out_bytes, 8), 256);
     const std::size_t part = std::min(out_bytes, array_bytes_);
-    const auto bind = [&](call function, char* outputs) {
+    const auto writing_to = [&](char* outputs) {
       problem own = p;
       own.number = reinterpret_cast<int*>(outputs);
       own.out = {outputs + 256};
       own.other_out = {outputs + 256 + part};
+      return own;
+    };
+    const auto bind = [&](call function, char* outputs) {
+      problem own = writing_to(outputs);
       check(cudaMemset(outputs, 0xA5, 256 + 2 * part));
       std::size_t bytes = 0;
       check(function(own, nullptr, bytes));
@@ -140,6 +144,7 @@ class rig {
     ours(nullptr);
     name_route(s, v.explain());
     const auto compare = [&] {
+      if (v.settle != nullptr) v.settle(writing_to(expected_.get())), v.settle(writing_to(out_.get()));
       const differ test{reinterpret_cast<std::uint64_t*>(expected_.get()),
                         reinterpret_cast<std::uint64_t*>(out_.get())};
       if (!bench::none_wrong((256 + 2 * part) / 8, test)) fail(v, p, "WRONG RESULT");

@@ -53,7 +53,8 @@ struct variant {
   call stock;
   call ours;
   const char* (*explain)();
-  bool stock_waits = false;  // It waits for the device, and so cannot be in a graph.
+  bool stock_waits = false;                  // It waits for the device, and so cannot be in a graph.
+  void (*settle)(const problem&) = nullptr;  // It sorts an output that may have any order.
 };
 
 inline std::vector<variant>& variants() {
