@@ -34,5 +34,8 @@ endif()
 # These are projects of their own, whose find_package(archpolicy) is to take the targets of this build.
 file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/archpolicy-config.cmake CONTENT "")
 link_libraries(archpolicy_warnings)
+if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA" AND NOT WIN32)
+  add_subdirectory(neighbours)
+endif()
 add_subdirectory(softmax)
 add_subdirectory(two_libraries)

@@ -27,5 +27,8 @@ add_test(NAME pytorch_example_compiles COMMAND ${archpolicy_nvcc} -arch=compute_
 if(ARCHPOLICY_BUILD_EXAMPLES)
   archpolicy_run_example(softmax_before . softmax_before)
   archpolicy_run_example(softmax_after . softmax_after)
+  if(TARGET neighbours)
+    archpolicy_run_example(neighbours "the results agree" neighbours)
+  endif()
   archpolicy_run_example(two_libraries "image sm_75,.*128, 4.*image sm_(80|90a),.*256, 8.*both are right" two_libraries)
 endif()
