@@ -56,7 +56,7 @@ class Reference(unittest.TestCase):
         self.assert_listed(names, {"prepare", "max", "tuned::with", "jit::link", "topk_options", "ARCHPOLICY_FIELDS"})
 
     def test_cmake(self):
-        script = read(ROOT / "cmake/architectures.cmake")
+        script = read(ROOT / "cmake/architectures.cmake") + read(ROOT / "cmake/adopt.cmake")
         names = set(re.findall(r"^function\((archpolicy_\w+)", script, re.MULTILINE))
         self.assert_listed(names, {"archpolicy_target_architectures"})
 
