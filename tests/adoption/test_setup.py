@@ -10,16 +10,20 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CMAKE = os.environ.get("CMAKE", "cmake")
 
-# The project only preprocesses its file, which shows all that adoption does to it.
 PROJECT = """cmake_minimum_required(VERSION 3.25)
-project(user LANGUAGES CXX CUDA)
+project(user LANGUAGES CXX)
 add_subdirectory("${checkout}" archpolicy)
+add_subdirectory(dependency)
 add_library(headers INTERFACE)
-add_library(user OBJECT user.cu)
+include(adopt.cmake)
+"""
+
+# It only preprocesses its file, which shows all that adoption does to it.
+DEPENDENCY = """enable_language(CUDA)
+add_library(user OBJECT ../user.cu)
 set_target_properties(user PROPERTIES CUDA_ARCHITECTURES 80-virtual CUDA_STANDARD 17)
 set(CMAKE_CUDA_COMPILE_OBJECT "<CMAKE_CUDA_COMPILER> <DEFINES> <INCLUDES> <FLAGS> -E <SOURCE> -o <OBJECT>")
 unset(CMAKE_DEPFILE_FLAGS_CUDA)
-include(adopt.cmake)
 """
 
 
@@ -30,6 +34,8 @@ class Setup(unittest.TestCase):
         cls.addClassCleanup(folder.cleanup)
         cls.folder = Path(folder.name)
         (cls.folder / "CMakeLists.txt").write_text(PROJECT)
+        (cls.folder / "dependency").mkdir()
+        (cls.folder / "dependency" / "CMakeLists.txt").write_text(DEPENDENCY)
 
     def call(self, *words, fails=False):
         done = subprocess.run(
@@ -73,6 +79,14 @@ class Setup(unittest.TestCase):
         )
         defined = names & ({"DeviceScan", "device_allocator"} | set(re.findall(r"#define (\w+)", ours)))
         self.assertEqual({name for name in defined if not name.startswith("ARCHPOLICY_")}, set())
+
+    def test_no_macro_of_the_system_is_hidden_from_our_headers(self):
+        source = "#include <archpolicy/cub.cuh>\n#include <archpolicy/thrust.cuh>\n"
+        macros = set(re.findall(r"^#define (\w+)", self.preprocess(source, "-Xcompiler=-dM"), re.MULTILINE))
+        hiding = next((self.folder / "build").glob("**/hide_macros.h")).read_text()
+        hidden = set(re.findall(r"#undef (\w+)", hiding))
+        self.assertTrue("stderr" in macros and "Ki" in hidden)
+        self.assertEqual(macros & hidden, set())
 
     def test_a_cccl_that_was_not_tried_stays_stock(self):
         code = self.preprocess("#include <cub/cub.cuh>\n", "-DARCHPOLICY_DETAIL_KNOWS_CCCL=0 -U__CUDA_ARCH__")

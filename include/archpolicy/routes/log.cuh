@@ -26,7 +26,7 @@ class logged_call {
  private:
   ARCHPOLICY_DETAIL_COLD static bool is_asked_for() {
     const char* const value = std::getenv("ARCHPOLICY_LOG");
-    return value != nullptr && std::atoi(value) != 0;
+    return value != nullptr && value[0] != '\0' && std::string_view(value) != "0";
   }
 
   ARCHPOLICY_DETAIL_OWN_RUNTIME ARCHPOLICY_DETAIL_COLD static void print(const char* name) {

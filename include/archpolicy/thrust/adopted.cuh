@@ -11,7 +11,12 @@
 #include <thrust/partition.h>
 
 #include <archpolicy/routes/log.cuh>
-#include <archpolicy/thrust.cuh>
+#include <archpolicy/thrust/by_key.cuh>
+#include <archpolicy/thrust/extremes.cuh>
+#include <archpolicy/thrust/reduce.cuh>
+#include <archpolicy/thrust/scan.cuh>
+#include <archpolicy/thrust/select.cuh>
+#include <archpolicy/thrust/sort.cuh>
 
 #include <archpolicy/core/pop_macros.hpp>
 
