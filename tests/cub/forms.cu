@@ -25,6 +25,11 @@ void cub_forms(void* t, std::size_t& b, int* x, int n) {
 #if ARCHPOLICY_DETAIL_HAS_SEGMENTED_SCAN
   tuned::DeviceSegmentedScan::InclusiveSegmentedSum(t, b, x, x, x, x + 1, n);
 #endif
+#if CCCL_VERSION >= 3002000
+  namespace exec = cuda::execution;
+  tuned::DeviceTopK::MaxPairs(t, b, x, x, thrust::counting_iterator<int>(0), x, n, 5,
+                              exec::require(exec::determinism::not_guaranteed, exec::output_ordering::unsorted));
+#endif
 }
 
 void thrust_forms(int* x, int n) {

@@ -12,3 +12,10 @@ add_library(my_lib STATIC)
 archpolicy_target_architectures(my_lib ARCHITECTURES "8.0+PTX 8.6 9.0a 10.0 12.0+PTX" COMPRESS size MIN_DRIVER 580)
 archpolicy_source_architectures(my_lib SOURCES gemm_hopper.cu FEATURE wgmma RESULT has_hopper_gemm)
 archpolicy_source_architectures(my_lib SOURCES gemm_blackwell.cu FAMILY 12.x REQUIRED)
+
+file(CONFIGURE OUTPUT ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/archpolicy-config.cmake CONTENT "")
+add_library(my_target OBJECT adoption.cu)
+archpolicy_target_architectures(my_target ARCHITECTURES 90-virtual)
+find_package(archpolicy CONFIG REQUIRED)
+archpolicy_adopt(my_target)             # its CUDA files
+archpolicy_adopt(my_target CONTAINERS)  # and its device_vectors take pooled memory
