@@ -20,8 +20,7 @@
 // clang-format on
 
 THRUST_NAMESPACE_BEGIN
-template <class T>
-using device_allocator = ::archpolicy::pooled_allocator<T>;
+using ::archpolicy::thrust_detail::device_allocator;
 THRUST_NAMESPACE_END
 #else
 #include_next <thrust/device_allocator.h>

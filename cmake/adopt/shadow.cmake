@@ -18,7 +18,7 @@ set(classes Reduce Scan RadixSort Select Partition RunLengthEncode SegmentedRedu
             SegmentedRadixSort TopK)
 set(algorithms reduce transform_reduce inner_product count extrema scan transform_scan copy remove unique sort)
 
-# Sets `headers` and `versions` to those of each CCCL among the flags.
+# Sets `headers` and `versions` to those of each CCCL among the flags, and `cub_files` to the paths of CUB's headers.
 function(find_cccl flags)
   set(words "")
   foreach(flag IN LISTS flags)
@@ -36,6 +36,8 @@ function(find_cccl flags)
     if(EXISTS "${root}/cub/version.cuh")
       file(GLOB_RECURSE found RELATIVE "${root}" "${pattern}/cub/*.cuh")
       list(APPEND headers ${found})
+      list(TRANSFORM found PREPEND "${root}/")
+      list(APPEND cub_files ${found})
     endif()
     if(EXISTS "${root}/thrust/version.h")
       file(GLOB_RECURSE found RELATIVE "${root}" "${pattern}/thrust/*.h" "${pattern}/thrust/*.inl")
@@ -52,12 +54,13 @@ function(find_cccl flags)
   endforeach()
   list(REMOVE_DUPLICATES headers)
   list(REMOVE_DUPLICATES versions)
-  return(PROPAGATE headers versions)
+  return(PROPAGATE headers versions cub_files)
 endfunction()
 
-# Sets `names` to the identifiers of our headers that a program may have made macros, as in `#define K 64`. Those of
-# the C library, of CUDA and of CCCL must stay as they are.
-function(find_own_names)
+# Sets `names` to the identifiers of our headers that a program may have made macros, as in `#define K 64`, and to
+# CUB's constants, such as RADIX_BITS: ours include parts of CUB that the program may not. The macros of the C library, of
+# CUDA and of CCCL must stay as they are.
+function(find_names)
   foreach(root IN LISTS HEADERS)
     string(REGEX REPLACE "[][*?]" "[\\0]" pattern "${root}")
     file(GLOB_RECURSE files "${pattern}/archpolicy/*pp" "${pattern}/archpolicy/*.cuh")
@@ -72,6 +75,18 @@ function(find_own_names)
   list(REMOVE_DUPLICATES names)
   list(FILTER names EXCLUDE REGEX "^([0-9_]|[A-Z][A-Z0-9_]+$|cu[A-Z]|cuda|CU|va_)")
   list(REMOVE_ITEM names assert cub defined errno offsetof stderr stdout thrust and or not xor)
+
+  set(capitals "[A-Z][A-Z0-9_]+")
+  set(declaration "(int|bool|Algorithm|Modifier) ${capitals}[,>]| ${capitals} += ")
+  foreach(file IN LISTS cub_files)
+    file(READ "${file}" code)
+    string(REGEX MATCHALL "${declaration}" found "${code}")
+    string(REGEX MATCHALL "${capitals}" found "${found}")
+    list(APPEND constants ${found})
+  endforeach()
+  list(FILTER constants EXCLUDE REGEX "^(CUB|THRUST|CCCL|CUDA|NV)")
+  list(APPEND names ${constants})
+  list(REMOVE_DUPLICATES names)
   return(PROPAGATE names)
 endfunction()
 
@@ -112,7 +127,7 @@ string(REPLACE " ARCHPOLICY_DETAIL_END" ";" declare_stock "${declare_stock}")
 string(REPLACE " ARCHPOLICY_DETAIL_END" ";" name_stock "${name_stock}")
 configure_file("${CMAKE_CURRENT_LIST_DIR}/enter.h.in" "${FOLDER}/archpolicy_shadow/enter.h" @ONLY)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/leave.h.in" "${FOLDER}/archpolicy_shadow/leave.h" @ONLY)
-find_own_names()
+find_names()
 repeat(text "#pragma push_macro(\"\\0\")\n#undef \\0\n" ${names})
 write(archpolicy_shadow/hide_macros.h "${text}")
 repeat(text "#pragma pop_macro(\"\\0\")\n" ${names})

@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -73,9 +74,10 @@ def adopt_flags(
     nvcc = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve()
     toolkit = Path(os.environ.get("CUDA_HOME") or os.environ.get("CUDA_PATH") or nvcc.parents[1])
     roots = [*include_dirs, toolkit / "include", *toolkit.glob("targets/*/include")]
-    folder = Path(build_dir, "archpolicy_adopt").resolve()
+    listed = ";".join(map(os.path.abspath, roots)).encode()
+    folder = Path(build_dir, f"archpolicy_adopt_{zlib.crc32(listed):08x}").resolve()
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "flags").write_text(";".join(map(os.path.abspath, roots)), encoding="utf-8")
+    (folder / "flags").write_bytes(listed)
     options = {"FOLDER": folder / "shadow", "FLAGS_FILE": folder / "flags", "HEADERS": get_include()}
     _run_script("adopt/shadow.cmake", options)
     # PyTorch puts the toolkit's folder before a project's flags, but nvcc puts the host compiler's before both. It

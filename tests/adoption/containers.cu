@@ -11,6 +11,11 @@ namespace {
 using vector = thrust::device_vector<int>;
 static_assert(std::is_same_v<vector, thrust::device_vector<int, archpolicy::pooled_allocator<int>>>);
 
+struct derived_allocator : thrust::device_allocator<int> {
+  using device_allocator::device_allocator;
+};
+static_assert(std::is_constructible_v<derived_allocator, thrust::device_allocator<char>>);
+
 constexpr int mebi_ints = (1 << 20) / sizeof(int);
 
 bool is_pooled(vector& items) { return archpolicy::detail::is_from_a_pool(items.data().get()); }

@@ -85,7 +85,7 @@ class Setup(unittest.TestCase):
         macros = set(re.findall(r"^#define (\w+)", self.preprocess(source, "-Xcompiler=-dM"), re.MULTILINE))
         hiding = next((self.folder / "build").glob("**/hide_macros.h")).read_text()
         hidden = set(re.findall(r"#undef (\w+)", hiding))
-        self.assertTrue("stderr" in macros and "Ki" in hidden)
+        self.assertTrue("stderr" in macros and {"Ki", "RADIX_BITS", "BLOCK_THREADS", "ITEMS_PER_THREAD"} <= hidden)
         self.assertEqual(macros & hidden, set())
 
     def test_a_cccl_that_was_not_tried_stays_stock(self):

@@ -29,8 +29,8 @@ class pooled_resource final : public thrust::mr::memory_resource<thrust::device_
     try {
       void* const pooled = from_pool(bytes);
       const pointer data = pooled != nullptr ? pointer(pooled) : from_stock(bytes, alignment);
-      const std::lock_guard lock(guard_);
-      tokens_.push_back(token);
+      const std::lock_guard lock(tokens_.guard);
+      tokens_.held.push_back(token);
       return data;
     } catch (...) {
       to_stock(token);
@@ -39,7 +39,7 @@ class pooled_resource final : public thrust::mr::memory_resource<thrust::device_
   }
 
   ARCHPOLICY_DETAIL_OWN_RUNTIME void do_deallocate(pointer data, std::size_t bytes, std::size_t) override {
-    if (is_pooled(bytes)) to_stock(any_token());
+    if (is_pooled(bytes)) wait_for_device();
     to_stock(data);
   }
 
@@ -72,17 +72,36 @@ class pooled_resource final : public thrust::mr::memory_resource<thrust::device_
     stock().do_deallocate(stock::pointer(data.get()), 0, 1);
   }
 
-  // There is none if another library's resource made the allocation.
-  ARCHPOLICY_DETAIL_OWN_RUNTIME pointer any_token() {
-    const std::lock_guard lock(guard_);
-    if (tokens_.empty()) return from_stock(1, 1);
-    const pointer token = tokens_.back();
-    tokens_.pop_back();
-    return token;
+  ARCHPOLICY_DETAIL_OWN_RUNTIME void wait_for_device() {
+    std::unique_lock lock(tokens_.guard);
+    void* token = nullptr;
+    if (!tokens_.held.empty()) token = tokens_.held.back().get(), tokens_.held.pop_back();
+    lock.unlock();
+    // There is none if another library's resource made the allocation.
+    const bool has_token = token != nullptr || cudaMalloc(&token, 1) == cudaSuccess;
+    static_cast<void>(has_token ? cudaFree(token) : cudaDeviceSynchronize());
   }
 
-  std::mutex guard_;
-  std::vector<pointer> tokens_;
+  // It is never destroyed, since a static object may free a vector after this resource has ended.
+  struct token_list {
+    std::mutex guard;
+    std::vector<pointer> held;
+  }& tokens_ = *new token_list;
+};
+
+// It has the name of the class that it replaces under CONTAINERS, by which a derived class may know its base.
+template <class T>
+class device_allocator : public thrust::mr::stateless_resource_allocator<T, pooled_resource> {
+ public:
+  template <class Other>
+  struct rebind {
+    using other = device_allocator<Other>;
+  };
+
+  device_allocator() = default;
+  template <class Other>
+  ARCHPOLICY_HOST_DEVICE device_allocator(const device_allocator<Other>& other)
+      : thrust::mr::stateless_resource_allocator<T, pooled_resource>(other) {}
 };
 
 }  // namespace thrust_detail
@@ -90,19 +109,6 @@ class pooled_resource final : public thrust::mr::memory_resource<thrust::device_
 /// For `thrust::device_vector<T, pooled_allocator<T>>`. It is `thrust::device_allocator`, and waits for the device when
 /// it frees, but from 256 KiB its memory comes from the pool that `release_scratch` empties.
 template <class T>
-class pooled_allocator
-    : public thrust_detail::thrust::mr::stateless_resource_allocator<T, thrust_detail::pooled_resource> {
-  using base = thrust_detail::thrust::mr::stateless_resource_allocator<T, thrust_detail::pooled_resource>;
-
- public:
-  template <class Other>
-  struct rebind {
-    using other = pooled_allocator<Other>;
-  };
-
-  pooled_allocator() = default;
-  template <class Other>
-  ARCHPOLICY_HOST_DEVICE pooled_allocator(const pooled_allocator<Other>& other) : base(other) {}
-};
+using pooled_allocator = thrust_detail::device_allocator<T>;
 
 ARCHPOLICY_DETAIL_END_NAMESPACE
