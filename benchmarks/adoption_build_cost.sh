@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What adoption costs a file that makes no routed call, by what it includes: the CPU seconds stock and adopted. Each is
-# the least of five turns, in which the two are compiled side by side.
+# the least of three turns, in which the two are compiled side by side.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
@@ -21,10 +21,13 @@ for headers; do
   printf '#include <%s>\n' $headers >file.cu
   echo '__global__ void fill(int* x) { x[threadIdx.x] = 1; }' >>file.cu
   rm -f ./*.times
-  for _ in 1 2 3 4 5; do
+  for _ in 1 2 3; do
+    # Each needs a shell of its own, since `time` counts every child that ends meanwhile.
     compile stock &
-    compile adopted -Ishadow "-I$root/include" "-I$root/kernels"
+    stock=$!
+    compile adopted -Ishadow "-I$root/include" "-I$root/kernels" &
     wait $!
+    wait $stock
   done
   awk -v name="$headers" '{ t = $1 + $2; if (!(FILENAME in best) || t < best[FILENAME]) best[FILENAME] = t }
     END { s = best["stock.times"]; a = best["adopted.times"]; printf "%s: %.2f s, adopted %.2f s (%.2f times)\n", name, s, a, a / s }' \
