@@ -128,9 +128,10 @@ string(REPLACE " ARCHPOLICY_DETAIL_END" ";" name_stock "${name_stock}")
 configure_file("${CMAKE_CURRENT_LIST_DIR}/enter.h.in" "${FOLDER}/archpolicy_shadow/enter.h" @ONLY)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/leave.h.in" "${FOLDER}/archpolicy_shadow/leave.h" @ONLY)
 find_names()
-repeat(text "#pragma push_macro(\"\\0\")\n#undef \\0\n" ${names})
+set(mark "ARCHPOLICY_DETAIL_HID_\\0")
+repeat(text "#ifdef \\0\n#pragma push_macro(\"\\0\")\n#undef \\0\n#define ${mark}\n#endif\n" ${names})
 write(archpolicy_shadow/hide_macros.h "${text}")
-repeat(text "#pragma pop_macro(\"\\0\")\n" ${names})
+repeat(text "#ifdef ${mark}\n#pragma pop_macro(\"\\0\")\n#undef ${mark}\n#endif\n" ${names})
 write(archpolicy_shadow/show_macros.h "${text}")
 
 # Includes a header of ours once, where `condition` holds, and hides the program's macros from it.

@@ -59,7 +59,7 @@ inline constexpr const char* as_rtx4090 = "emulated as an RTX 4090";
 inline constexpr const char* for_results = "needed for stock's results";
 
 // `bench_sweep_routes` prints the lines that have no comment. Some give CUB more than it printed, where another seed
-// lost. A class that a timed target lacks here is CUB's.
+// lost. Those of top-k are set by hand. A class that a timed target lacks here is CUB's.
 inline constexpr route_line route_table[] = {
     // A program may specialise the functor, as CuPy does so that a NaN wins. Our kernel does not call it.
     {"arg_reduce", "by functor", any_sm, always_cub, for_results},
