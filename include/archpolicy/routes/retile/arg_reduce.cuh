@@ -1,6 +1,7 @@
 // CUB's ArgMin and ArgMax under a tile.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include <archpolicy/routes/retile/reduce.cuh>
@@ -69,7 +70,7 @@ static cudaError_t launch_arg_reduce(void* temp, std::size_t& bytes, In in, Valu
   constexpr std::size_t reserved = sizeof(typename result::best) + alignof(typename result::best);
 
   const auto run_part = [&](void* part_temp, std::size_t& part_bytes, std::int64_t first, void* so_far) {
-    const std::int64_t items = detail::clamp<std::int64_t>(count - first, 0, longest);
+    const std::int64_t items = std::clamp<std::int64_t>(count - first, 0, longest);
     const result out{value_out, index_out, static_cast<typename result::best*>(so_far), first, first + items == count};
     return cub_detail::launch_arg_pair<Family, Tile, Largest>(part_temp, part_bytes, in + first, out,
                                                               static_cast<int>(items), Value{}, stream);
