@@ -7,6 +7,8 @@ archpolicy_add_gpu_test(adoption calls.cu containers.cu containers_host.cpp)
 archpolicy_adopt(test_adoption_sm${code} CONTAINERS)
 set_source_files_properties(containers_host.cpp PROPERTIES COMPILE_OPTIONS "-isystem${CUDAToolkit_BIN_DIR}/../include/cccl")
 archpolicy_run_on_gpu(adoption_log "test_adoption_sm${code};--test-case=the log has*" ARCHPOLICY_LOG=1)
+# Its device link needs optimised code.
+set(archpolicy_holds_stock_kernels OFF)
 archpolicy_add_gpu_test(adoption_on_device on_device.cu)
 archpolicy_adopt(test_adoption_on_device_sm${code})
 set_target_properties(test_adoption_on_device_sm${code} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
