@@ -20,6 +20,7 @@ expect "Hopper, with the fallback for stock's scratch" "ours CUB's (private)" -a
 expect "Hopper, with every call on our kernels" "ours" -arch=compute_90a "-I$root/kernels" -DOWN_KERNELS
 expect "Blackwell" "ours CUB's (private)" -arch=compute_120 "-I$root/kernels"
 expect "without the kernels' folder" "CUB's (private)" -arch=compute_90a
+expect "a build in which ours would not link" "CUB's (private)" -arch=compute_90a "-I$root/kernels" -G -rdc=true -DWITH_SORTS
 expect "a newer CCCL" "ours CUB's" -arch=compute_120 "-I$root/kernels" -DARCHPOLICY_DETAIL_KNOWS_CCCL=0 -DWITH_SORTS
 
 "${nvcc[@]}" -arch=compute_80 "-I$root/kernels" -DSCANS_OF_INTEGERS

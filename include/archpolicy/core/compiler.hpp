@@ -149,6 +149,14 @@
 #define ARCHPOLICY_DETAIL_ALIGNS_SHARED true
 #endif
 
+// Under -G with -rdc, each device function gets its registers alone, and nvlink refuses a kernel whose bounds allow
+// fewer.
+#if defined(__CUDACC_RDC__) && defined(__CUDACC_DEBUG__)
+#define ARCHPOLICY_DETAIL_LINKS_BOUNDED_KERNELS false
+#else
+#define ARCHPOLICY_DETAIL_LINKS_BOUNDED_KERNELS true
+#endif
+
 // Whether the compiler has `__maxnreg__`.
 #if defined(__NVCC__)
 #define ARCHPOLICY_DETAIL_BOUNDS_REGISTERS 1

@@ -247,7 +247,7 @@ auto make_scan_by_key(Keys keys, Values values, Out out, long long count, Equal 
 }
 
 // As in CUB, a negative count of segments is none.
-constexpr long long at_least_none(long long count) { return detail::max_of(count, 0LL); }
+ARCHPOLICY_HOST_DEVICE constexpr long long at_least_none(long long count) { return detail::max_of(count, 0LL); }
 
 template <class Call, class Begins, class Ends>
 segments_call<Call, Begins, Ends> over_offsets(const Call& each, long long count, Begins begins, Ends ends,

@@ -120,6 +120,7 @@ constexpr route route_of(target t) {
       return {always_cub, detail::has_is_forced<Cub> ? "forced" : "with<> gives a policy"};
     if (forces_cub) return {always_cub, "forced"};
     if (forces_native) return {never_cub, "forced", decided_by::line};
+    if (!ARCHPOLICY_DETAIL_LINKS_BOUNDED_KERNELS) return {always_cub, "archpolicy's kernels do not link under -G -rdc"};
     constexpr long long item_bytes = sizeof(typename Call::item);
     const auto stored = detail::choose<route_family<Unsized>>(t);
     if (stored.from.is_users_row) return {stored.policy.lengths(item_bytes), nullptr, decided_by::row_of_type};
