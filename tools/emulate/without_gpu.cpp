@@ -83,6 +83,7 @@ CUresult set_kernel_attribute(CUfunction_attribute which, int value, CUkernel ha
   return fits ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 CUresult get_context_id(CUcontext, unsigned long long* id) { return *id = 0, CUDA_SUCCESS; }
+CUresult get_green_context(CUstream, CUgreenCtx* green) { return *green = nullptr, CUDA_SUCCESS; }
 CUresult get_device(CUdevice* device) { return *device = 0, CUDA_SUCCESS; }
 
 }  // namespace
@@ -144,6 +145,7 @@ cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, 
                                              cudaDriverEntryPointQueryResult*) {
   const std::map<std::string, void*> known{{"cuKernelSetAttribute", reinterpret_cast<void*>(set_kernel_attribute)},
                                            {"cuCtxGetId", reinterpret_cast<void*>(get_context_id)},
+                                           {"cuStreamGetGreenCtx", reinterpret_cast<void*>(get_green_context)},
                                            {"cuCtxGetDevice", reinterpret_cast<void*>(get_device)}};
   return *function = known.at(name), cudaSuccess;
 }
