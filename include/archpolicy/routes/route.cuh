@@ -2,6 +2,7 @@
 //
 //   a policy that `with<>` gives        CUB's
 //   `own_kernels` or `cub_kernels`      that one
+//   a build under -G with -rdc          CUB's
 //   a user's row for the call's type    what the row says
 //   a user's row for the call's line    what the row says
 //   a user's row for CUB's kernel       CUB's, unless the row is a tie
