@@ -24,7 +24,7 @@ target_link_libraries(head_norm PRIVATE archpolicy::archpolicy archpolicy_warnin
 
 add_executable(sampling sampling.cu)
 target_link_libraries(sampling PRIVATE archpolicy::archpolicy archpolicy_warnings)
-# `lines` already compiles top-k for the whole fatbin.
+# One target is enough, since the tests compile the sampler for the others.
 if(CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^[0-9]")
   set_target_properties(sampling PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")
 else()

@@ -4,6 +4,7 @@
 #include <archpolicy/algorithms/list.cuh>
 #include <archpolicy/by_key.cuh>
 #include <archpolicy/reduce.cuh>
+#include <archpolicy/sample.cuh>
 #include <archpolicy/scan.cuh>
 #include <archpolicy/select.cuh>
 #include <archpolicy/sort.cuh>

@@ -4,6 +4,7 @@
 
 #include <archpolicy/by_key.cuh>
 #include <archpolicy/reduce.cuh>
+#include <archpolicy/sample.cuh>
 #include <archpolicy/scan.cuh>
 #include <archpolicy/select.cuh>
 #include <archpolicy/sort.cuh>
@@ -13,7 +14,7 @@ bool of_half(const __half* in, __half* out, int* numbers) {
   const archpolicy::segments<const int*> rows{10, numbers, numbers + 1};
   return archpolicy::sum(in, out, rows).ok() && archpolicy::argmax(in, out, numbers, 100).ok() &&
          archpolicy::inclusive_sum(in, out, 100).ok() && archpolicy::unique(in, out, numbers, 100).ok() &&
-         archpolicy::topk(in, out, numbers, 100, 5).ok();
+         archpolicy::topk(in, out, numbers, 100, 5).ok() && archpolicy::sample(in, numbers, 100).ok();
 }
 
 bool of_bfloat16(const __nv_bfloat16* in, __nv_bfloat16* out, int* numbers) {

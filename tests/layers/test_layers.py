@@ -23,7 +23,7 @@ LAYERS = [
     ["tunings"],
     ["primitives"],
     ["common"],
-    ["reduce", "scan", "select", "by_key", "sort", "topk"],
+    ["reduce", "scan", "select", "by_key", "sort", "topk", "sample"],
     ["algorithms"],
     ["routes"],
     ["cub", "thrust"],

@@ -43,6 +43,12 @@ __host__ __device__ inline float rough_root(float a) {
   NV_IF_ELSE_TARGET(NV_IS_DEVICE, (asm("sqrt.approx.f32 %0, %0;" : "+f"(a)); return a;), (return std::sqrt(a);))
 }
 
+// It is within 2 ulp of 2^a, and 0 below 2^-126.
+__device__ __forceinline__ float rough_exp2(float a) {
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(a));
+  return a;
+}
+
 // The rest are PTX so that a user's -ftz cannot flush a subnormal, and so that they need no header for halves.
 
 __device__ __forceinline__ float float_of_half_bits(unsigned short bits) {
