@@ -1,13 +1,14 @@
 // Stable sorts of an array, of each row of a batch, or of each segment of an array.
 //
-// Keys are integers or floats of 8 to 64 bits. Floats have top-k's order: all NaNs are equal and rank above +inf, and
-// -0 equals +0. Every key keeps its bits. An output is laid out as its input is, and its gaps are left alone. It may be
-// that input, and must not otherwise overlap any array. Each call has two forms, as in reduce.cuh: with the caller's
-// scratch, or with the stream-ordered pool's.
+// Without a comparator, keys are integers or floats of 8 to 64 bits. Floats have top-k's order: all NaNs are equal and
+// rank above +inf, and -0 equals +0. Every key keeps its bits. An output is laid out as its input is, and its gaps are
+// left alone. It may be that input, and must not otherwise overlap any array. Each call has two forms, as in
+// reduce.cuh: with the caller's scratch, or with the stream-ordered pool's.
 //
 // Segments must be disjoint, and lie within the first `items` of the arrays.
 #pragma once
 
+#include <archpolicy/sort/compared.cuh>
 #include <archpolicy/sort/enqueue.cuh>
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
@@ -67,6 +68,34 @@ template <class Key, class Value, class Begins, class Ends>
                                        const sort_options& options = {}, cudaStream_t stream = nullptr) {
   return detail::sort::pairs(detail::scratch(stream), keys_in, keys_out, values_in, values_out, batch(items), shape,
                              options, stream);
+}
+
+/// Sorts one array by `less(a, b)`. The arrays are pointers or random access iterators, and the outputs are read too.
+/// If `less` is no strict weak order, each item is still there once, in any order.
+template <class In, class Out, class Less, detail::sort::if_comparator<Less> = 0>
+[[nodiscard]] static status sort_keys(void* scratch, std::size_t& scratch_bytes, In keys_in, Out keys_out,
+                                      std::int64_t length, Less less, cudaStream_t stream = nullptr) {
+  return detail::sort::by_comparator("sort_keys", {scratch, scratch_bytes}, keys_in, keys_out, detail::sort::no_values,
+                                     detail::sort::no_values, length, less, stream);
+}
+template <class In, class Out, class Less, detail::sort::if_comparator<Less> = 0>
+[[nodiscard]] static status sort_keys(In keys_in, Out keys_out, std::int64_t length, Less less,
+                                      cudaStream_t stream = nullptr) {
+  return detail::sort::by_comparator("sort_keys", detail::scratch(stream), keys_in, keys_out, detail::sort::no_values,
+                                     detail::sort::no_values, length, less, stream);
+}
+template <class In, class Out, class ValuesIn, class ValuesOut, class Less, detail::sort::if_comparator<Less> = 0>
+[[nodiscard]] static status sort_pairs(void* scratch, std::size_t& scratch_bytes, In keys_in, Out keys_out,
+                                       ValuesIn values_in, ValuesOut values_out, std::int64_t length, Less less,
+                                       cudaStream_t stream = nullptr) {
+  return detail::sort::by_comparator("sort_pairs", {scratch, scratch_bytes}, keys_in, keys_out, values_in, values_out,
+                                     length, less, stream);
+}
+template <class In, class Out, class ValuesIn, class ValuesOut, class Less, detail::sort::if_comparator<Less> = 0>
+[[nodiscard]] static status sort_pairs(In keys_in, Out keys_out, ValuesIn values_in, ValuesOut values_out,
+                                       std::int64_t length, Less less, cudaStream_t stream = nullptr) {
+  return detail::sort::by_comparator("sort_pairs", detail::scratch(stream), keys_in, keys_out, values_in, values_out,
+                                     length, less, stream);
 }
 
 /// Sorts keys, and gives the position that each had in its row or segment.

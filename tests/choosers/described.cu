@@ -99,6 +99,19 @@ TEST_CASE("sort") {
   CHECK(ON_EACH(sort_path, 20'000) == "radix ranks ranks ranks ranks ranks");
 }
 
+TEST_CASE("a long array of 64-bit keys is sampled, where that was timed") {
+  const auto path_for = [](const card& on, batch shape, int end_bit) {
+    sort_options options;
+    options.end_bit = end_bit;
+    return path_in(explain_sort<std::uint64_t, int>(on.gpu, on.code, shape, options));
+  };
+  for (const card& on : cards)
+    CHECK(path_for(on, 1 << 23, 41) == (on.code.sm == sm{90} ? "sort_sample" : "sort_radix"));
+  CHECK(path_for(h100, (3 << 20) - 1, 64) == "sort_radix");
+  CHECK(path_for(h100, 1 << 23, 32) == "sort_radix");
+  CHECK(path_for(h100, {2, 1 << 23}, 64) == "sort_radix");
+}
+
 TEST_CASE("bytes decide where they are what costs") {
   for (const card& on : cards) {
     for (std::int64_t bytes = 64; bytes < 1 << 28; bytes *= 2) {

@@ -45,6 +45,14 @@ status call(sort_entry, batch shape) { return sort_pairs(SCRATCH, in, out, numbe
 status call(segment_sort_entry, batch shape) {
   return sort_pairs(SCRATCH, in, out, numbers, indices, shape.items(), parts(shape));
 }
+template <class T = item>
+status call(compared_sort_entry, batch shape) {
+  return sort_pairs(SCRATCH, array<T>(1), out, numbers, indices, shape.items(), is_less{});
+}
+template <class T = item>
+status call(sample_entry, batch shape) {
+  return shape.length > 1 << 30 ? status() : sample(SCRATCH, array<const T>(1), indices, shape);
+}
 
 std::set<std::string> paths;
 long calls = 0;

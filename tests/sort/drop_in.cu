@@ -106,6 +106,14 @@ TEST_CASE("DeviceRadixSort") {
   }
 }
 
+// An odd count of digits changes the side on which a `DoubleBuffer` ends.
+TEST_CASE("an array that is long enough to be sampled") {
+  constexpr int count = 1 << 23;
+  const auto integers = generate<lone_key>(count, [](std::size_t i) { return static_cast<lone_key>(mix(i)); });
+  COMPARE(DeviceRadixSort, SortKeysDescending, integers, true, count, 0, 64);
+  COMPARE(DeviceRadixSort, SortKeys, integers, true, count, 3, 58);
+}
+
 TEST_CASE("an array of pairs takes the route of its line") {
   constexpr auto cubs = archpolicy::cub_detail::line_for("sort", "pairs", sizeof(float), code).cub;
   constexpr int limit = std::min(cubs.from, 1LL << 23);

@@ -65,12 +65,11 @@ sort_options make_options(std::uint64_t seed) {
 }
 
 // `sort(scratch, bytes, keys_in, keys_out, values_in, values_out, options)` gets dirty, unaligned scratch of exactly
-// the size that it asks for. The seed picks the keys, the options, and which arrays are sorted in place.
+// the size that it asks for. The seed picks the options, and which arrays are sorted in place.
 template <class Key, class Value, class Sort>
-void check_sort(const segment_list& parts, std::uint64_t seed, Sort sort) {
+void check_sort(const segment_list& parts, const std::vector<Key>& keys, std::uint64_t seed, Sort sort) {
   constexpr bool has_values = !std::is_same_v<Value, no_value>;
   const sort_options options = make_options<Key>(seed * 8);
-  const auto keys = make_keys<Key>(parts.items, seed);
   const auto values = make_values<Value>(parts.items);
   const buffer<Key> keys_in(keys), other_keys(keys.size());
   const buffer<Value> values_in(values), other_values(values.size());
@@ -95,6 +94,12 @@ void check_sort(const segment_list& parts, std::uint64_t seed, Sort sort) {
   CHECK(first_difference(keys_out.read(), expected_keys) == -1);
   if (has_values) CHECK(first_difference(values_out.read(), expected_values) == -1);
   if (&keys_out != &keys_in) CHECK(first_difference(keys_in.read(), keys) == -1);
+}
+
+// The seed picks the keys too.
+template <class Key, class Value, class Sort>
+void check_sort(const segment_list& parts, std::uint64_t seed, Sort sort) {
+  check_sort<Key, Value>(parts, make_keys<Key>(parts.items, seed), seed, sort);
 }
 
 }  // namespace test

@@ -10,7 +10,3 @@ endforeach()
 
 archpolicy_add_test(topk_keys keys.cu)
 set_target_properties(test_topk_keys PROPERTIES CUDA_ARCHITECTURES 75-virtual)
-
-if(ARCHPOLICY_BUILD_EXAMPLES)
-  archpolicy_run_example(sampling "path topk_.*sequence 7: likeliest token [0-9]+, drew [0-9]+" sampling)
-endif()

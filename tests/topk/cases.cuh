@@ -86,6 +86,14 @@ TEST_CASE("a large sorted selection is merged, with an odd run left over and rag
   }
 }
 
+TEST_CASE("a sorted selection of millions takes the sample sort, where the target has that") {
+  std::mt19937_64 random(17);
+  for (const kind of : {kind::normal, kind::few_distinct}) {
+    problem<float> p{make_items<float>(of, 2 * 2'200'000, random), {2, 2'200'000}, 2'100'001, of == kind::normal, true};
+    check_paths<float, int>(p, p.expected(), {{"chosen", topk_with<void, float, int*>, {}}});
+  }
+}
+
 TEST_CASE("sanitize: each way of sorting the output") {
   std::mt19937_64 random(6);
   for (const auto& [rows, k] : {std::pair{3, 200}, std::pair{1, 5000}, std::pair{40, 2100}, std::pair{9, 62000}}) {

@@ -52,7 +52,7 @@ void add_policies(none) {}
 
 template <class... Workloads>
 void add_workloads(workloads<Workloads...>) {
-  const auto add = [](auto* work) {
+  [[maybe_unused]] const auto add = [](auto* work) {
     using type = std::remove_pointer_t<decltype(work)>;
     add_policies<type>(detail::paths_of<typename type::route>{});
     if constexpr (detail::is_chooser<typename type::route>) jobs().push_back(tune_thresholds<type>);

@@ -10,9 +10,11 @@
 #include <archpolicy/by_key/enqueue.cuh>
 #include <archpolicy/reduce/enqueue.cuh>
 #include <archpolicy/reduce/segments_path.cuh>
+#include <archpolicy/sample/enqueue.cuh>
 #include <archpolicy/scan/enqueue.cuh>
 #include <archpolicy/scan/segments_path.cuh>
 #include <archpolicy/select/enqueue.cuh>
+#include <archpolicy/sort/compared.cuh>
 #include <archpolicy/sort/enqueue.cuh>
 #include <archpolicy/topk/enqueue.cuh>
 
@@ -23,6 +25,13 @@ struct keep_left {
   template <class T>
   __device__ T operator()(const T& left, const T&) const {
     return left;
+  }
+};
+
+struct is_less {
+  template <class T>
+  __device__ bool operator()(const T& left, const T& right) const {
+    return left < right;
   }
 };
 
@@ -139,6 +148,23 @@ struct segment_sort_entry : of_numbers<on_rows> {
   }
 };
 
+// Its kernel is much the same for any key, so one size stands for all.
+struct compared_sort_entry : on_one_array {
+  static constexpr const char* name = "sort by a comparator";
+  template <class T>
+  static constexpr bool takes = std::is_arithmetic_v<T> && sizeof(T) == 8;
+  template <class T>
+  using route = typename sort::any_sort<sample_sort::compared<is_less>, T*, T*, int*, int*>::path;
+};
+
+struct sample_entry : on_rows {
+  static constexpr const char* name = "sample";
+  template <class T>
+  static constexpr bool takes = sample::is_logit<T>;
+  template <class T>
+  using route = sample::sample_rows<T>;
+};
+
 struct topk_entry : of_numbers<on_rows> {
   static constexpr const char* name = "topk";
   static constexpr std::int64_t usual_k = 50;
@@ -162,9 +188,9 @@ struct list {
   }
 };
 
-using all =
-    list<reduce_entry, argmax_entry, scan_entry, select_entry, reduce_by_key_entry, scan_by_key_entry,
-         segment_reduce_entry, segment_argmax_entry, segment_scan_entry, sort_entry, segment_sort_entry, topk_entry>;
+using all = list<reduce_entry, argmax_entry, scan_entry, select_entry, reduce_by_key_entry, scan_by_key_entry,
+                 segment_reduce_entry, segment_argmax_entry, segment_scan_entry, sort_entry, segment_sort_entry,
+                 compared_sort_entry, topk_entry, sample_entry>;
 
 }  // namespace detail::algorithms
 ARCHPOLICY_DETAIL_END_NAMESPACE

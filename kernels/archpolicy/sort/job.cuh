@@ -16,6 +16,7 @@ struct problem : batch {
   bool has_spare;
   std::int64_t segment_count = 0;
   std::int64_t room = -1;  // The caller's scratch, to which the lists of segments are fitted, or -1.
+  bool is_askew = false;   // An output overlaps an input, and is not exactly its own.
 
   // The items from the first to the last, with the gaps between rows.
   std::int64_t extent() const { return rows == 0 ? 0 : (rows - 1) * stride + length; }
@@ -112,6 +113,9 @@ template <class Keys, class Value>
 problem problem_of(const batch& shape, const job<Keys, Value>& args, bool is_query) {
   problem p{shape, args.order.digits, true, args.spare.keys != nullptr};
   p.in_place = is_query || sort::overlap(args.in, args.out, p.extent());
+  const arrays<Keys, Value> apart{args.in.keys == args.out.keys ? nullptr : args.in.keys,
+                                  args.in.values == args.out.values ? nullptr : args.in.values};
+  p.is_askew = !is_query && p.in_place && sort::overlap(apart, args.out, p.extent());
   return p;
 }
 
@@ -140,15 +144,6 @@ struct sort_family : path_family {
   static constexpr int item_bytes = sizeof(typename Keys::bits) + value_bytes<Value>;
   static constexpr int item_registers = (sizeof(typename Keys::bits) + 3) / 4 + (value_bytes<Value> + 3) / 4;
 };
-
-// Up to `wanted` resident blocks. The plan's own occupancy does not count the dynamic shared memory.
-template <class Plan>
-grid resident_grid(const Plan& plan, std::int64_t wanted, int shared_bytes) {
-  const device& gpu = plan.device();
-  const int fitting = blocks_per_sm(limits_of(gpu.sm), plan.policy().threads, shared_bytes);
-  const std::int64_t resident = std::int64_t{gpu.sm_count} * max_of(min_of(fitting, plan.blocks_per_sm()), 1);
-  return grid(min_of(wanted, resident)).with_shared_bytes(shared_bytes);
-}
 
 }  // namespace detail::sort
 ARCHPOLICY_DETAIL_END_NAMESPACE

@@ -28,6 +28,9 @@ struct radix_counters {
   alignas(128) unsigned tickets;
   alignas(128) unsigned done;  // The tickets whose work is finished.
   unsigned varying;            // Bit i says that keys of one segment differ in digit i.
+
+  // An earlier kernel calls this, and the passes then find all their work done.
+  __device__ void cancel() { tickets = done = 0xf0000000; }
 };
 
 template <class Keys, class Value>

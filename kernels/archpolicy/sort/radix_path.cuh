@@ -129,19 +129,30 @@ struct sort_radix : sort_family<Keys, Value> {
     detail::load_clearing<Context>();
   }
 
+  static radix_work<Keys, Value> work_in(unsigned char* data, const schedule& s, const problem& p,
+                                         const job<Keys, Value>& args) {
+    radix_work<Keys, Value> work = s.arrays.in(data, p, args);
+    work.tile_items = s.tile_items;
+    work.tiles_per_row = static_cast<unsigned>(s.tiles_per_row);
+    return work;
+  }
+
+  template <class Plan>
+  static status launch_passes(const Plan& plan, const radix_work<Keys, Value>& work, const job<Keys, Value>& args,
+                              cudaStream_t stream) {
+    const std::int64_t tiles = work.shape.rows * work.tiles_per_row;
+    return plan.launch(detail::resident_grid(plan, tiles, shared_bytes(plan.policy())), stream, args, work);
+  }
+
   template <class Plan, class Context>
   static status launch(const Plan& plan, const schedule& s, const problem& p, const job<Keys, Value>& args,
                        const Context& ctx) {
     unsigned char* const data = ctx.memory.data();
-    radix_work<Keys, Value> work = s.arrays.in(data, p, args);
-    work.tile_items = s.tile_items;
-    work.tiles_per_row = static_cast<unsigned>(s.tiles_per_row);
     if (p.items() > 0) {
       const status cleared = detail::clear_quickly(data, s.arrays.statuses.offset, plan.policy().dependent_launch, ctx);
       if (!cleared.ok()) return cleared;
     }
-    return plan.launch(sort::resident_grid(plan, p.rows * s.tiles_per_row, shared_bytes(plan.policy())), ctx.stream,
-                       args, work);
+    return launch_passes(plan, work_in(data, s, p, args), args, ctx.stream);
   }
 };
 

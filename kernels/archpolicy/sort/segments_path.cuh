@@ -152,7 +152,7 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
                                                                                    : 0};
 
     // Clear the counts if any list will be filled. Whichever launch comes first is an ordinary one.
-    const grid team_blocks = sort::resident_grid(team_plan, p.segment_count, teams::shared_bytes(team_plan.policy()));
+    const grid team_blocks = detail::resident_grid(team_plan, p.segment_count, teams::shared_bytes(team_plan.policy()));
     const bool has_lanes = p.segment_count > team_blocks.x * team_plan.policy().threads / warp_size;
     const bool clears = lists.counts != nullptr && (has_lanes || lists.tiles_room > 0);
     if (clears) {
@@ -175,7 +175,7 @@ struct sort_segments : lanes_kernel<Keys, Value, Spans> {
     work.list = lists.tiles;
     work.listed = &lists.counts->tiles;
     const grid radix_blocks =
-        sort::resident_grid(radix_plan, lists.tiles_room, radix::shared_bytes(radix_plan.policy()));
+        detail::resident_grid(radix_plan, lists.tiles_room, radix::shared_bytes(radix_plan.policy()));
     const status third = radix_plan.launch(radix_blocks, ctx.stream, args, work);
     return third.ok() ? first : third;
   }

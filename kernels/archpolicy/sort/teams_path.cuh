@@ -209,7 +209,7 @@ struct sort_teams : teams_kernel<Keys, Value, row_spans> {
   template <class Plan, class Context>
   static status launch(const Plan& plan, const schedule&, const problem& p, const job<Keys, Value>& args,
                        const Context& ctx) {
-    const grid blocks = sort::resident_grid(plan, p.length > 0 ? p.rows : 0, kernel::shared_bytes(plan.policy()));
+    const grid blocks = detail::resident_grid(plan, p.length > 0 ? p.rows : 0, kernel::shared_bytes(plan.policy()));
     return plan.launch(blocks.without_overlap(), ctx.stream, args, row_spans{p.rows, p.length, p.stride}, {}, {}, 0);
   }
 };

@@ -23,6 +23,7 @@ enum class sort_method {
   comparisons,  // Each item counts the lower ones of its chunk.
   searches,     // Each item counts the lower ones in the other runs of its group.
   merges,       // A block makes a tile of the merge of two runs.
+  copies,       // A block copies a tile, on its way to the sample sort or back.
 };
 
 template <class T, class Position>

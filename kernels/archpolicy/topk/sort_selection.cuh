@@ -37,10 +37,29 @@ struct sort_selection : path_family {
       winners.source.k = 0;
     }
     if (step.method == sort_method::network) return sort_tile_at(winners, shared, Position{block} * sort_tile);
+    if (step.method == sort_method::copies) return copy_tile_at(winners, Position{block} * sort_tile);
     rank_items_at(winners, shared.slots, Position{block} * (sort_threads / step.slices));
   }
 
  private:
+  __device__ static void copy_tile_at(const selected& winners, Position first) {
+    constexpr unsigned at_once = 4;
+#pragma unroll 1
+    for (Position base = first + threadIdx.x; base < min_of<Position>(first + sort_tile, winners.source.k);
+         base += at_once * sort_threads) {
+      unique_key items[at_once];
+#pragma unroll
+      for (unsigned j = 0; j < at_once; ++j) {
+        const Position slot = min_of<Position>(base + j * sort_threads, winners.source.k - 1);
+        items[j] = winners.step.from != nullptr ? winners.step.from[winners.base() + slot] : winners.load(slot);
+      }
+#pragma unroll
+      for (unsigned j = 0; j < at_once; ++j) {
+        if (base + j * sort_threads < winners.source.k) winners.put(base + j * sort_threads, items[j]);
+      }
+    }
+  }
+
   // Sorts the tile that starts at slot `first`, of which each thread has 8 items.
   __device__ static void sort_tile_at(const selected& winners, tile& shared, Position first) {
     constexpr unsigned items = tile::items;

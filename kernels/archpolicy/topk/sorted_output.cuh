@@ -1,8 +1,10 @@
 // Sorted output: a path selects into scratch, and the steps of sort_selection.cuh and merge_selection.cuh order that.
-// The first launch orders chunks of up to a tile, and each later one merges runs.
+// The first launch orders chunks of up to a tile, and each later one merges runs. Millions of unique keys of
+// 64 bits take the sample sort instead.
 #pragma once
 
 #include <archpolicy/common/host/merge_plan.cuh>
+#include <archpolicy/common/sample_sort/path.cuh>
 #include <archpolicy/topk/key_range.cuh>
 #include <archpolicy/topk/merge_selection.cuh>
 #include <archpolicy/topk/sort_selection.cuh>
@@ -10,6 +12,18 @@
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail::topk {
+
+struct as_it_is {
+  __device__ std::uint64_t operator()(std::uint64_t key) const { return key; }
+};
+using unique_keys_job = sample_sort::job<as_it_is, sample_sort::columns<std::uint64_t*, no_value*>>;
+
+struct sort_by_samples : sample_sort::path<unique_keys_job> {
+  static constexpr std::int64_t shortest = 1 << 21;
+
+  // It has been timed on this SM alone.
+  __host__ __device__ static constexpr bool supports(target t) { return t.sm == sm{90}; }
+};
 
 // A schedule with the arrays of the sort, which are empty unless the problem needs one.
 struct sorting_schedule : basic_schedule {
@@ -19,6 +33,7 @@ struct sorting_schedule : basic_schedule {
   scratch_array<unsigned char> values;
   scratch_array<unsigned char> positions;
   scratch_array<unsigned char> runs;  // Each merge reads one half and writes the other.
+  bool may_sample;
 
   // Comparisons are more work than the network, but all SMs share them. So they are for few items.
   template <class T>
@@ -41,7 +56,9 @@ struct sorting_schedule : basic_schedule {
     const std::size_t key_bytes = 2 * max_of<std::size_t>(sizeof(word_of<T>), p.position_bytes);
     values = scratch.add<unsigned char>(p.rows * p.k * sizeof(T));
     positions = scratch.add<unsigned char>(p.rows * p.k * p.position_bytes);
-    runs = scratch.add<unsigned char>(min_of(steps.merges, 2) * p.rows * p.k * key_bytes);
+    // The sample sort has the second half for its scratch, and a byte for each key of a row for its tables.
+    may_sample = key_bytes == 8 && p.k >= sort_by_samples::shortest && !p.is_ragged && p.takes_any_item;
+    runs = scratch.add<unsigned char>(min_of(steps.merges, 2) * p.rows * p.k * key_bytes + (may_sample ? p.k : 0));
   }
 };
 
@@ -49,6 +66,27 @@ template <class Source, class Position>
 static void load_sort_steps() {
   detail::load_kernel<sort_selection<Source, Position>>();
   detail::load_kernel<merge_selection<Source, Position>>();
+  if constexpr (sizeof(unique_key_of<item_in<Source>, Position>) == 8) {
+    detail::load_paths<std::enable_if_t<sizeof(Position) != 0, sort_by_samples>>();
+  }
+}
+
+// Sorts each row's unique keys where they lie. It declines before any launch if the sample sort cannot run.
+template <class Context, class Copy>
+static status sort_each_row(std::uint64_t* keys, std::size_t bytes, const batch& shape, const Context& ctx, Copy copy) {
+  using path = std::enable_if_t<sizeof(Context) != 0, sort_by_samples>;
+  const auto sort_row = [&](std::int64_t row, void* data, std::size_t& room) {
+    const sample_sort::columns<std::uint64_t*, no_value*> in_place{keys + row * shape.length, nullptr};
+    scratch memory(data, room);
+    return detail::run_path<path>(batch(shape.length), unique_keys_job{{}, in_place, in_place, {}},
+                                  Context{memory, ctx.stream, ctx.overrides});
+  };
+  std::size_t needed = 0;
+  if (!sort_row(0, nullptr, needed).ok() || needed > bytes - shape.items() * sizeof(*keys)) return status::decline("");
+  status outcome = copy(false);
+  for (std::int64_t row = 0; row < shape.rows && outcome.ok(); ++row)
+    outcome = sort_row(row, keys + shape.items(), needed);
+  return outcome.ok() ? copy(true) : outcome;
 }
 
 // Launches the steps that sort the selection in scratch into the call's output.
@@ -76,6 +114,21 @@ static status sort_steps(const sorting_schedule& s, const job<Source, Position>&
          max_network_items << (step.lane_bits - 1) >= whole.k &&
          (1 << step.lane_bits > warp_size || rows << (step.lane_bits - 1) >= resident)) {
     --step.lane_bits;
+  }
+  if constexpr (sizeof(*runs) == 8) {
+    const auto copy = [&](bool is_back) {
+      sort_step<T, Position> each = step;
+      each.method = sort_method::copies;
+      each.from = is_back ? runs : nullptr;
+      each.to = is_back ? nullptr : runs;
+      each.blocks_per_row = static_cast<unsigned>(ceil_div<std::int64_t>(whole.k, sort_tile));
+      return plan.launch(rows * each.blocks_per_row, ctx.stream, whole, each);
+    };
+    if (s.may_sample) {
+      status sorted =
+          topk::sort_each_row(reinterpret_cast<std::uint64_t*>(runs), s.runs.bytes, {rows, whole.k}, ctx, copy);
+      if (!sorted.declined()) return sorted;
+    }
   }
   std::int64_t group = min_of<std::int64_t>(s.steps.chunk, whole.k);
   for (int level = 0;; ++level) {

@@ -19,6 +19,15 @@ struct tuning_of<algorithms::segment_sort_entry> {
   using type = workloads<bench::segment_sort_workload<item>>;
 };
 
+// Its kernel depends on the caller's comparator, so it has no rows.
+template <>
+struct tuning_of<algorithms::compared_sort_entry> {
+  static constexpr const char* group = "sort";
+  using type = workloads<>;
+};
+template <class Job>
+struct trial<detail::sample_sort::path<Job>> {};
+
 detail::sort::problem rows_to_sort(std::int64_t rows, std::int64_t length) {
   return {{rows, length}, sizeof(item), false, false};
 }
@@ -59,6 +68,13 @@ struct trial<detail::sort::sort_ranks<Types...>> : trial_of<detail::sort::sort_r
   static constexpr
       typename trial::policy space[] = {{256, 128, 4096, true}, {512, 64, 2048, true}, {512, 256, 8192, true}};
   static auto problems() { return std::vector{rows_to_sort(1, 700), rows_to_sort(1, 9000), rows_to_sort(3, 11'000)}; }
+};
+
+template <class... Types>
+struct trial<detail::sort::sort_sample<Types...>> : trial_of<detail::sort::sort_sample<Types...>> {
+  static constexpr auto usual = trial_of<detail::sort::sort_sample<Types...>>::usual;
+  static constexpr typename trial::policy space[] = {{usual.items - 2, usual.min_blocks, usual.dependent_launch}};
+  static auto problems() { return std::vector{rows_to_sort(1, 9'000'000), rows_to_sort(1, within(400'000'000))}; }
 };
 
 template <class... Types>

@@ -82,5 +82,14 @@ struct trial<detail::topk::topk_grid<Types...>> : trial_of<detail::topk::topk_gr
   }
 };
 
+// The sampler picks its block at the launch, which leaves nothing to tune.
+template <>
+struct tuning_of<algorithms::sample_entry> {
+  static constexpr const char* group = "topk";
+  using type = workloads<>;
+};
+template <class T>
+struct trial<detail::sample::sample_rows<T>> {};
+
 }  // namespace
 }  // namespace tuning

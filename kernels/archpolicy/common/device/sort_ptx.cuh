@@ -1,4 +1,4 @@
-// The instructions by which a sort ranks its items, as named operations.
+// The instructions by which a sort loads and ranks its items, as named operations.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,19 @@ namespace detail {
 
 inline constexpr int digit_bits = 8;
 inline constexpr int digit_values = 1 << digit_bits;
+
+// Starts the copy of a word of 4, 8 or 16 bytes from global to shared memory, by cp.async. The compiler would branch
+// around each of a few in a row.
+template <class Word>
+__device__ __forceinline__ void copy_word_async(bool is_wanted, Word* to, const Word* from) {
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %3, 0; @p cp.async.ca.shared.global [%0], [%1], %2; }" ::"r"(
+                   static_cast<unsigned>(__cvta_generic_to_shared(to))),
+               "l"(__cvta_generic_to_global(from)), "n"(sizeof(Word)), "r"(is_wanted ? 1 : 0)
+               : "memory");
+}
+
+// Waits for this thread's copies.
+__device__ __forceinline__ void wait_for_words() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 
 // The lanes whose digit is this lane's. All lanes make the call. Eight ballots take the same time on any digits, where
 // `match.any` slows with each distinct one. It is PTX so that one predicate serves both a vote and its complement.

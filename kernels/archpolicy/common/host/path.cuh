@@ -99,6 +99,15 @@ static std::int64_t max_over_policies(target code, Measure measure) {
   return largest;
 }
 
+// Up to `wanted` resident blocks. The plan's own occupancy does not count the dynamic shared memory.
+template <class Plan>
+grid resident_grid(const Plan& plan, std::int64_t wanted, int shared_bytes) {
+  const device& gpu = plan.device();
+  const int fitting = blocks_per_sm(limits_of(gpu.sm), plan.policy().threads, shared_bytes);
+  const std::int64_t resident = std::int64_t{gpu.sm_count} * max_of(min_of(fitting, plan.blocks_per_sm()), 1);
+  return grid(min_of(wanted, resident)).with_shared_bytes(shared_bytes);
+}
+
 // The tests use these to reach what a large GPU would not.
 struct path_overrides {
   shared_cap cap;

@@ -1,0 +1,65 @@
+// Values that are too large to move with their keys. The sort moves their positions, and they then move twice: into
+// scratch as they lie, and from there in order. So they may be sorted in place, and the parts of a zip are read
+// together.
+#pragma once
+
+#include <archpolicy/common/host/path.cuh>
+#include <archpolicy/common/sample_sort/job.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace detail::sort {
+
+using position = std::uint32_t;
+inline constexpr std::int64_t max_positions = std::int64_t{1} << 32;
+
+template <class Value>
+inline constexpr bool moves_by_position = sizeof(Value) > 16;
+
+// A value in scratch, where it can take the widest accesses.
+template <class Value>
+struct alignas(max_of(alignof(Value), sizeof(sample_sort::widest_access<Value>))) packed {
+  Value value;
+};
+
+template <class In, class Out>
+struct permute_values : path_family {
+  using value = item_of<Out>;
+  static constexpr const char* name = "sort_permute";
+
+  struct policy {
+    int threads;
+  };
+
+  __host__ __device__ static constexpr policy select(target) { return {256}; }
+
+  // Without `positions` it fills the scratch.
+  template <class Arch>
+  __device__ static void run(Arch, In in, Out out, packed<value>* scratch, const position* positions,
+                             std::int64_t count) {
+    const std::int64_t at = std::int64_t{blockIdx.x} * Arch::policy.threads + threadIdx.x;
+    if (at >= count) return;
+    packed<value> item;
+    if (positions == nullptr) {
+      item.value = in[at];
+      scratch[at] = item;
+    } else {
+      item = scratch[positions[at]];
+      out[at] = item.value;
+    }
+  }
+};
+
+// `scratch` has room for the values.
+template <class In, class Out>
+static status permute(In in, Out out, void* scratch, const position* positions, std::int64_t count,
+                      cudaStream_t stream) {
+  const auto plan = archpolicy::prepare<permute_values<In, Out>>();
+  if (!plan) return plan.status();
+  auto* const values = static_cast<packed<item_of<Out>>*>(scratch);
+  const grid blocks(ceil_div<std::int64_t>(count, plan.policy().threads));
+  const status filled = plan.launch(blocks, stream, in, out, values, nullptr, count);
+  return filled.ok() ? plan.launch(blocks, stream, in, out, values, positions, count) : filled;
+}
+
+}  // namespace detail::sort
+ARCHPOLICY_DETAIL_END_NAMESPACE
