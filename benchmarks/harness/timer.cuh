@@ -84,9 +84,17 @@ class timer {
   // warm-up. Each starts with an L2 full of other data, and is enqueued while that is being read.
   template <class Call>
   double time(Call call, int repeats = 31) {
+    return time_after([] {}, call, repeats);
+  }
+
+  // The same for a call that overwrites its input, which `restore` brings back before each.
+  template <class Restore, class Call>
+  double time_after(Restore restore, Call call, int repeats) {
+    restore();
     call();
     std::vector<double> times(repeats);
     for (double& milliseconds : times) {
+      restore();
       check(watch_.time([&] { return call(), archpolicy::status(); }, milliseconds));
     }
     check(cudaGetLastError());

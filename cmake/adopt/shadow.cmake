@@ -15,7 +15,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 set(classes Reduce Scan RadixSort Select Partition RunLengthEncode SegmentedReduce SegmentedScan SegmentedSort
-            SegmentedRadixSort TopK)
+            SegmentedRadixSort MergeSort TopK)
 set(algorithms reduce transform_reduce inner_product count extrema scan transform_scan copy remove unique sort)
 
 # Sets `headers` and `versions` to those of each CCCL among the flags, and `cub_files` to the paths of CUB's headers.

@@ -2,6 +2,7 @@
 // As in CUB, the header of one class takes less time to compile than this one.
 #pragma once
 
+#include <archpolicy/cub/device_merge_sort.cuh>
 #include <archpolicy/cub/device_partition.cuh>
 #include <archpolicy/cub/device_radix_sort.cuh>
 #include <archpolicy/cub/device_reduce.cuh>

@@ -99,13 +99,12 @@ struct are_ours {
   static constexpr bool as = (std::is_base_of_v<Ours, Adopted> && ...);
 };
 namespace tuned = archpolicy::tuned;
-static_assert(
-    are_ours<cub::DeviceReduce, cub::DeviceScan, cub::DeviceRadixSort, cub::DeviceSelect, cub::DevicePartition,
-             cub::DeviceRunLengthEncode, cub::DeviceSegmentedReduce, cub::DeviceSegmentedSort,
-             cub::DeviceSegmentedRadixSort>::as<tuned::DeviceReduce, tuned::DeviceScan, tuned::DeviceRadixSort,
-                                                tuned::DeviceSelect, tuned::DevicePartition,
-                                                tuned::DeviceRunLengthEncode, tuned::DeviceSegmentedReduce,
-                                                tuned::DeviceSegmentedSort, tuned::DeviceSegmentedRadixSort>);
+static_assert(are_ours<cub::DeviceReduce, cub::DeviceScan, cub::DeviceRadixSort, cub::DeviceSelect,
+                       cub::DevicePartition, cub::DeviceRunLengthEncode, cub::DeviceSegmentedReduce,
+                       cub::DeviceSegmentedSort, cub::DeviceMergeSort, cub::DeviceSegmentedRadixSort>::
+                  as<tuned::DeviceReduce, tuned::DeviceScan, tuned::DeviceRadixSort, tuned::DeviceSelect,
+                     tuned::DevicePartition, tuned::DeviceRunLengthEncode, tuned::DeviceSegmentedReduce,
+                     tuned::DeviceSegmentedSort, tuned::DeviceMergeSort, tuned::DeviceSegmentedRadixSort>);
 #if CCCL_VERSION >= 3003000
 static_assert(are_ours<cub::DeviceSegmentedScan, cub::DeviceTopK>::as<tuned::DeviceSegmentedScan, tuned::DeviceTopK>);
 #endif

@@ -82,6 +82,11 @@ struct scramble {
   __host__ __device__ item operator()(item value) const { return value * 2654435761U; }
 };
 
+// It has ties, so only a stable sort gives stock's result.
+struct by_low_bits {
+  __host__ __device__ bool operator()(item left, item right) const { return left % 65536 < right % 65536; }
+};
+
 struct exclusive_or {
   __host__ __device__ item operator()(item left, item right) const { return left ^ right; }
 };

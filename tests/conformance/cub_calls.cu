@@ -120,6 +120,8 @@ void add_cub_calls(std::vector<call>& calls) {
   CALL(DeviceRadixSort::SortPairsDescending, p.runs, p.other_out, p.in, p.out, p.count, 0, 32);
   CALL(DeviceRadixSort::SortPairsDescending, p.keys, p.values, p.count, 0, 32);
   CALL(DeviceRadixSort::SortPairs, wide(p.in), wide(p.out), p.runs, p.other_out, (p.count + 1) / 2, 0, 64);
+  CALL(DeviceMergeSort::StableSortPairs, p.keys.Current(), p.values.Current(), p.count, by_low_bits{});
+  CALL(DeviceMergeSort::SortPairsCopy, p.in, p.runs, p.out, p.other_out, p.count, by_low_bits{});
   CALL(DeviceSegmentedSort::SortKeys, p.in, p.out, p.covered, SEGMENTS);
   CALL(DeviceSegmentedSort::StableSortKeys, p.keys, p.covered, SEGMENTS);
   CALL(DeviceSegmentedRadixSort::SortPairsDescending, p.runs, p.other_out, p.in, p.out, p.covered, SEGMENTS, 0, 32);

@@ -1,4 +1,6 @@
 // The routed algorithms of Thrust. A new one is one line.
+#include <thrust/iterator/zip_iterator.h>
+
 #include <archpolicy/thrust.cuh>
 
 #include "call.cuh"
@@ -20,6 +22,13 @@ namespace conformance {
 #define KEYS p.keys.Current(), p.keys.Current() + p.count
 #define WIDE_KEYS wide(p.keys.Current()), wide(p.keys.Current()) + (p.count + 1) / 2
 #define VALUES p.values.Current(), p.values.Current() + p.count
+
+static auto zipped_keys(problem& p) { return thrust::make_zip_iterator(p.values.Current(), p.keys.Current()); }
+
+// Four items and one, for each of a quarter as many keys.
+static auto zipped_values(problem& p) {
+  return thrust::make_zip_iterator(reinterpret_cast<uint4*>(p.keys.Current()), p.values.Current() + p.count / 4);
+}
 
 void add_thrust_calls(std::vector<call>& calls) {
   CALL(thrust::reduce(policy, IN));
@@ -49,6 +58,9 @@ void add_thrust_calls(std::vector<call>& calls) {
   CALL((thrust::sort(policy, KEYS), 0));
   CALL((thrust::stable_sort_by_key(policy, VALUES, p.keys.Current()), 0));
   CALL((thrust::stable_sort_by_key(policy, WIDE_KEYS, p.values.Current()), 0));
+  CALL((thrust::stable_sort_by_key(policy, KEYS, p.values.Current(), by_low_bits{}), 0));
+  CALL((thrust::sort(policy, zipped_keys(p), zipped_keys(p) + p.count), 0));
+  CALL((thrust::stable_sort_by_key(policy, p.values.Current(), p.values.Current() + p.count / 4, zipped_values(p)), 0));
 }
 
 }  // namespace conformance

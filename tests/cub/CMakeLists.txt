@@ -1,6 +1,12 @@
 set(archpolicy_holds_stock_kernels ON)
 archpolicy_add_gpu_test(cub_drop_in drop_in_test.cu routes_test.cu)
 archpolicy_add_gpu_test(cub_select select_test.cu segments_test.cu)
+block()
+  # The sort's own tests cover the other targets.
+  list(GET ARCHPOLICY_TEST_TARGETS -1 ARCHPOLICY_TEST_TARGETS)
+  set_source_files_properties(merge_sort_test.cu PROPERTIES COMPILE_OPTIONS $<$<CUDA_COMPILER_ID:NVIDIA>:--extended-lambda>)
+  archpolicy_add_gpu_test(cub_merge_sort merge_sort_test.cu)
+endblock()
 archpolicy_add_test(cub_route_rule route_rule_test.cu)
 set_target_properties(test_cub_route_rule PROPERTIES CUDA_ARCHITECTURES 90-virtual)
 

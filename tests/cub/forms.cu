@@ -17,6 +17,7 @@ void cub_forms(void* t, std::size_t& b, int* x, int n) {
   tuned::DeviceReduce::ReduceByKey(t, b, x, x, x, x, x, cuda::std::plus<>{}, n);
   tuned::DeviceScan::InclusiveSumByKey(t, b, x, x, x, n);
   tuned::DeviceSegmentedReduce::Sum(t, b, x, x, n, x, x + 1);
+  tuned::DeviceMergeSort::SortKeys(t, b, x, n, cuda::std::greater<>{});
   tuned::DeviceSegmentedSort::SortKeys(t, b, x, x, n, n, x, x + 1);
   tuned::DeviceSegmentedRadixSort::SortKeys(t, b, x, x, n, n, x, x + 1, 0, 8);
 #if CCCL_VERSION >= 3001000

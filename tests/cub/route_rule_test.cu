@@ -83,6 +83,7 @@ TEST_CASE("a call's types give its class") {
   CHECK((has_class<sum_scan<double>>("wide direct") && has_class<sum_scan<int, long long*>>("wide")));
   CHECK(has_class<reduce_call<int, int*, int*, cuda::std::plus<>, cuda::std::negate<>, int>>("computed"));
   CHECK((has_class<sort_call<unsigned, int>>("pairs") && has_class<sort_call<long long, int>>("i64 pairs")));
+  CHECK(has_class<sort_call<double, int>>("f64 pairs"));
   CHECK((has_class<sort_call<int, cub::NullType>>("keys") && has_class<sort_call<double, cub::NullType>>("f64 keys")));
   CHECK(has_class<select_call<select_tag, thrust::counting_iterator<int>, int*, int*, int*, absent>>(
       "iterator by flags"));

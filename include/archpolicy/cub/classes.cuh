@@ -31,6 +31,8 @@ struct device_segmented_sort;
 template <class Policies>
 struct device_segmented_radix_sort;
 template <class Policies>
+struct device_merge_sort;
+template <class Policies>
 struct device_topk;
 
 }  // namespace
@@ -59,6 +61,7 @@ struct with {
   using DeviceRunLengthEncode = cub_detail::device_run_length_encode<Policies>;
   using DeviceSegmentedSort = cub_detail::device_segmented_sort<Policies>;
   using DeviceSegmentedRadixSort = cub_detail::device_segmented_radix_sort<Policies>;
+  using DeviceMergeSort = cub_detail::device_merge_sort<Policies>;
   using DeviceTopK = cub_detail::device_topk<Policies>;
 };
 
@@ -74,6 +77,7 @@ using DevicePartition = cub_detail::device_partition<cub_detail::no_policies>;
 using DeviceRunLengthEncode = cub_detail::device_run_length_encode<cub_detail::no_policies>;
 using DeviceSegmentedSort = cub_detail::device_segmented_sort<cub_detail::no_policies>;
 using DeviceSegmentedRadixSort = cub_detail::device_segmented_radix_sort<cub_detail::no_policies>;
+using DeviceMergeSort = cub_detail::device_merge_sort<cub_detail::no_policies>;
 using DeviceTopK = cub_detail::device_topk<cub_detail::no_policies>;
 
 }  // namespace tuned

@@ -30,6 +30,7 @@ ARCHPOLICY_DETAIL_ROWS(by_key);
 ARCHPOLICY_DETAIL_ROWS(segments);
 ARCHPOLICY_DETAIL_ROWS(fixed_segments);
 ARCHPOLICY_DETAIL_ROWS(segmented_sort);
+ARCHPOLICY_DETAIL_ROWS(merge_sort);
 ARCHPOLICY_DETAIL_ROWS(topk);
 #undef ARCHPOLICY_DETAIL_ROWS
 
@@ -194,6 +195,26 @@ struct sort_call : call_of<Key*> {
   bool* ends_in_other = nullptr;  // The sort of an array that may overwrite says here where its result is.
 };
 
+// A stable sort by a comparator. Keys alone have a `cub::NullType*` for their values.
+template <class KeysIn, class KeysOut, class ValuesIn, class ValuesOut, class Less>
+struct merge_sort_call : call_of<KeysOut, merge_sort_rows> {
+  KeysIn keys_in;
+  KeysOut keys_out;
+  ValuesIn values_in;
+  ValuesOut values_out;
+  long long count;
+  Less less;
+  cudaStream_t stream;
+};
+
+// Thrust's radix sort in place, with values that are not contiguous.
+template <class Key, class Values>
+struct zipped_sort_call : call_of<Key*, merge_sort_rows> {
+  Values values;
+  long long count;
+  cudaStream_t stream;
+};
+
 // `ByRadix` says that stock's call is DeviceSegmentedRadixSort's.
 template <class Key, class Value, class Begins, class Ends, bool ByRadix>
 struct segment_sort_call : sort_call<Key, Value> {
@@ -232,6 +253,22 @@ auto make_reduce_by_key(Keys keys, Values values, KeysOut keys_out, Out out, Cou
                         Equal equal, Op op, cudaStream_t stream) {
   return reduce_by_key_call<Key, Accum, unwrapped_t<Keys>, unwrapped_t<Values>, KeysOut, Out, CountOut, Equal, Op>{
       {}, cub_detail::unwrap(keys), cub_detail::unwrap(values), keys_out, out, count_out, count, equal, op, stream};
+}
+
+inline constexpr cub::NullType* no_values = nullptr;
+
+template <class KeysIn, class KeysOut, class ValuesIn, class ValuesOut, class Less>
+auto make_merge_sort(KeysIn keys_in, KeysOut keys_out, ValuesIn values_in, ValuesOut values_out, long long count,
+                     Less less, cudaStream_t stream) {
+  return merge_sort_call<unwrapped_t<KeysIn>, unwrapped_t<KeysOut>, unwrapped_t<ValuesIn>, unwrapped_t<ValuesOut>,
+                         Less>{{},
+                               cub_detail::unwrap(keys_in),
+                               cub_detail::unwrap(keys_out),
+                               cub_detail::unwrap(values_in),
+                               cub_detail::unwrap(values_out),
+                               count,
+                               less,
+                               stream};
 }
 
 // CUB's accumulator for a scan. An inclusive one starts from an item.

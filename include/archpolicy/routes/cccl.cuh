@@ -105,6 +105,15 @@ using identity = ::cuda::std::__identity;
 namespace thrust_functors = THRUST_NS_QUALIFIER;
 #endif
 
+template <class Compare, class Key, template <class> class... Orders>
+inline constexpr bool is_order = (is_any_of<Compare, Orders<Key>, Orders<void>> || ...);
+
+template <class Compare, class Key>
+inline constexpr bool is_descending = is_order<Compare, Key, thrust_functors::greater, ::cuda::std::greater>;
+
+template <class Compare, class Key>
+inline constexpr bool is_ascending = is_order<Compare, Key, thrust_functors::less, ::cuda::std::less>;
+
 // The terms of Thrust's `inner_product`. They once had the type of its initial value.
 template <class Product, class Pairs, class Init>
 using product_iterator = std::conditional_t<(CCCL_VERSION >= 3000000), thrust::transform_iterator<Product, Pairs>,

@@ -143,6 +143,8 @@ cudaError_t run_call(Scratch temp, const Call& call, Launch launch) {
     if (temp.data == nullptr) return erased.query(temp.bytes);
     const cudaError_t result = typed::run(&routed, temp.data, temp.bytes);
     return result == cudaErrorInvalidValue ? erased.fall_back(temp.data, temp.bytes) : result;
+  } else if constexpr (std::is_same_v<Scratch, least_scratch>) {
+    return erased_call{&routed, call.count, typed::run, typed::find_routes}.run_in_least(temp.data, temp.bytes);
   } else {
     return typed::run(&routed, temp.data, temp.bytes);
   }

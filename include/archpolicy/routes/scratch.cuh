@@ -20,6 +20,10 @@ struct exact_scratch {
   std::size_t& bytes;
 };
 
+// The same for one that could not get so much. The answer is no more than stock's, unless the user has named the
+// kernel.
+struct least_scratch : exact_scratch {};
+
 namespace {
 
 // The routes of a call in one size class, on the loaded image. One that the class never takes is null.
@@ -83,6 +87,14 @@ struct erased_call {
     const cudaError_t result = found.fallback(call, temp, bytes, count);
     if (result == cudaSuccess) this_threads_call = {explain_lack_of_scratch<Unused>, nullptr};
     return result;
+  }
+
+  template <class Unused = void>
+  ARCHPOLICY_DETAIL_COLD cudaError_t run_in_least(void* temp, std::size_t& bytes) const {
+    routes found;
+    if (find_routes(count, found) != cudaSuccess || found.fallback == nullptr) return run(call, temp, bytes);
+    this_threads_call = {explain_lack_of_scratch<Unused>, nullptr};
+    return found.fallback(call, temp, bytes, count);
   }
 };
 

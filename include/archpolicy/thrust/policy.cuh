@@ -14,6 +14,8 @@ namespace thrust_detail {
 namespace {
 
 using cub_detail::exact_scratch;
+using cub_detail::is_ascending;
+using cub_detail::is_descending;
 using cub_detail::value_t;
 namespace thrust_functors = cub_detail::thrust_functors;
 
@@ -47,6 +49,19 @@ struct policy : thrust::cuda::execution_policy<policy<Policies, Memory>> {
   template <class Enqueue>
   void run(Enqueue enqueue) {
     run_in(call_slot(waits && Memory::is_ours), waits, enqueue);
+  }
+
+  // The same for a call that needs more memory than Thrust's. If there is not so much, it does nothing and says so.
+  template <class Enqueue>
+  bool try_run(Enqueue enqueue) {
+    int calls = 0;
+    try {
+      run([&](exact_scratch temp) { return ++calls, enqueue(temp); });
+    } catch (...) {
+      if (calls > 1) throw;
+      return false;
+    }
+    return true;
   }
 
   // `enqueue(scratch, out)` also writes a `T`, which replaces `result`.
@@ -113,15 +128,6 @@ void return_temporary_buffer(policy<P, M>& exec, Pointer data, std::ptrdiff_t co
   auto* const raw = thrust::raw_pointer_cast(data);
   exec.memory.release(raw, count * sizeof(*raw), exec.stream, exec.waits);
 }
-
-template <class Compare, class Key, template <class> class... Orders>
-constexpr bool is_order = (cub_detail::is_any_of<Compare, Orders<Key>, Orders<void>> || ...);
-
-template <class Compare, class Key>
-constexpr bool is_descending = is_order<Compare, Key, thrust_functors::greater, ::cuda::std::greater>;
-
-template <class Compare, class Key>
-constexpr bool is_ascending = is_order<Compare, Key, thrust_functors::less, ::cuda::std::less>;
 
 // The length of a range that is reduced.
 template <class In>

@@ -1,24 +1,28 @@
 // Thrust's sorts.
 #pragma once
 
+#include <thrust/sequence.h>
 #include <thrust/sort.h>
 
 #include <archpolicy/routes/sort.cuh>
-#include <archpolicy/thrust/policy.cuh>
+#include <archpolicy/thrust/run.cuh>
+#if ARCHPOLICY_DETAIL_HAS_KERNELS
+#include <archpolicy/routes/native/merge_sort.cuh>
+#endif
 
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace thrust_detail {
 namespace {
 
-// Whether Thrust would sort these by radix, in place. It merges all others, and no policy of ours reaches that.
-template <class Keys, class Compare, class Key = value_t<Keys>>
-constexpr bool sorts_by_radix = std::is_pointer_v<cub_detail::unwrapped_t<Keys>>&& cub_detail::has_class<Key> &&
-                                (is_ascending<Compare, Key> || is_descending<Compare, Key>);
+// Whether Thrust sorts these by radix. It merges all others.
+template <class Key, class Compare>
+constexpr bool sorts_by_radix = (cub_detail::has_class<Key> ||
+                                 std::is_arithmetic_v<Key>)&&(is_ascending<Compare, Key> ||
+                                                              is_descending<Compare, Key>);
 
 template <bool Descending, class P, class M, class Key, class Value>
 void radix_sort(policy<P, M>& exec, Key* keys, Value* values, long long count) {
   constexpr bool has_values = !std::is_same_v<Value, cub_detail::cub::NullType>;
-  if (count <= 0) return;
   const std::size_t key_bytes = detail::round_up<std::size_t>(count * sizeof(Key), array_alignment);
   const std::size_t spare_bytes =
       key_bytes + (has_values ? detail::round_up<std::size_t>(count * sizeof(Value), array_alignment) : 0);
@@ -26,7 +30,7 @@ void radix_sort(policy<P, M>& exec, Key* keys, Value* values, long long count) {
     return from == to ? cudaSuccess : cudaMemcpyAsync(to, from, count * sizeof(*to), cudaMemcpyDefault, exec.stream);
   };
   // The scratch starts with the other side of the keys and of the values. In the query the arrays stand for those too.
-  exec.run([&](exact_scratch temp) {
+  const auto enqueue = [&](auto temp) {
     char* const spare = static_cast<char*>(temp.data);
     const bool is_query = spare == nullptr;
     Key* const other_keys = is_query ? keys : reinterpret_cast<Key*>(spare);
@@ -37,42 +41,81 @@ void radix_sort(policy<P, M>& exec, Key* keys, Value* values, long long count) {
                                                  0,           sizeof(Key) * 8,
                                                  exec.stream, &ends_in_other};
     std::size_t rest = is_query ? 1 : temp.bytes - spare_bytes;
-    cudaError_t code = cub_detail::sort_as<P, Descending, long long>(
-        exact_scratch{is_query ? nullptr : spare + spare_bytes, rest}, call);
+    const exact_scratch after{is_query ? nullptr : spare + spare_bytes, rest};
+    cudaError_t code = cub_detail::sort_as<P, Descending, long long>(decltype(temp){after}, call);
     if (is_query) temp.bytes = spare_bytes + rest;
     if (code == cudaSuccess && ends_in_other) code = copy_back(keys, other_keys);
     return code == cudaSuccess && ends_in_other ? copy_back(values, other_values) : code;
+  };
+  // On a long array our scratch is a few percent more than Thrust's.
+  if (count < cub_detail::Mi) return exec.run(enqueue);
+  if (!exec.try_run(enqueue)) exec.run([&](exact_scratch temp) { return enqueue(cub_detail::least_scratch{temp}); });
+}
+
+// Thrust copies zipped values into an array, and moves that in each pass. This moves their positions. It makes two
+// requests, as Thrust does, and they are the smaller.
+template <bool Descending, class Lazy, class P, class M, class Key, class Values>
+void sort_by_position(policy<P, M>& exec, Key* keys, const cub_detail::zipped_sort_call<Key, Values>& call) {
+  const std::size_t position_bytes = detail::round_up<std::size_t>(call.count * sizeof(unsigned), array_alignment);
+  exec.run([&](exact_scratch temp) {
+    if (temp.data == nullptr) return temp.bytes = position_bytes + call.count * sizeof(value_t<Values>), cudaSuccess;
+    auto* const positions = static_cast<unsigned*>(temp.data);
+    thrust::sequence(thrust::cuda::par_nosync.on(exec.stream), positions, positions + call.count);
+    thrust_detail::radix_sort<Descending>(exec, keys, positions, call.count);
+    return cub_detail::note_native(cub_detail::native<cub_detail::zipped_sort_call<Key, Values>>::template run<Lazy>(
+        call, static_cast<char*>(temp.data) + position_bytes, positions));
   });
 }
 
-// A radix sort is stable, so it serves both names.
-#define ARCHPOLICY_DETAIL_SORT(NAME)                                                                              \
-  template <class P, class M, class Keys, class Compare>                                                          \
-  void NAME(policy<P, M>& exec, Keys first, Keys last, Compare compare) {                                         \
-    if constexpr (sorts_by_radix<Keys, Compare>) {                                                                \
-      thrust_detail::radix_sort<is_descending<Compare, value_t<Keys>>>(                                           \
-          exec, cub_detail::unwrap(first), static_cast<cub_detail::cub::NullType*>(nullptr), last - first);       \
-    } else {                                                                                                      \
-      thrust::cuda_cub::NAME(exec, first, last, compare);                                                         \
-    }                                                                                                             \
-  }                                                                                                               \
-  template <class P, class M, class Keys>                                                                         \
-  void NAME(policy<P, M>& exec, Keys first, Keys last) {                                                          \
-    thrust_detail::NAME(exec, first, last, ::cuda::std::less<value_t<Keys>>{});                                   \
-  }                                                                                                               \
-  template <class P, class M, class Keys, class Values, class Compare>                                            \
-  void NAME##_by_key(policy<P, M>& exec, Keys first, Keys last, Values values, Compare compare) {                 \
-    if constexpr (sorts_by_radix<Keys, Compare> && std::is_pointer_v<cub_detail::unwrapped_t<Values>> &&          \
-                  std::is_trivially_copyable_v<value_t<Values>>) {                                                \
-      thrust_detail::radix_sort<is_descending<Compare, value_t<Keys>>>(exec, cub_detail::unwrap(first),           \
-                                                                       cub_detail::unwrap(values), last - first); \
-    } else {                                                                                                      \
-      thrust::cuda_cub::NAME##_by_key(exec, first, last, values, compare);                                        \
-    }                                                                                                             \
-  }                                                                                                               \
-  template <class P, class M, class Keys, class Values>                                                           \
-  void NAME##_by_key(policy<P, M>& exec, Keys first, Keys last, Values values) {                                  \
-    thrust_detail::NAME##_by_key(exec, first, last, values, ::cuda::std::less<value_t<Keys>>{});                  \
+// Our sorts are stable, and so are Thrust's on a GPU. `stock(policy)` is Thrust's call.
+template <class P, class M, class Keys, class Values, class Compare, class Stock>
+void sort_items(policy<P, M>& exec, Keys keys, long long count, Values values, Compare compare, Stock stock) {
+  using key = value_t<Keys>;
+  constexpr bool descending = is_descending<Compare, key>;
+  if (count <= 0) return;
+  if constexpr (!sorts_by_radix<key, Compare>) {
+    const auto call = cub_detail::make_merge_sort(keys, keys, values, values, count, compare, exec.stream);
+    thrust_detail::run_or_thrust<cub_detail::stock_family_for<P, std::decay_t<decltype(call)>>>(
+        exec, call,
+        [&](auto lazy) {
+          const bool has_run = exec.try_run(
+              [&](exact_scratch temp) { return cub_detail::run_native<decltype(lazy)>(call, temp.data, temp.bytes); });
+          if (!has_run) stock(exec);
+        },
+        stock);
+  } else if constexpr (!std::is_pointer_v<Keys> || !cub_detail::has_class<key>) {
+    stock(exec);
+  } else if constexpr (!std::is_pointer_v<Values>) {
+    const cub_detail::zipped_sort_call<key, Values> call{{}, values, count, exec.stream};
+    thrust_detail::run_or_thrust<cub_detail::stock_family_for<P, std::decay_t<decltype(call)>>>(
+        exec, call, [&](auto lazy) { thrust_detail::sort_by_position<descending, decltype(lazy)>(exec, keys, call); },
+        stock);
+  } else if constexpr (std::is_trivially_copyable_v<value_t<Values>>) {
+    thrust_detail::radix_sort<descending>(exec, keys, values, count);
+  } else {
+    stock(exec);
+  }
+}
+
+#define ARCHPOLICY_DETAIL_SORT(NAME)                                                                         \
+  template <class P, class M, class Keys, class Compare>                                                     \
+  void NAME(policy<P, M>& exec, Keys first, Keys last, Compare compare) {                                    \
+    thrust_detail::sort_items(exec, cub_detail::unwrap(first), last - first, cub_detail::no_values, compare, \
+                              [&](auto& same) { thrust::cuda_cub::NAME(same, first, last, compare); });      \
+  }                                                                                                          \
+  template <class P, class M, class Keys>                                                                    \
+  void NAME(policy<P, M>& exec, Keys first, Keys last) {                                                     \
+    thrust_detail::NAME(exec, first, last, ::cuda::std::less<value_t<Keys>>{});                              \
+  }                                                                                                          \
+  template <class P, class M, class Keys, class Values, class Compare>                                       \
+  void NAME##_by_key(policy<P, M>& exec, Keys first, Keys last, Values values, Compare compare) {            \
+    thrust_detail::sort_items(                                                                               \
+        exec, cub_detail::unwrap(first), last - first, cub_detail::unwrap(values), compare,                  \
+        [&](auto& same) { thrust::cuda_cub::NAME##_by_key(same, first, last, values, compare); });           \
+  }                                                                                                          \
+  template <class P, class M, class Keys, class Values>                                                      \
+  void NAME##_by_key(policy<P, M>& exec, Keys first, Keys last, Values values) {                             \
+    thrust_detail::NAME##_by_key(exec, first, last, values, ::cuda::std::less<value_t<Keys>>{});             \
   }
 
 ARCHPOLICY_DETAIL_SORT(sort)

@@ -1,4 +1,5 @@
 // The calls inside the classes and under the policies are CUB's and Thrust's, so one of each stands for the rest.
+#include <archpolicy/cub/device_merge_sort.cuh>
 #include <archpolicy/cub/device_partition.cuh>
 #include <archpolicy/cub/device_radix_sort.cuh>
 #include <archpolicy/cub/device_reduce.cuh>
@@ -46,6 +47,7 @@ EACH_ROUTE(DeviceSelect::Unique(temp, bytes, in, out, count, 5));
 EACH_ROUTE(DevicePartition::Flagged(temp, bytes, in, flags, out, count, 5, stream));
 EACH_ROUTE(DeviceRunLengthEncode::Encode(temp, bytes, in, out, out, count, 5));
 EACH_ROUTE(DeviceSegmentedReduce::Sum(temp, bytes, in, out, 2, offsets, offsets + 1));
+EACH_ROUTE(DeviceMergeSort::SortKeys(temp, bytes, out, 5, cuda::std::less<>{}));
 EACH_ROUTE(DeviceSegmentedSort::SortKeys(temp, bytes, in, out, 5, 2, offsets, offsets + 1));
 EACH_ROUTE(DeviceSegmentedRadixSort::SortKeys(temp, bytes, in, out, 5, 2, offsets, offsets + 1));
 

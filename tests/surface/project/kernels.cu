@@ -1,6 +1,7 @@
 #include <archpolicy/algorithms.cuh>
 #include <archpolicy/by_key.cuh>
 #include <archpolicy/reduce.cuh>
+#include <archpolicy/sample.cuh>
 #include <archpolicy/scan.cuh>
 #include <archpolicy/select.cuh>
 #include <archpolicy/sort.cuh>
@@ -99,6 +100,18 @@ WITH_OPTIONS(sort_options, sort_pairs, keys, keys_out, in, out, {2, 5});
 WITH_OPTIONS(sort_options, sort_pairs, keys, keys_out, in, out, length, parts);
 WITH_OPTIONS(sort_options, sort_indices, in, out, indices, {2, 5});
 WITH_OPTIONS(sort_options, sort_indices, in, out, indices, length, parts);
+
+struct is_before {
+  __device__ bool operator()(int left, int right) const { return left < right; }
+};
+RETURNS(status, sort_keys(keys, keys_out, length, is_before{}));
+RETURNS(status, sort_pairs(keys, keys_out, in, out, length, is_before{}, nullptr));
+
+WITH_OPTIONS(sample_options, sample, in, indices, {2, 5});
+constexpr sample_options drawn{0.5f, 50, 0.9f, 0.1f, 1, 2};
+static_assert(std::is_constructible_v<per_row<float>, const float*, int> &&
+              drawn.temperature.value + drawn.top_p.value + drawn.min_p.value > 0 &&
+              drawn.top_k.value + drawn.seed.value + drawn.offset.value == 53);
 
 constexpr unsigned narrow[] = {1};
 constexpr unsigned long long wide[] = {1};

@@ -12,9 +12,10 @@ template <class Key, class Value>
 struct native<sort_call<Key, Value>> : sort_adapter<Key, Value> {
   using base = sort_adapter<Key, Value>;
   static constexpr const char* name = "sort";
-  static constexpr const char* call_class = base::has_values
-                                                ? (std::is_integral_v<Key> && sizeof(Key) == 8 ? "i64 pairs" : "pairs")
-                                                : (std::is_same_v<Key, double> ? "f64 keys" : "keys");
+  static constexpr const char* call_class = std::is_same_v<Key, double> ? (base::has_values ? "f64 pairs" : "f64 keys")
+                                            : !base::has_values         ? "keys"
+                                            : sizeof(Key) == 8          ? "i64 pairs"
+                                                                        : "pairs";
 
   template <class Lazy>
   using chooser = detail::one_row_chooser<

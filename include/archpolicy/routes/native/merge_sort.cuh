@@ -1,0 +1,153 @@
+// The adapters of the sorts by a comparator, and of those with zipped values.
+#pragma once
+
+#include <thrust/tuple.h>
+
+#include <archpolicy/routes/native/common.cuh>
+#include <archpolicy/sort/compared.cuh>
+
+ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
+namespace cub_detail {
+
+// Under `less` or `greater`, an integer or a tuple of two ranks as one number, which is quicker to sort by.
+template <class Key>
+inline constexpr bool ranks_as_number = std::is_integral_v<Key> && sizeof(Key) <= 8;
+template <template <class...> class Tuple, class High, class Low>
+inline constexpr bool ranks_as_number<Tuple<High, Low>> =
+    std::conjunction_v<std::is_integral<High>, std::is_integral<Low>,
+                       std::bool_constant<sizeof(Tuple<High, Low>) <= 8>>&&
+        is_any_of<Tuple<High, Low>, thrust::tuple<High, Low>>;
+
+struct as_number {
+  std::uint64_t flip;
+
+  template <class Key>
+  __device__ static std::uint64_t rank_of(const Key& key) {
+    if constexpr (std::is_integral_v<Key>) {
+      return detail::order_key<Key>(static_cast<detail::bits_of<Key>>(key));
+    } else {
+      return rank_of(thrust::get<0>(key)) << 32 | rank_of(thrust::get<1>(key));
+    }
+  }
+  template <class Key>
+  __device__ std::uint64_t operator()(const Key& key) const {
+    return rank_of(key) ^ flip;
+  }
+};
+
+// Whether a key is known to hold no pointer. An aggregate is, if numbers initialise all its members.
+struct any_number {
+  template <class T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
+  operator T() const;
+};
+struct any_member {
+  template <class T>
+  operator T() const;
+};
+template <class Key, class... Given>
+auto starts_with(int) -> decltype(void(Key{Given{}...}), std::true_type{});
+template <class Key, class... Given>
+std::false_type starts_with(long);
+
+template <class Key, class... Numbers>
+constexpr bool has_only_numbers() {
+  if constexpr (decltype(starts_with<Key, Numbers..., any_number>(0))::value) {
+    return has_only_numbers<Key, Numbers..., any_number>();
+  } else {
+    return !decltype(starts_with<Key, Numbers..., any_member>(0))::value;
+  }
+}
+
+template <class Key>
+constexpr bool holds_no_pointer(const Key*) {
+  if constexpr (alignof(Key) >= alignof(void*) && std::is_aggregate_v<Key>) {
+    return has_only_numbers<Key>();
+  } else {
+    return alignof(Key) < alignof(void*) || std::is_arithmetic_v<Key> || std::is_enum_v<Key>;
+  }
+}
+template <class... Parts>
+constexpr bool holds_no_pointer(const thrust::tuple<Parts...>*) {
+  return (cub_detail::holds_no_pointer(static_cast<const Parts*>(nullptr)) && ...);
+}
+
+namespace {
+
+template <class Iterator, class Item>
+constexpr bool is_sortable =
+    is_movable<Item> && !std::is_volatile_v<std::remove_pointer_t<Iterator>> && std::is_same_v<value_t<Iterator>, Item>;
+
+template <class KeysIn, class KeysOut, class ValuesIn, class ValuesOut, class Less>
+struct native<merge_sort_call<KeysIn, KeysOut, ValuesIn, ValuesOut, Less>> : adapter {
+  using call_type = merge_sort_call<KeysIn, KeysOut, ValuesIn, ValuesOut, Less>;
+  using key = value_t<KeysOut>;
+  using value = value_t<ValuesOut>;
+  static constexpr bool is_by_number = ranks_as_number<key> && (is_ascending<Less, key> || is_descending<Less, key>);
+  static constexpr const char* refusal =
+      is_sortable<KeysIn, key> && is_sortable<KeysOut, key> && is_sortable<ValuesIn, value> &&
+              is_sortable<ValuesOut, value> && sizeof(key) <= 32
+          ? nullptr
+          : "archpolicy's sort takes only plain keys of up to 32 bytes, and plain values of up to 128";
+  static constexpr const char* name = "merge_sort";
+
+  // A comparator that follows a pointer needs the L1 cache, of which our tiles leave little.
+  static constexpr bool may_look_up() {
+    if constexpr (detail::is_given(refusal)) {
+      return true;
+    } else {
+      return sizeof(Less) >= sizeof(void*) || !cub_detail::holds_no_pointer(static_cast<const key*>(nullptr));
+    }
+  }
+  static constexpr const char* call_class = may_look_up()                            ? "with a pointer"
+                                            : detail::sort::moves_by_position<value> ? "large values"
+                                            : is_by_number                           ? "integers"
+                                                                                     : "compared";
+
+  template <class Lazy>
+  static auto sort_of(const call_type& call) {
+    const auto order = [&] {
+      if constexpr (is_by_number) {
+        return as_number{is_descending<Less, key> ? ~std::uint64_t{0} : 0};
+      } else {
+        return detail::sample_sort::compared<Less>{call.less};
+      }
+    }();
+    if constexpr (std::is_same_v<value, cub::NullType>) {
+      return detail::sort::make_any_sort(order, call.keys_in, call.keys_out, detail::sort::no_values,
+                                         detail::sort::no_values);
+    } else {
+      return detail::sort::make_any_sort(order, call.keys_in, call.keys_out, call.values_in, call.values_out);
+    }
+  }
+
+  template <class Lazy>
+  static std::size_t scratch_up_to(const call_type& call, target code, long long length) {
+    return decltype(sort_of<Lazy>(call))::scratch_up_to(code, length) + detail::scratch_alignment;
+  }
+
+  template <class Lazy>
+  static status run(const call_type& call, void* temp, std::size_t& bytes) {
+    if (status valid = detail::check_shape("sort", call.count); !valid.ok()) return valid;
+    detail::scratch memory(temp, bytes);
+    return sort_of<Lazy>(call).run(call.count, detail::context{memory, call.stream});
+  }
+};
+
+// The keys take the route of any radix sort, with positions for values. This is the step after that.
+template <class Key, class Values>
+struct native<zipped_sort_call<Key, Values>> : adapter {
+  static constexpr const char* refusal =
+      is_sortable<Values, value_t<Values>> && detail::sort::moves_by_position<value_t<Values>> && sizeof(Key) >= 4
+          ? nullptr
+          : "positions are the faster only for plain values of 17 to 128 bytes, and keys of 4 or 8";
+  static constexpr const char* name = "zipped_sort";
+
+  template <class Lazy>
+  static status run(const zipped_sort_call<Key, Values>& call, void* room, const unsigned* positions) {
+    return detail::sort::permute(call.values, call.values, room, positions, call.count, call.stream);
+  }
+};
+
+}  // namespace
+}  // namespace cub_detail
+ARCHPOLICY_DETAIL_END_NAMESPACE

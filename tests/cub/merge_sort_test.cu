@@ -1,0 +1,144 @@
+// The sorts by a comparator and those with zips, through CUB's and Thrust's names, against stock.
+#include <thrust/device_vector.h>
+#include <thrust/iterator/zip_iterator.h>
+
+#include <archpolicy/thrust.cuh>
+
+#include "against_stock.cuh"
+
+namespace merge_sort_test {
+
+using namespace test;
+namespace tuned = archpolicy::tuned;
+using sorts = class_pair<tuned::with<tuned::own_kernels>::DeviceMergeSort, cub::DeviceMergeSort>;
+
+constexpr int lengths[] = {0, 1, 1000, 20011, (1 << 20) + 3};
+
+// CUB takes one that is not const, and that returns a number.
+struct by_tens {
+  __device__ int operator()(const int& left, const int& right) { return left / 10 < right / 10 ? 2 : 0; }
+};
+
+std::vector<int> numbers(int count) {
+  return generate<int>(count, [](std::size_t i) { return static_cast<int>(mix(i) % 100'000) - 30'000; });
+}
+
+bool took_ours() { return contains(tuned::explain().c_str(), "route archpolicy"); }
+
+TEST_CASE("each form of DeviceMergeSort gives CUB's result") {
+  for (const int count : lengths) {
+    const std::vector<int> items = numbers(2 * count + 1);
+    const buffer<int> in(items);
+    const int* const from = in.get();
+    SAME_AS_STOCK(sorts, items, count, SortKeys, out, n, by_tens{});
+    SAME_AS_STOCK(sorts, items, count, StableSortKeys, out + 1, n, by_tens{}, cudaStream_t{});
+    SAME_AS_STOCK(sorts, items, count, SortKeysCopy, from + 1, out, n, by_tens{});
+    SAME_AS_STOCK(sorts, items, count, StableSortKeysCopy, from + 1, out, n, by_tens{});
+    SAME_AS_STOCK(sorts, items, count, SortPairs, out, out + count, n, by_tens{});
+    SAME_AS_STOCK(sorts, items, count, StableSortPairs, out, out + count, n, by_tens{});
+    SAME_AS_STOCK(sorts, items, count, SortPairsCopy, from + 1, from, out, out + count, n, by_tens{});
+    SAME_AS_STOCK(sorts, items, count, SortKeys, out, n, cuda::std::greater<>{});
+  }
+}
+
+// `sort(policy, columns)` leaves the same under `ours` and under Thrust's policy. The columns are `count` apart.
+template <class Policy, class Sort>
+void check_as_thrust(Policy ours, int count, Sort sort) {
+  CAPTURE(count);
+  const std::vector<int> items = numbers(6 * count + 1);
+  const buffer<int> expected(items), out(items);
+  sort(thrust::cuda::par, expected.get());
+  sort(ours, out.get());
+  CHECK(first_difference(out.read(), expected.read()) == -1);
+}
+
+auto five_columns(int* first, int count) {
+  return thrust::make_zip_iterator(first, first + count, first + 2 * count, first + 3 * count, first + 4 * count);
+}
+
+TEST_CASE("Thrust's sorts take a lambda, zipped keys and zipped values") {
+  const auto ours = archpolicy::par.with<tuned::own_kernels>();
+  const auto by_parity = [] __device__(int left, int right) { return (left & 1) < (right & 1); };
+  for (const int count : {1, 20011, (1 << 20) + 3}) {
+    check_as_thrust(ours, count, [&](auto par, int* x) { thrust::stable_sort(par, x, x + count, by_parity); });
+    CHECK(took_ours());
+    check_as_thrust(ours, count, [&](auto par, int* x) {
+      const auto keys = thrust::make_zip_iterator(x, x + count);
+      thrust::sort(par, keys, keys + count, cuda::std::greater<>{});
+    });
+    CHECK(took_ours());
+    check_as_thrust(ours, count, [&](auto par, int* x) {
+      thrust::stable_sort_by_key(par, x, x + count, five_columns(x + count, count));
+    });
+    CHECK(took_ours());
+    check_as_thrust(ours, count, [&](auto par, int* x) {
+      thrust::stable_sort_by_key(par, x, x + count, five_columns(x + count, count), by_tens{});
+    });
+    CHECK(took_ours());
+  }
+}
+
+// It has `limit` bytes for any one request, and remembers the largest.
+struct small_allocator {
+  using value_type = char;
+  std::size_t limit;
+  std::size_t largest = 0;
+
+  char* allocate(std::size_t bytes) {
+    if (bytes > limit) throw std::bad_alloc();
+    largest = std::max(largest, bytes);
+    char* data = nullptr;
+    REQUIRE_OK(cudaMalloc(&data, bytes));
+    return data;
+  }
+  void deallocate(char* data, std::size_t) { cudaFree(data); }
+};
+
+TEST_CASE("an allocator that has only what Thrust asks for still gets its sort") {
+  constexpr int count = 4 << 20;
+  const auto check_with_least = [](auto sort) {
+    small_allocator memory{~std::size_t{0}};
+    const buffer<int> items(numbers(6 * count));
+    sort(thrust::cuda::par(memory), items.get());
+    memory.limit = memory.largest;
+    check_as_thrust(archpolicy::par(memory), count, sort);
+  };
+  check_with_least([](auto par, int* x) { thrust::stable_sort(par, x, x + count, by_tens{}); });
+  check_with_least(
+      [](auto par, int* x) { thrust::stable_sort_by_key(par, x, x + count, five_columns(x + count, count)); });
+  check_with_least([](auto par, int* x) {
+    auto* const keys = reinterpret_cast<long long*>(x);
+    thrust::sort(par, keys, keys + count);
+  });
+  check_with_least([](auto par, int* x) { thrust::stable_sort_by_key(par, x, x + count, x + count); });
+}
+
+struct by_table {
+  const int* table;
+  __device__ bool operator()(int left, int right) const { return table[left] < table[right]; }
+};
+struct two_numbers {
+  double weight;
+  int id;
+};
+struct with_text {
+  int size;
+  const char* text;
+};
+
+template <class Key, class Less>
+std::string class_of() {
+  namespace detail = archpolicy::cub_detail;
+  using none = cub::NullType*;
+  return detail::native<detail::merge_sort_call<Key*, Key*, none, none, Less>>::call_class;
+}
+
+TEST_CASE("a comparator that may follow a pointer has a class of its own") {
+  CHECK(class_of<int, by_table>() == "with a pointer");
+  CHECK(class_of<const char*, by_tens>() == "with a pointer");
+  CHECK(class_of<with_text, by_tens>() == "with a pointer");
+  CHECK(class_of<two_numbers, by_tens>() == "compared");
+  CHECK(class_of<int, cuda::std::less<>>() == "integers");
+}
+
+}  // namespace merge_sort_test

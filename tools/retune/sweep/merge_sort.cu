@@ -1,0 +1,27 @@
+// Sorts by a comparator. Each has ties, and both sides are stable.
+#include "calls.cuh"
+
+namespace sweep {
+
+struct by_high_bits {
+  __device__ bool operator()(i64 left, i64 right) const { return left >> 40 < right >> 40; }
+};
+
+struct by_two_fields {
+  __device__ bool operator()(const four& left, const four& right) const {
+    return left.c != right.c ? left.c < right.c : left.b < right.b;
+  }
+};
+
+[[maybe_unused]] static const bool are_added = [] {
+  SWEEP("merge SortKeys i32", array, 64 * Mi, (of<any_number, int>), nothing, 4, DeviceMergeSort::SortKeysCopy,
+        p.in.as<const int>(), p.out.as<int>(), p.items, cuda::std::less<>{});
+  SWEEP("merge SortKeys 16 bytes", array, 32 * Mi, (of<any_number, four>), nothing, 16,
+        DeviceMergeSort::StableSortKeysCopy, p.in.as<const four>(), p.out.as<four>(), p.items, by_two_fields{});
+  SWEEP("merge SortPairs i64 i32", array, 32 * Mi, (of<any_number, i64>), (of<any_index, int>), 12,
+        DeviceMergeSort::SortPairsCopy, p.in.as<const i64>(), p.other_in.as<const int>(), p.out.as<i64>(),
+        p.other_out.as<int>(), p.items, by_high_bits{});
+  return true;
+}();
+
+}  // namespace sweep
