@@ -18,12 +18,6 @@ else()
   archpolicy_add_skipped_test(package_command "ARCHPOLICY_BUILD_TOOLS or ARCHPOLICY_INSTALL is off")
 endif()
 
-archpolicy_add_python_test(pytorch_example test_pytorch.py)
-set_tests_properties(pytorch_example PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
-# Its CUDA side needs no PyTorch, so it is checked everywhere.
-add_test(NAME pytorch_example_compiles COMMAND ${archpolicy_nvcc} -arch=compute_75 -Werror=all-warnings --cuda
-                                               ${archpolicy_pytorch_flags} ${PROJECT_SOURCE_DIR}/examples/pytorch/topk.cu -o topk.ii)
-
 if(ARCHPOLICY_BUILD_EXAMPLES)
   archpolicy_run_example(softmax_before . softmax_before)
   archpolicy_run_example(softmax_after . softmax_after)

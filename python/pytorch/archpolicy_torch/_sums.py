@@ -1,0 +1,122 @@
+"""cumsum and segment_reduce, with their derivatives."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from . import _kernels, _routes
+
+_KINDS = {"sum": 0, "mean": 1, "min": 2, "amin": 2, "max": 3, "amax": 3}  # As in src/calls.hpp.
+
+
+class _Cumsum(torch.autograd.Function):  # type: ignore[misc]
+    generate_vmap_rule = True
+
+    @staticmethod
+    def forward(rows: Tensor) -> Tensor:
+        return _kernels.cumsum(rows)
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: Any, output: Any) -> None:
+        pass
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Tensor:
+        if torch.compiler.is_compiling():  # It may not ask for a gradient's layout, and takes no second derivative.
+            return _kernels.cumsum(gradient.flip(-1)).flip(-1)
+        return cumsum(gradient.flip(-1), -1, dtype=gradient.dtype).flip(-1)
+
+
+class _DualCumsum(_Cumsum):
+    """`torch.compile` cannot trace a function that has a `jvp`."""
+
+    @staticmethod
+    def jvp(ctx: Any, tangent: Tensor) -> Tensor:
+        return cumsum(tangent, -1, dtype=tangent.dtype)
+
+
+def cumsum(input: Tensor, dim: int, *, dtype: torch.dtype | None = None, out: Tensor | None = None) -> Tensor:
+    """`torch.cumsum`. Our kernel adds 16-bit floats as `float32`, and gives the same bits on every run."""
+    shape = () if input.is_nested else input.shape
+    if out is None and isinstance(dim, int) and -len(shape) <= dim < len(shape) and (items := input.numel()) > 0:
+        is_last = dim == -1 or dim == len(shape) - 1
+        if _routes.sums(items // shape[dim], shape[dim], is_last) and _kernels.take(input):
+            sums = _cumsum_of_rows(input if is_last else input.transpose(dim, -1), dtype)
+            if sums is not None:
+                return sums if is_last else sums.transpose(dim, -1).contiguous()
+    # Keywords cost torch most of a microsecond.
+    return torch.cumsum(input, dim) if dtype is None and out is None else torch.cumsum(input, dim, dtype=dtype, out=out)
+
+
+def _cumsum_of_rows(rows: Tensor, dtype: torch.dtype | None) -> Tensor | None:
+    if dtype is None and rows.element_size() == 2 and torch.is_autocast_enabled("cuda"):
+        return None
+    if dtype is not None and dtype != (rows.dtype if rows.is_floating_point() else torch.int64):
+        return None
+    if not _kernels.is_transformed(rows):
+        return _Cumsum.apply(rows) if rows.requires_grad and torch.is_grad_enabled() else _kernels.cumsum(rows)
+    return None if torch.compiler.is_compiling() else _DualCumsum.apply(rows)
+
+
+class _SegmentReduce(torch.autograd.Function):  # type: ignore[misc]
+    @staticmethod
+    def forward(ctx: Any, data: Tensor, offsets: Tensor, reduce: str) -> Tensor:
+        result = _kernels.segment_reduce(data, offsets, _KINDS[reduce])
+        ctx.save_for_backward(result, data, offsets)
+        ctx.reduce = reduce
+        return result
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        result, data, offsets = ctx.saved_tensors
+        backward = torch.ops.aten._segment_reduce_backward
+        return backward(gradient, result, data, ctx.reduce, offsets=offsets, axis=0), None, None
+
+
+def _offsets_of(data: Tensor, lengths: Tensor | None, offsets: Tensor | None, unsafe: bool) -> Tensor | None:
+    """The offsets as `int64`, or None if torch is to take the call. That includes every call that it would refuse."""
+    given = lengths if offsets is None else offsets
+    if given is None or given.dim() != 1 or given.device != data.device:
+        return None
+    count = given.numel() if offsets is None else given.numel() - 1
+    if given.dtype not in (torch.int32, torch.int64) or not _routes.reduces_segments(count, data.numel()):
+        return None
+    if offsets is not None:
+        return offsets if offsets.dtype is torch.int64 else offsets.long()
+    if not unsafe and (torch.compiler.is_compiling() or type(given) is not Tensor):
+        return None
+    offsets = _kernels.offsets(data.detach() if data.requires_grad else data, given.long())
+    return offsets if unsafe or offsets[-1].item() == data.numel() else None
+
+
+def segment_reduce(
+    data: Tensor,
+    reduce: str,
+    *,
+    lengths: Tensor | None = None,
+    indices: Tensor | None = None,
+    offsets: Tensor | None = None,
+    axis: int = 0,
+    unsafe: bool = False,
+    initial: float | None = None,
+) -> Tensor:
+    """`torch.segment_reduce`. Our kernel takes the sum, mean, min or max of data with one dimension."""
+    if (
+        reduce in _KINDS
+        and indices is None
+        and initial is None
+        and axis in (0, -1)
+        and _kernels.take(data)
+        and data.dim() == 1
+        and data.is_floating_point()
+        and not _kernels.is_transformed(data)
+    ):
+        bounds = _offsets_of(data, lengths, offsets, unsafe)
+        if bounds is not None:
+            if data.requires_grad and torch.is_grad_enabled():
+                return _SegmentReduce.apply(data, bounds, reduce)
+            return _kernels.segment_reduce(data, bounds, _KINDS[reduce])
+    return torch.segment_reduce(
+        data, reduce, lengths=lengths, indices=indices, offsets=offsets, axis=axis, unsafe=unsafe, initial=initial
+    )

@@ -1,0 +1,216 @@
+// Registers the kernels through PyTorch's stable ABI. They work on the last dimension, and have no derivatives: the
+// Python package builds its operators on them.
+#include <torch/csrc/stable/accelerator.h>
+#include <torch/csrc/stable/library.h>
+#include <torch/csrc/stable/ops.h>
+#include <torch/csrc/stable/tensor.h>
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "calls.hpp"
+
+namespace archpolicy_torch {
+namespace {
+
+namespace stable = torch::stable;
+using stable::Tensor;
+using torch::headeronly::ScalarType;
+using sizes = std::vector<std::int64_t>;
+
+// The device of an operator's input, with PyTorch's current stream and its allocator, which knows about graphs.
+class on_device {
+ public:
+  explicit on_device(const Tensor& input)
+      : index_(input.get_device_index()), guard_(index_), type_(input.scalar_type()) {
+    STD_TORCH_CHECK(input.is_cuda() && input.dim() > 0, "archpolicy: the input must be a CUDA tensor with a dimension");
+  }
+
+  Tensor empty(const sizes& shape, ScalarType type) const {
+    sizes strides(shape.size(), 1);
+    for (std::size_t i = shape.size(); i > 1; --i)
+      strides[i - 2] = strides[i - 1] * std::max<std::int64_t>(shape[i - 1], 1);
+    AtenTensorHandle made = nullptr;
+    TORCH_ERROR_CODE_CHECK(aoti_torch_empty_strided(
+        static_cast<std::int64_t>(shape.size()), shape.data(), strides.data(),
+        stable::detail::to<std::int32_t>(stable::detail::from(type)), aoti_torch_device_type_cuda(), index_, &made));
+    return Tensor(made);
+  }
+
+  void check(const Tensor& other, ScalarType type, const char* name) const {
+    STD_TORCH_CHECK(other.is_cuda() && other.get_device_index() == index_ && other.scalar_type() == type,
+                    "archpolicy: ", name, " has the wrong type, or is not on the input's device");
+  }
+
+  template <class Call>
+  void run(kernels::run<Call> kernels::*which, const Call& call) const {
+    static const std::map<ScalarType, std::string_view> names = {
+        {ScalarType::Double, "float64"},    {ScalarType::Float, "float32"}, {ScalarType::Half, "float16"},
+        {ScalarType::BFloat16, "bfloat16"}, {ScalarType::Long, "int64"},    {ScalarType::Int, "int32"},
+        {ScalarType::Short, "int16"},       {ScalarType::Char, "int8"},     {ScalarType::Byte, "uint8"}};
+    const auto name = names.find(type_);
+    const auto found = built_kernels().find(name != names.end() ? name->second : "");
+    STD_TORCH_CHECK(found != built_kernels().end() && found->second.*which != nullptr,
+                    "archpolicy: this build has no such kernel for the input's type");
+    std::vector<Tensor> scratch;
+    context on{
+        nullptr, [&](std::size_t bytes) {
+          return scratch.emplace_back(empty({static_cast<std::int64_t>(bytes)}, ScalarType::Byte)).mutable_data_ptr();
+        }};
+    TORCH_ERROR_CODE_CHECK(aoti_torch_get_current_cuda_stream(index_, &on.stream));
+    (found->second.*which)(call, on);
+  }
+
+ private:
+  std::int32_t index_;
+  stable::accelerator::DeviceGuard guard_;
+  ScalarType type_;
+};
+
+// The rows of a tensor, which is first copied if it is not contiguous. With `takes_gaps`, a matrix with gaps between
+// its rows, such as logits[:, -1], is not.
+batch rows_of(Tensor& input, bool takes_gaps = false) {
+  const auto shape = input.sizes();
+  const std::int64_t length = shape.back();
+  std::int64_t rows = 1;
+  for (std::size_t i = 0; i + 1 < shape.size(); ++i) rows *= shape[i];
+  if (input.is_contiguous()) return {rows, length};
+  if (takes_gaps && input.dim() == 2 && input.stride(1) == 1 && input.stride(0) >= length)
+    return {rows, length, input.stride(0)};
+  input = stable::contiguous(input);
+  return {rows, length};
+}
+
+std::int64_t* integers(const Tensor& tensor) { return static_cast<std::int64_t*>(tensor.mutable_data_ptr()); }
+
+std::tuple<Tensor, Tensor> topk(Tensor input, std::int64_t k, bool largest, bool sorted) {
+  const on_device device(input);
+  sizes shape = input.sizes().vec();
+  STD_TORCH_CHECK(0 <= k && k <= shape.back(), "topk: k is ", k, ", and must be from 0 to ", shape.back());
+  shape.back() = k;
+  const Tensor values = device.empty(shape, input.scalar_type());
+  const Tensor indices = device.empty(shape, ScalarType::Long);
+  const batch rows = rows_of(input, true);
+  device.run(&kernels::topk,
+             topk_call{input.const_data_ptr(), values.mutable_data_ptr(), integers(indices), rows, k, largest, sorted});
+  return {values, indices};
+}
+
+std::tuple<Tensor, Tensor> sort(Tensor input, bool descending) {
+  const on_device device(input);
+  const Tensor values = device.empty(input.sizes().vec(), input.scalar_type());
+  const Tensor indices = device.empty(input.sizes().vec(), ScalarType::Long);
+  const batch rows = rows_of(input);
+  device.run(&kernels::sort,
+             sort_call{input.const_data_ptr(), values.mutable_data_ptr(), integers(indices), rows, descending});
+  return {values, indices};
+}
+
+Tensor cumsum(Tensor input) {
+  const on_device device(input);
+  const ScalarType type = input.scalar_type();
+  const bool is_float = type == ScalarType::Float || type == ScalarType::Double || type == ScalarType::Half ||
+                        type == ScalarType::BFloat16;
+  Tensor sums = device.empty(input.sizes().vec(), is_float ? type : ScalarType::Long);
+  const batch rows = rows_of(input);
+  device.run(&kernels::cumsum, cumsum_call{input.const_data_ptr(), sums.mutable_data_ptr(), rows});
+  return sums;
+}
+
+// The values and the counts are as long as the input, and the last result says how many of them there are.
+std::tuple<Tensor, Tensor, Tensor, Tensor> unique(Tensor input, bool with_inverse, bool with_counts) {
+  const on_device device(input);
+  const std::int64_t length = rows_of(input).items();
+  const Tensor values = device.empty({length}, input.scalar_type());
+  const Tensor inverse = device.empty(with_inverse ? input.sizes().vec() : sizes{0}, ScalarType::Long);
+  const Tensor counts = device.empty({with_counts ? length : 0}, ScalarType::Long);
+  const Tensor count = device.empty({1}, ScalarType::Long);
+  device.run(&kernels::unique,
+             unique_call{input.const_data_ptr(), values.mutable_data_ptr(), with_inverse ? integers(inverse) : nullptr,
+                         with_counts ? integers(counts) : nullptr, integers(count), length});
+  return {values, inverse, counts, count};
+}
+
+Tensor segment_reduce(Tensor data, Tensor offsets, std::int64_t kind) {
+  const on_device device(data);
+  device.check(offsets, ScalarType::Long, "offsets");
+  STD_TORCH_CHECK(data.dim() == 1 && offsets.dim() == 1 && offsets.numel() > 0 && 0 <= kind && kind <= 3,
+                  "segment_reduce: the data and the offsets must have one dimension");
+  rows_of(data);
+  const std::int64_t count = rows_of(offsets).length - 1;
+  Tensor out = device.empty({count}, data.scalar_type());
+  device.run(&kernels::segment_reduce, segments_call{data.const_data_ptr(), out.mutable_data_ptr(),
+                                                     static_cast<const std::int64_t*>(offsets.const_data_ptr()), count,
+                                                     static_cast<reduction>(kind)});
+  return out;
+}
+
+Tensor offsets(Tensor data, Tensor lengths) {
+  const on_device device(data);
+  device.check(lengths, ScalarType::Long, "lengths");
+  STD_TORCH_CHECK(lengths.dim() == 1, "segment_reduce: the lengths must have one dimension");
+  const std::int64_t count = rows_of(lengths).length;
+  Tensor out = device.empty({count + 1}, ScalarType::Long);
+  device.run(&kernels::offsets, offsets_call{static_cast<const std::int64_t*>(lengths.const_data_ptr()), integers(out),
+                                             count, data.numel()});
+  return out;
+}
+
+// An option's tensor outranks its number. It has one item, or one for each row.
+Tensor sample(Tensor logits, Tensor seeds, std::optional<Tensor> offsets, std::optional<Tensor> temperatures,
+              std::optional<Tensor> top_ks, std::optional<Tensor> top_ps, std::optional<Tensor> min_ps,
+              std::int64_t offset, double temperature, std::int64_t top_k, double top_p, double min_p) {
+  const on_device device(logits);
+  sizes shape = logits.sizes().vec();
+  shape.pop_back();
+  Tensor tokens = device.empty(shape, ScalarType::Long);
+  const batch rows = rows_of(logits, true);
+  const auto option = [&](const std::optional<Tensor>& array, auto number, ScalarType type, const char* name) {
+    using item = decltype(number);
+    if (!array) return archpolicy::per_row<item>(number);
+    device.check(*array, type, name);
+    STD_TORCH_CHECK(array->dim() == 0 || (array->dim() == 1 && array->numel() == rows.rows), "sample: ", name,
+                    " must have one item for each row");
+    return archpolicy::per_row<item>(static_cast<const item*>(array->const_data_ptr()),
+                                     array->dim() == 0 ? 0 : array->stride(0));
+  };
+  constexpr std::int64_t most = std::numeric_limits<int>::max();
+  const archpolicy::sample_options options{
+      option(temperatures, static_cast<float>(temperature), ScalarType::Float, "temperature"),
+      option(top_ks, static_cast<int>(std::clamp(top_k, -most, most)), ScalarType::Int, "top_k"),
+      option(top_ps, static_cast<float>(top_p), ScalarType::Float, "top_p"),
+      option(min_ps, static_cast<float>(min_p), ScalarType::Float, "min_p"),
+      option(seeds, std::uint64_t{0}, ScalarType::Long, "seed"),
+      option(offsets, static_cast<std::uint64_t>(offset), ScalarType::Long, "offset")};
+  device.run(&kernels::sample, sample_call{logits.const_data_ptr(), integers(tokens), rows, options});
+  return tokens;
+}
+
+}  // namespace
+
+STABLE_TORCH_LIBRARY(archpolicy, m) {
+  m.def("_topk(Tensor input, int k, bool largest, bool sorted) -> (Tensor, Tensor)");
+  m.def("_sort(Tensor input, bool descending) -> (Tensor, Tensor)");
+  m.def("_cumsum(Tensor input) -> Tensor");
+  m.def("_unique(Tensor input, bool with_inverse, bool with_counts) -> (Tensor, Tensor, Tensor, Tensor)");
+  m.def("_offsets(Tensor data, Tensor lengths) -> Tensor");
+  m.def("_segment_reduce(Tensor data, Tensor offsets, int kind) -> Tensor");
+  m.def(
+      "_sample(Tensor logits, Tensor seeds, Tensor? offsets, Tensor? temperatures, Tensor? top_ks, Tensor? top_ps, "
+      "Tensor? min_ps, int offset, float temperature, int top_k, float top_p, float min_p) -> Tensor");
+}
+
+STABLE_TORCH_LIBRARY_IMPL(archpolicy, CUDA, m) {
+  m.impl("_topk", TORCH_BOX(&topk));
+  m.impl("_sort", TORCH_BOX(&sort));
+  m.impl("_cumsum", TORCH_BOX(&cumsum));
+  m.impl("_unique", TORCH_BOX(&unique));
+  m.impl("_offsets", TORCH_BOX(&offsets));
+  m.impl("_segment_reduce", TORCH_BOX(&segment_reduce));
+  m.impl("_sample", TORCH_BOX(&sample));
+}
+
+}  // namespace archpolicy_torch
