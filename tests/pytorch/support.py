@@ -51,7 +51,7 @@ if not HAS_GPU:
         ).to(data.dtype),
         "_sample": lambda logits, *_: logits.argmax(-1),
     }.items():
-        torch.library.impl(f"archpolicy::{_name}", "CPU", _stand_in)
+        torch.library.impl(f"archpolicy::{_name}", "CPU", torch.no_grad()(_stand_in))
 
 
 class Spy(TorchDispatchMode):

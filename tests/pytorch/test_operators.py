@@ -146,6 +146,26 @@ class Machinery(OnKernels):
 
         self.for_each_form(use)
 
+    def test_the_input_may_change_before_the_backward_pass(self):
+        def use(form):
+            items = self.items.clone().requires_grad_()
+            doubled = items * 2
+            result = form(doubled)
+            doubled.zero_()
+            return torch.autograd.grad(result.mul_(3).square().sum(), items)
+
+        self.for_each_form(use)
+
+    def test_an_exported_graph_has_gradients(self):
+        def use(form):
+            module = type("Form", (torch.nn.Module,), {"forward": lambda _, items: form(items)})()
+            lengths = {1: torch.export.Dim("length", min=4, max=100_000)}
+            exported = torch.export.export(module, (self.items,), dynamic_shapes=(lengths,)).module()
+            items = self.items.clone().requires_grad_()
+            return torch.autograd.grad(exported(items).square().sum() + items.sum(), items)
+
+        self.for_each_form(use)
+
     def test_forward_derivatives(self):
         def use(form):
             with forward_ad.dual_level():
@@ -159,6 +179,7 @@ class Machinery(OnKernels):
         self.for_each_form(lambda form: torch.vmap(form, 1)(cube))
         self.for_each_form(lambda form: torch.vmap(torch.func.grad(lambda items: form(items).square().sum()), 1)(cube))
         self.for_each_form(lambda form: torch.func.hessian(lambda items: form(items).square().sum())(self.items[:, :3]))
+        self.for_each_form(lambda form: torch.func.functionalize(form)(self.items))
         self.same(torch.vmap(ours.argsort, 1)(cube), torch.vmap(torch.argsort, 1)(cube))
 
     def test_segments_have_torchs_gradients(self):
@@ -209,7 +230,20 @@ class Machinery(OnKernels):
         self.same(torch.compile(ours.unique, backend=backend)(self.items), self.items.unique())
 
     def test_compile(self):
+        self.check_compiled("aot_eager", False)
         self.check_compiled("aot_eager", True)
+
+    def test_sizes_that_vary_or_depend_on_data(self):
+        def run(module, items):
+            some = items[items > 1]
+            best = module.topk(items, len(items) // 10).values, module.topk(some, 1).values
+            return *best, module.sort(some).values, module.argsort(some), module.cumsum(some, 0)
+
+        with torch._dynamo.config.patch(capture_dynamic_output_shape_ops=True):
+            compiled = torch.compile(run, backend="aot_eager", fullgraph=True, dynamic=True)
+            for length in range(100, 220, 10):
+                items = self.items.flatten()[:length].clone()
+                torch.testing.assert_close(compiled(ours, items), run(torch, items))
 
     @needs_gpu
     def test_inductor(self):

@@ -21,6 +21,7 @@ class Sample(unittest.TestCase):
                 ({}, PROBABILITIES),
                 ({"temperature": 0.5}, PROBABILITIES**2),
                 ({"temperature": 0}, [0, 1, 0, 0, 0, 0, 0]),
+                ({"temperature": -0.0}, [0, 1, 0, 0, 0, 0, 0]),
                 ({"top_k": 2}, [0, 2, 1, 0, 1, 0, 0]),
                 ({"top_p": 0.45}, [0, 2, 1, 0, 1, 0, 0]),
                 ({"top_p": 0.85}, [0, 4, 2, 0, 2, 1, 0]),
@@ -46,6 +47,12 @@ class Sample(unittest.TestCase):
                 with self.assertRaisesRegex(RuntimeError, name):
                     sample(logits, **{name: bad})
 
+    def test_float64_keeps_the_options_exact(self):
+        logits = torch.tensor([0.3 + 1e-9, 0.25, 0.25, 0.2 - 1e-9], dtype=torch.float64, device=DEVICE).log()
+        self.assertFalse(sample(logits.expand(1000, -1), top_p=0.3).any())
+        logits = torch.randn(2, 50257, dtype=torch.float64, device=DEVICE)
+        self.assertTrue(torch.equal(sample(logits, top_k=torch.ones(2, dtype=torch.int16)), logits.argmax(-1)))
+
     def test_generators(self):
         def draw(seed):
             return sample(self.logits, generator=torch.Generator(DEVICE).manual_seed(seed))
@@ -66,14 +73,24 @@ class Sample(unittest.TestCase):
         self.assertFalse(torch.equal(sample(self.logits, top_p=0.9, seed=2**64 - 1, offset=3), tokens))
         batched = torch.vmap(lambda row, seed: sample(row, top_p=0.9, seed=seed, offset=3))(self.logits, seeds)
         self.assertTrue(torch.equal(batched, tokens))
+        same_seed = seeds[:1].expand(64)
+        self.assertTrue(torch.equal(sample(self.logits, seed=same_seed), sample(self.logits, seed=same_seed.clone())))
+        with self.assertRaisesRegex(RuntimeError, "for each row"):
+            sample(self.logits, seed=seeds[:1])
+
+        step = torch.compile(lambda at: sample(self.logits, seed=7, offset=at), fullgraph=True, backend="aot_eager")
+        for at in range(12):
+            self.assertTrue(torch.equal(step(at), sample(self.logits, seed=7, offset=at)))
 
     @needs_gpu
     def test_a_graph_and_a_compiled_call_draw_afresh(self):
         graph = torch.cuda.CUDAGraph()
         with torch.cuda.graph(graph):
             tokens = sample(self.logits.bfloat16(), 0.8, 50, 0.9)
+            wide_tokens = sample(self.logits.double(), 0.8, 50, 0.9)
         compiled = torch.compile(lambda logits: sample(logits, 0.8, 50, 0.9), fullgraph=True)
-        for draw in (lambda: graph.replay() or tokens.clone(), lambda: compiled(self.logits)):
+        replays = [lambda drawn=drawn: graph.replay() or drawn.clone() for drawn in (tokens, wide_tokens)]
+        for draw in (*replays, lambda: compiled(self.logits)):
             first = draw()
             self.assertFalse(torch.equal(draw(), first))
             self.assertTrue((self.logits.gather(1, first[:, None]) > 1.5).all())

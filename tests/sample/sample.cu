@@ -147,6 +147,12 @@ TEST_CASE("a temperature of 0, and rows with NaN or infinities") {
   }
 }
 
+TEST_CASE("the greatest variate does not let a masked token win") {
+  // With these seeds, the random word of column 0 is within 128 of 2^32.
+  for (const std::uint64_t seed : {61551765, 64866137, 152633285})
+    CHECK(token_of({0, -1e9f, -2e9f}, {1, 2, 1, 0, seed}) == 0);
+}
+
 TEST_CASE("a bad option is a status on the host, and the token -1 in device memory") {
   std::vector<float> logits{0, 100};
   const copies<float> in(logits, 6);

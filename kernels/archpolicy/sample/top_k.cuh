@@ -39,7 +39,8 @@ class top_k {
 #pragma unroll 1
       for (unsigned i = threadIdx.x; i < count_; i += blockDim.x) {
         if (shared_.held.logits[i] < floor) continue;
-        const float uniform = (static_cast<float>(block_.random(1, shared_.held.columns[i]).x) + 0.5f) * 0x1p-32f;
+        // It is below 1, so that the variate is finite and the likeliest token has a score above 0.
+        const float uniform = (__uint2float_rz(block_.random(1, shared_.held.columns[i]).x) + 0.5f) * 0x1p-32f;
         const float score = __fdividef(block_.in.weight(shared_.held.logits[i], block_.greatest), -log1pf(-uniform));
         best = max_of(best, std::uint64_t{__float_as_uint(score)} << 32 | shared_.held.columns[i]);
       }

@@ -13,17 +13,14 @@ __all__ = ["argsort", "cumsum", "sample", "segment_reduce", "sort", "topk", "uni
 
 # The same in `torch.ops.archpolicy`, on the last dimension.
 for _schema, _function in {
-    "topk(Tensor input, int k, bool largest, bool sorted) -> (Tensor, Tensor)": (
+    "topk(Tensor input, SymInt k, bool largest, bool sorted) -> (Tensor, Tensor)": (
         lambda input, k, largest, sorted: tuple(topk(input, k, -1, largest, sorted))
     ),
     "sort(Tensor input, bool descending) -> (Tensor, Tensor)": (
         lambda input, descending: tuple(sort(input, -1, descending, True))
     ),
     "argsort(Tensor input, bool descending) -> Tensor": lambda input, descending: argsort(input, -1, descending, True),
-    # `torch.func` cannot see into an `autograd.Function` that an operator calls.
-    "cumsum(Tensor input) -> Tensor": (
-        lambda input: (torch.cumsum if torch._C._are_functorch_transforms_active() else cumsum)(input, -1)
-    ),
+    "cumsum(Tensor input) -> Tensor": lambda input: cumsum(input, -1),
     "unique(Tensor input) -> (Tensor, Tensor, Tensor)": lambda input: unique(input, True, True, True),
     "segment_reduce(Tensor data, str reduce, Tensor offsets) -> Tensor": (
         lambda data, reduce, offsets: segment_reduce(data, reduce, offsets=offsets)

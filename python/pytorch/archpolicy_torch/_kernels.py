@@ -32,14 +32,23 @@ def take(input: Tensor) -> bool:
 
 
 def is_transformed(input: Tensor) -> bool:
-    """Whether it has a tangent, or `torch.func` is at work, whose outer transform may want a derivative."""
-    if torch._C._are_functorch_transforms_active():
+    """Whether it has a tangent, or a transform or an exported graph may want a derivative that it does not show."""
+    if torch._C._are_functorch_transforms_active() or torch.compiler.is_exporting() or torch.jit.is_tracing():
         return True
     return bool(forward_ad._current_level >= 0) and forward_ad.unpack_dual(input).tangent is not None
 
 
 def is_differentiated(input: Tensor) -> bool:
     return (input.requires_grad and torch.is_grad_enabled()) or is_transformed(input)
+
+
+def has_known_size(input: Tensor) -> bool:
+    """A route by a symbolic size would add a guard, which may not hold or may depend on data."""
+    if not torch.compiler.is_compiling():
+        return True
+    from torch.fx.experimental.symbolic_shapes import has_static_value  # It takes long to import.
+
+    return bool(has_static_value(input.numel()))
 
 
 def _indices(input: Tensor, shape: Any) -> Tensor:

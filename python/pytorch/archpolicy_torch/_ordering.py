@@ -1,4 +1,4 @@
-"""topk, sort, argsort and unique. Where a derivative may be wanted, values are gathered, so that PyTorch knows it."""
+"""topk, sort, argsort and unique, with their derivatives."""
 
 from typing import Any
 
@@ -6,6 +6,36 @@ import torch
 from torch import Tensor
 
 from . import _kernels, _routes
+
+
+def _run(rows: Tensor, k: int | None, largest: bool, sorted: bool) -> Any:
+    return _kernels.sort(rows, largest) if k is None else _kernels.topk(rows, k, largest, sorted)
+
+
+class _Ordered(torch.autograd.Function):  # type: ignore[misc]
+    """Like torch's, it keeps only the indices, so the input may be changed or freed."""
+
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, k: int | None, largest: bool, sorted: bool) -> tuple[Tensor, Tensor]:
+        values, indices = _run(rows, k, largest, sorted)
+        ctx.shape = rows.shape
+        ctx.save_for_backward(indices)
+        ctx.mark_non_differentiable(indices)
+        return values, indices
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor, _: Tensor) -> tuple[Tensor, None, None, None]:
+        return gradient.new_zeros(ctx.shape).scatter(-1, ctx.saved_tensors[0], gradient), None, None, None
+
+
+def _ordered(rows: Tensor, k: int | None, largest: bool, sorted: bool) -> Any:
+    """The values and indices of each row's k best or, without a k, of its sort."""
+    if _kernels.is_transformed(rows):
+        indices = _run(rows.detach(), k, largest, sorted)[1]
+        return rows.clone().gather(-1, indices), indices  # `gather` keeps its input, which the caller may change.
+    if rows.requires_grad and torch.is_grad_enabled():
+        return _Ordered.apply(rows, k, largest, sorted)
+    return _run(rows, k, largest, sorted)
 
 
 def topk(
@@ -21,15 +51,11 @@ def topk(
     if not _kernels.take(input) or input.dim() == 0:
         return torch.topk(input, k, dim, largest, sorted, out=out)
     is_last = dim == -1 or dim == input.dim() - 1  # That case needs no view, and each costs a microsecond.
-    if k == 1 and largest and out is None and input.numel() > 0 and not _routes.finds_greatest(input.numel(), is_last):
+    is_max = not torch.compiler.is_compiling() and k == 1 and largest and out is None and input.numel() > 0
+    if is_max and not _routes.finds_greatest(input.numel(), is_last):
         values, indices = torch.max(input, dim, True)
         return torch.return_types.topk((values.contiguous(), indices.contiguous()))
-    rows = input if is_last else input.transpose(dim, -1)
-    if _kernels.is_differentiated(input):
-        indices = _kernels.topk(rows.detach(), k, largest, sorted)[1]
-        values = rows.gather(-1, indices)
-    else:
-        values, indices = _kernels.topk(rows, k, largest, sorted)
+    values, indices = _ordered(input if is_last else input.transpose(dim, -1), k, largest, sorted)
     if not is_last:
         values, indices = values.transpose(dim, -1).contiguous(), indices.transpose(dim, -1).contiguous()
     if out is not None:
@@ -45,6 +71,8 @@ def _rows_to_sort(input: Tensor, dim: int) -> Tensor | None:
         return None
     length = input.size(dim)
     is_last = dim == -1 or dim == input.dim() - 1
+    if not _kernels.has_known_size(input):
+        return input if is_last and input.is_contiguous() else None
     if input.numel() == 0 or not _routes.sorts(input.numel() // length, length, is_last):
         return None
     return input if is_last else input.transpose(dim, -1)
@@ -74,11 +102,7 @@ def sort(
         return torch.sort(input, dim, descending)
     if rows is None:
         return torch.sort(input, dim=dim, descending=descending, stable=bool(stable), out=out)
-    if _kernels.is_differentiated(input):
-        indices = _kernels.sort(rows.detach(), descending)[1]
-        values = rows.gather(-1, indices)
-    else:
-        values, indices = _kernels.sort(rows, descending)
+    values, indices = _ordered(rows, None, descending, True)
     return torch.return_types.sort((_laid_out_as(input, rows, dim, values), _laid_out_as(input, rows, dim, indices)))
 
 

@@ -36,11 +36,15 @@ def sample(
             )
         return _sample_by_sorting(logits.detach(), temperature, top_k, top_p, min_p, generator)
 
-    if seed is None:
+    if isinstance(offset, Tensor):
+        offset = _for_each_row(offset, logits)
+    if isinstance(seed, Tensor):
+        seed = _for_each_row(seed, logits)
+    elif seed is None:
         # `torch.compile` cannot trace the keyword, even with None.
         source = {} if generator is None else {"generator": generator}
         seed = torch.randint(-(2**63), 2**63 - 1, logits.shape[:-1], device=logits.device, **source)
-    elif not isinstance(seed, Tensor):
+    else:
         seed = logits.new_full((), _signed(seed), dtype=torch.int64)
     seeds = _split(seed, logits, torch.int64)[0]
     offsets, offset = _split(offset, logits, torch.int64)
@@ -57,6 +61,13 @@ def sample(
 
 def _signed(bits: int) -> int:
     return bits - 2**64 if bits >= 2**63 else bits
+
+
+def _for_each_row(source: Tensor, logits: Tensor) -> Tensor:
+    """A stride of 0 tells the kernel that a seed is one value for all rows, so no other seed may have that."""
+    if source.dim() > 0 and source.shape != logits.shape[:-1]:
+        raise RuntimeError("sample: a tensor of seeds or offsets must have no dimension, or one item for each row")
+    return source.contiguous()
 
 
 def _split(option: Any, logits: Tensor, dtype: torch.dtype) -> tuple[Tensor | None, Any]:
@@ -92,18 +103,22 @@ def _sample_by_sorting(
     length = logits.size(-1)
     if length == 0:
         return torch.full_like(is_valid, -1, dtype=torch.int64)
-    temperature, top_k, top_p, min_p = (
-        torch.as_tensor(each, device=logits.device).expand(is_valid.shape).unsqueeze(-1)
-        for each in (temperature, top_k, top_p, min_p)
-    )
+    real = torch.promote_types(logits.dtype, torch.float32)
 
-    ordered, tokens = logits.to(torch.promote_types(logits.dtype, torch.float32)).sort(descending=True, stable=True)
+    def column(option: Any, dtype: torch.dtype) -> Tensor:
+        if not isinstance(option, Tensor):
+            option = logits.new_full((), option, dtype=dtype)
+        return option.to(logits.device, dtype).expand(is_valid.shape).unsqueeze(-1)
+
+    temperature, top_p, min_p = (column(each, real) for each in (temperature, top_p, min_p))
+    top_k = column(top_k, torch.int64)
+
+    ordered, tokens = logits.to(real).sort(descending=True, stable=True)
     is_valid = is_valid & ordered[..., 0].isfinite()
-    weights = ((ordered - ordered[..., :1]) / temperature).exp().nan_to_num(0)
-    weights = weights * (
-        ordered >= ordered.gather(-1, torch.where(top_k > 0, top_k, length).clamp(max=length).long() - 1)
-    )
-    last = (weights.cumsum(-1)[..., :-1] < top_p * weights.sum(-1, keepdim=True)).sum(-1, keepdim=True)
+    weights = ((ordered - ordered[..., :1]) / temperature.abs()).exp().nan_to_num(0)
+    weights = weights * (ordered >= ordered.gather(-1, torch.where(top_k > 0, top_k, length).clamp(max=length) - 1))
+    limit = top_p * (1 - 2**-18) * weights.sum(-1, keepdim=True)  # It has the kernel's margin.
+    last = (weights.cumsum(-1)[..., :-1] < limit).sum(-1, keepdim=True)
     weights = weights * (((ordered >= ordered.gather(-1, last)) | (top_p == 1)) & (weights >= min_p))
     # Under a temperature of 0 every score is 0, and the first wins.
     scores = weights / torch.empty_like(weights).exponential_(generator=generator)

@@ -11,15 +11,9 @@ _KINDS = {"sum": 0, "mean": 1, "min": 2, "amin": 2, "max": 3, "amax": 3}  # As i
 
 
 class _Cumsum(torch.autograd.Function):  # type: ignore[misc]
-    generate_vmap_rule = True
-
     @staticmethod
-    def forward(rows: Tensor) -> Tensor:
+    def forward(ctx: Any, rows: Tensor) -> Tensor:
         return _kernels.cumsum(rows)
-
-    @staticmethod
-    def setup_context(ctx: Any, inputs: Any, output: Any) -> None:
-        pass
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> Tensor:
@@ -28,17 +22,9 @@ class _Cumsum(torch.autograd.Function):  # type: ignore[misc]
         return cumsum(gradient.flip(-1), -1, dtype=gradient.dtype).flip(-1)
 
 
-class _DualCumsum(_Cumsum):
-    """`torch.compile` cannot trace a function that has a `jvp`."""
-
-    @staticmethod
-    def jvp(ctx: Any, tangent: Tensor) -> Tensor:
-        return cumsum(tangent, -1, dtype=tangent.dtype)
-
-
 def cumsum(input: Tensor, dim: int, *, dtype: torch.dtype | None = None, out: Tensor | None = None) -> Tensor:
     """`torch.cumsum`. Our kernel adds 16-bit floats as `float32`, and gives the same bits on every run."""
-    shape = () if input.is_nested else input.shape
+    shape = () if input.is_nested or not _kernels.has_known_size(input) else input.shape
     if out is None and isinstance(dim, int) and -len(shape) <= dim < len(shape) and (items := input.numel()) > 0:
         is_last = dim == -1 or dim == len(shape) - 1
         if _routes.sums(items // shape[dim], shape[dim], is_last) and _kernels.take(input):
@@ -54,9 +40,9 @@ def _cumsum_of_rows(rows: Tensor, dtype: torch.dtype | None) -> Tensor | None:
         return None
     if dtype is not None and dtype != (rows.dtype if rows.is_floating_point() else torch.int64):
         return None
-    if not _kernels.is_transformed(rows):
-        return _Cumsum.apply(rows) if rows.requires_grad and torch.is_grad_enabled() else _kernels.cumsum(rows)
-    return None if torch.compiler.is_compiling() else _DualCumsum.apply(rows)
+    if _kernels.is_transformed(rows):
+        return None
+    return _Cumsum.apply(rows) if rows.requires_grad and torch.is_grad_enabled() else _kernels.cumsum(rows)
 
 
 class _SegmentReduce(torch.autograd.Function):  # type: ignore[misc]
@@ -78,6 +64,8 @@ def _offsets_of(data: Tensor, lengths: Tensor | None, offsets: Tensor | None, un
     """The offsets as `int64`, or None if torch is to take the call. That includes every call that it would refuse."""
     given = lengths if offsets is None else offsets
     if given is None or given.dim() != 1 or given.device != data.device:
+        return None
+    if not (_kernels.has_known_size(data) and _kernels.has_known_size(given)):
         return None
     count = given.numel() if offsets is None else given.numel() - 1
     if given.dtype not in (torch.int32, torch.int64) or not _routes.reduces_segments(count, data.numel()):

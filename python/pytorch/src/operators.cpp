@@ -192,7 +192,7 @@ Tensor sample(Tensor logits, Tensor seeds, std::optional<Tensor> offsets, std::o
 }  // namespace
 
 STABLE_TORCH_LIBRARY(archpolicy, m) {
-  m.def("_topk(Tensor input, int k, bool largest, bool sorted) -> (Tensor, Tensor)");
+  m.def("_topk(Tensor input, SymInt k, bool largest, bool sorted) -> (Tensor, Tensor)");
   m.def("_sort(Tensor input, bool descending) -> (Tensor, Tensor)");
   m.def("_cumsum(Tensor input) -> Tensor");
   m.def("_unique(Tensor input, bool with_inverse, bool with_counts) -> (Tensor, Tensor, Tensor, Tensor)");
@@ -200,7 +200,7 @@ STABLE_TORCH_LIBRARY(archpolicy, m) {
   m.def("_segment_reduce(Tensor data, Tensor offsets, int kind) -> Tensor");
   m.def(
       "_sample(Tensor logits, Tensor seeds, Tensor? offsets, Tensor? temperatures, Tensor? top_ks, Tensor? top_ps, "
-      "Tensor? min_ps, int offset, float temperature, int top_k, float top_p, float min_p) -> Tensor");
+      "Tensor? min_ps, SymInt offset, float temperature, SymInt top_k, float top_p, float min_p) -> Tensor");
 }
 
 STABLE_TORCH_LIBRARY_IMPL(archpolicy, CUDA, m) {
