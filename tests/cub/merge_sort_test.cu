@@ -1,5 +1,6 @@
 // The sorts by a comparator and those with zips, through CUB's and Thrust's names, against stock.
 #include <thrust/device_vector.h>
+#include <thrust/iterator/discard_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
 
 #include <archpolicy/thrust.cuh>
@@ -78,17 +79,45 @@ TEST_CASE("Thrust's sorts take a lambda, zipped keys and zipped values") {
   }
 }
 
-// It has `limit` bytes for any one request, and remembers the largest.
+struct at_most {
+  __device__ bool operator()(int left, int right) & { return left <= right; }
+};
+
+TEST_CASE("what Thrust sorts against its own rules, we sort too") {
+  const auto ours = archpolicy::par.with<tuned::own_kernels>();
+  constexpr int count = 4 << 20;
+  check_as_thrust(ours, count, [](auto par, int* x) {
+    REQUIRE_OK(cudaMemset(x + count / 3, 0, count / 10 * sizeof(int)));
+    thrust::sort(par, x, x + count, at_most{});
+  });
+  // The values include the keys.
+  check_as_thrust(ours, count,
+                  [](auto par, int* x) { thrust::stable_sort_by_key(par, x, x + count, five_columns(x, count)); });
+  check_as_thrust(ours, count, [](auto par, int* x) {
+    thrust::stable_sort_by_key(par, x, x + count, five_columns(x, count), by_tens{});
+  });
+}
+
+template <class T, class Tag>
+struct tagged {
+  T number;
+};
+static_assert(std::is_same_v<archpolicy::detail::item_of<tagged<int, struct undefined>*>, tagged<int, undefined>>);
+static_assert(std::is_same_v<archpolicy::detail::item_of<tagged<int, void>*>, tagged<int, void>>);
+static_assert(!archpolicy::cub_detail::is_sortable<
+              thrust::zip_iterator<thrust::tuple<int*, thrust::discard_iterator<>>>,
+              thrust::zip_iterator<thrust::tuple<int*, thrust::discard_iterator<>>>::value_type>);
+
+// It has `limit` bytes for any one request, and remembers the largest. A failure leaves its error pending.
 struct small_allocator {
   using value_type = char;
   std::size_t limit;
   std::size_t largest = 0;
 
   char* allocate(std::size_t bytes) {
-    if (bytes > limit) throw std::bad_alloc();
-    largest = std::max(largest, bytes);
     char* data = nullptr;
-    REQUIRE_OK(cudaMalloc(&data, bytes));
+    if (cudaMalloc(&data, bytes > limit ? std::size_t{1} << 50 : bytes) != cudaSuccess) throw std::bad_alloc();
+    largest = std::max(largest, bytes);
     return data;
   }
   void deallocate(char* data, std::size_t) { cudaFree(data); }
@@ -133,10 +162,30 @@ std::string class_of() {
   return detail::native<detail::merge_sort_call<Key*, Key*, none, none, Less>>::call_class;
 }
 
-TEST_CASE("a comparator that may follow a pointer has a class of its own") {
+// Its constructor compiles only for a number.
+struct fixed_point {
+  long long scaled;
+
+  fixed_point() = default;
+  template <class Number>
+  constexpr fixed_point(Number number) : scaled(number * 256) {}
+};
+
+template <class Key>
+long long routed_length_of_9() {
+  namespace detail = archpolicy::cub_detail;
+  Key* const keys = nullptr;
+  return detail::route_length(
+      detail::make_merge_sort(keys, keys, detail::no_values, detail::no_values, 9, by_tens{}, nullptr));
+}
+
+TEST_CASE("a comparator that may follow a pointer is routed apart") {
+  CHECK(routed_length_of_9<with_text>() == 0);
+  CHECK(routed_length_of_9<thrust::tuple<int, const char*>>() == 0);
+  CHECK(routed_length_of_9<thrust::tuple<int, two_numbers>>() == 9);
+  CHECK(routed_length_of_9<tagged<fixed_point, void>>() == 9);
   CHECK(class_of<int, by_table>() == "with a pointer");
   CHECK(class_of<const char*, by_tens>() == "with a pointer");
-  CHECK(class_of<with_text, by_tens>() == "with a pointer");
   CHECK(class_of<two_numbers, by_tens>() == "compared");
   CHECK(class_of<int, cuda::std::less<>>() == "integers");
 }

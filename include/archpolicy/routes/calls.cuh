@@ -8,6 +8,7 @@
 
 #include <archpolicy/core/math.hpp>
 #include <archpolicy/routes/cccl.cuh>
+#include <archpolicy/routes/pointers.cuh>
 
 // A program may have put only `include` on its path.
 #if __has_include(<archpolicy/common/host/chooser.cuh>)
@@ -206,6 +207,12 @@ struct merge_sort_call : call_of<KeysOut, merge_sort_rows> {
   Less less;
   cudaStream_t stream;
 };
+
+// A key that may hold a pointer counts as a short input, which is CUB's.
+template <class In, class KeysOut, class... Rest>
+long long route_length(const merge_sort_call<In, KeysOut, Rest...>& call) {
+  return cub_detail::may_hold_pointer(static_cast<const value_t<KeysOut>*>(nullptr)) ? 0 : call.count;
+}
 
 // Thrust's radix sort in place, with values that are not contiguous.
 template <class Key, class Values>

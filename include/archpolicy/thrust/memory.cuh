@@ -90,6 +90,17 @@ class allocation {
     return static_cast<char*>(data_) + (-reinterpret_cast<std::uintptr_t>(data_) % array_alignment);
   }
 
+  // It gives null if the allocator throws, and takes back the error that a failed `cudaMalloc` has left.
+  void* try_to_take(std::size_t bytes) {
+    const bool was_pending = cudaPeekAtLastError() != cudaSuccess;
+    try {
+      return take(bytes);
+    } catch (...) {
+      if (!was_pending) static_cast<void>(cudaGetLastError());
+      return nullptr;
+    }
+  }
+
   void release() {
     if (data_ != nullptr) memory_.release(data_, bytes_, stream_, false);
     data_ = nullptr;

@@ -54,14 +54,7 @@ struct policy : thrust::cuda::execution_policy<policy<Policies, Memory>> {
   // The same for a call that needs more memory than Thrust's. If there is not so much, it does nothing and says so.
   template <class Enqueue>
   bool try_run(Enqueue enqueue) {
-    int calls = 0;
-    try {
-      run([&](exact_scratch temp) { return ++calls, enqueue(temp); });
-    } catch (...) {
-      if (calls > 1) throw;
-      return false;
-    }
-    return true;
+    return run_in(call_slot(waits && Memory::is_ours), waits, enqueue, true);
   }
 
   // `enqueue(scratch, out)` also writes a `T`, which replaces `result`.
@@ -86,7 +79,7 @@ struct policy : thrust::cuda::execution_policy<policy<Policies, Memory>> {
 
  private:
   template <class Enqueue>
-  void run_in(const call_slot& slot, bool must_wait, Enqueue enqueue) {
+  bool run_in(const call_slot& slot, bool must_wait, Enqueue enqueue, bool may_give_up = false) {
     const auto check = [](cudaError_t code) {
       if (code != cudaSuccess) thrust_detail::throw_on(code, tuned::explain().c_str());
     };
@@ -96,7 +89,8 @@ struct policy : thrust::cuda::execution_policy<policy<Policies, Memory>> {
     // An allocator gets one request, as from Thrust. Without one, a single byte stands for no scratch.
     allocation<Memory> allocated(memory, stream);
     void* data = !Memory::is_ours ? nullptr : bytes <= 1 ? &bytes : slot.scratch(bytes);
-    if (data == nullptr) data = allocated.take(bytes);
+    if (data == nullptr) data = may_give_up ? allocated.try_to_take(bytes) : allocated.take(bytes);
+    if (data == nullptr && may_give_up) return false;
     const cudaError_t enqueued = enqueue(exact_scratch{data, bytes});
     // A call may fail after its first launch, and that kernel must end before another call gets the slot.
     if (enqueued != cudaSuccess && must_wait) static_cast<void>(cudaStreamSynchronize(stream));
@@ -105,6 +99,7 @@ struct policy : thrust::cuda::execution_policy<policy<Policies, Memory>> {
     // Our free is ordered by the stream, so the wait covers it. An allocator may hand the memory to another stream.
     if (Memory::is_ours) allocated.release();
     if (must_wait) thrust_detail::throw_on(cudaStreamSynchronize(stream), "archpolicy::par: failed to synchronize");
+    return true;
   }
 };
 

@@ -14,7 +14,7 @@ template <class Family, class Call, class Policy, class OnNative, class Stock>
 void run_or_thrust(Policy& exec, const Call& call, OnNative on_native, Stock stock) {
   cub_detail::load_routes();
   const cudaError_t probed = cub_detail::take_route<Family, Call>(
-      call.count, call.stream, [&](auto lazy) { return on_native(lazy), cudaSuccess; },
+      cub_detail::route_length(call), call.stream, [&](auto lazy) { return on_native(lazy), cudaSuccess; },
       [&](auto family, auto) {
         return stock(static_cast<std::enable_if_t<sizeof(family) != 0, Policy&>>(exec)), cudaSuccess;
       });

@@ -60,10 +60,18 @@ void sort_by_position(policy<P, M>& exec, Key* keys, const cub_detail::zipped_so
   exec.run([&](exact_scratch temp) {
     if (temp.data == nullptr) return temp.bytes = position_bytes + call.count * sizeof(value_t<Values>), cudaSuccess;
     auto* const positions = static_cast<unsigned*>(temp.data);
-    thrust::sequence(thrust::cuda::par_nosync.on(exec.stream), positions, positions + call.count);
-    thrust_detail::radix_sort<Descending>(exec, keys, positions, call.count);
-    return cub_detail::note_native(cub_detail::native<cub_detail::zipped_sort_call<Key, Values>>::template run<Lazy>(
-        call, static_cast<char*>(temp.data) + position_bytes, positions));
+    // The sort of the keys leaves its own route as the thread's last.
+    const auto sort_positions = [&] {
+      thrust::sequence(thrust::cuda::par_nosync.on(exec.stream), positions, positions + call.count);
+      thrust_detail::radix_sort<Descending>(exec, keys, positions, call.count);
+      return status();
+    };
+    const cub_detail::last_call own = cub_detail::this_threads_call;
+    const status outcome = cub_detail::native<cub_detail::zipped_sort_call<Key, Values>>::template run<Lazy>(
+        call, static_cast<char*>(temp.data) + position_bytes, positions, sort_positions);
+    if (outcome.ok()) return cudaSuccess;
+    cub_detail::this_threads_call = own;
+    return cub_detail::note_native(outcome);
   });
 }
 

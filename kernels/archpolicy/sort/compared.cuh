@@ -49,14 +49,15 @@ struct any_sort {
   ValuesIn values_in;
   ValuesOut values_out;
 
-  // The values pass through the sort's own scratch, once that is free.
   struct layout : scratch_layout {
     scratch_array<position> positions;
-    scratch_array<unsigned char> shared;
+    scratch_array<packed<item_of<ValuesOut>>> values;
+    scratch_array<unsigned char> for_sort;
 
     layout(std::int64_t length, std::size_t sort_bytes)
         : positions(add<position>(length)),
-          shared(add<unsigned char>(max_of<std::size_t>(sort_bytes, length * sizeof(item_of<ValuesOut>)))) {}
+          values(add<packed<item_of<ValuesOut>>>(length)),
+          for_sort(add<unsigned char>(sort_bytes)) {}
   };
 
   template <class Local = context>
@@ -76,12 +77,11 @@ struct any_sort {
       const layout all(length, sort_bytes);
       if (status got = ctx.memory.acquire(all.bytes()); !got.ok() || ctx.memory.is_query()) return got;
       args.out.values = all.positions.in(ctx.memory.data());
-      unsigned char* const shared = all.shared.in(ctx.memory.data());
-      scratch given(shared, sort_bytes);
-      const status sorted = detail::run_path<path>(batch(length), args, {given, ctx.stream});
-      if (!sorted.ok()) return sorted;
-      const status moved = sort::permute(values_in, values_out, shared, args.out.values, length, ctx.stream);
-      return moved.ok() ? sorted : moved;
+      scratch given(all.for_sort.in(ctx.memory.data()), sort_bytes);
+      return sort::permute(values_in, values_out, all.values.in(ctx.memory.data()), args.out.values, length, ctx.stream,
+                           [&] {
+                             return detail::run_path<path>(batch(length), args, {given, ctx.stream});
+                           });
     } else {
       return detail::run_path<path>(batch(length), job{order, {keys_in, values_in}, {keys_out, values_out}, {}}, ctx);
     }

@@ -1,5 +1,5 @@
-// Values that are too large to move with their keys. The sort moves their positions, and they then move twice: into
-// scratch as they lie, and from there in order. So they may be sorted in place, and the parts of a zip are read
+// Values that are too large to move with their keys. They go into scratch as they lie, the sort moves their positions,
+// and they then come back in order. So they may be sorted in place, a zip may include the keys, and its parts are read
 // together.
 #pragma once
 
@@ -49,16 +49,19 @@ struct permute_values : path_family {
   }
 };
 
-// `scratch` has room for the values.
-template <class In, class Out>
-static status permute(In in, Out out, void* scratch, const position* positions, std::int64_t count,
-                      cudaStream_t stream) {
+// `scratch` has room for the values. `sort_positions()` enqueues the sort, and returns its status.
+template <class In, class Out, class SortPositions>
+static status permute(In in, Out out, void* scratch, const position* positions, std::int64_t count, cudaStream_t stream,
+                      SortPositions sort_positions) {
   const auto plan = archpolicy::prepare<permute_values<In, Out>>();
   if (!plan) return plan.status();
   auto* const values = static_cast<packed<item_of<Out>>*>(scratch);
   const grid blocks(ceil_div<std::int64_t>(count, plan.policy().threads));
-  const status filled = plan.launch(blocks, stream, in, out, values, nullptr, count);
-  return filled.ok() ? plan.launch(blocks, stream, in, out, values, positions, count) : filled;
+  if (status filled = plan.launch(blocks, stream, in, out, values, nullptr, count); !filled.ok()) return filled;
+  const status sorted = sort_positions();
+  if (!sorted.ok()) return sorted;
+  const status moved = plan.launch(blocks, stream, in, out, values, positions, count);
+  return moved.ok() ? sorted : moved;
 }
 
 }  // namespace detail::sort

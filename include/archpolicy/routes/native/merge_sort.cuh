@@ -35,47 +35,11 @@ struct as_number {
   }
 };
 
-// Whether a key is known to hold no pointer. An aggregate is, if numbers initialise all its members.
-struct any_number {
-  template <class T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>, int> = 0>
-  operator T() const;
-};
-struct any_member {
-  template <class T>
-  operator T() const;
-};
-template <class Key, class... Given>
-auto starts_with(int) -> decltype(void(Key{Given{}...}), std::true_type{});
-template <class Key, class... Given>
-std::false_type starts_with(long);
-
-template <class Key, class... Numbers>
-constexpr bool has_only_numbers() {
-  if constexpr (decltype(starts_with<Key, Numbers..., any_number>(0))::value) {
-    return has_only_numbers<Key, Numbers..., any_number>();
-  } else {
-    return !decltype(starts_with<Key, Numbers..., any_member>(0))::value;
-  }
-}
-
-template <class Key>
-constexpr bool holds_no_pointer(const Key*) {
-  if constexpr (alignof(Key) >= alignof(void*) && std::is_aggregate_v<Key>) {
-    return has_only_numbers<Key>();
-  } else {
-    return alignof(Key) < alignof(void*) || std::is_arithmetic_v<Key> || std::is_enum_v<Key>;
-  }
-}
-template <class... Parts>
-constexpr bool holds_no_pointer(const thrust::tuple<Parts...>*) {
-  return (cub_detail::holds_no_pointer(static_cast<const Parts*>(nullptr)) && ...);
-}
-
 namespace {
 
 template <class Iterator, class Item>
-constexpr bool is_sortable =
-    is_movable<Item> && !std::is_volatile_v<std::remove_pointer_t<Iterator>> && std::is_same_v<value_t<Iterator>, Item>;
+constexpr bool is_sortable = is_movable<Item> && !std::is_volatile_v<std::remove_pointer_t<Iterator>> &&
+                             std::is_same_v<value_t<Iterator>, Item> && std::is_same_v<detail::item_of<Iterator>, Item>;
 
 template <class KeysIn, class KeysOut, class ValuesIn, class ValuesOut, class Less>
 struct native<merge_sort_call<KeysIn, KeysOut, ValuesIn, ValuesOut, Less>> : adapter {
@@ -91,14 +55,8 @@ struct native<merge_sort_call<KeysIn, KeysOut, ValuesIn, ValuesOut, Less>> : ada
   static constexpr const char* name = "merge_sort";
 
   // A comparator that follows a pointer needs the L1 cache, of which our tiles leave little.
-  static constexpr bool may_look_up() {
-    if constexpr (detail::is_given(refusal)) {
-      return true;
-    } else {
-      return sizeof(Less) >= sizeof(void*) || !cub_detail::holds_no_pointer(static_cast<const key*>(nullptr));
-    }
-  }
-  static constexpr const char* call_class = may_look_up()                            ? "with a pointer"
+  static constexpr bool may_look_up = sizeof(Less) >= sizeof(void*) || std::is_pointer_v<key>;
+  static constexpr const char* call_class = may_look_up                              ? "with a pointer"
                                             : detail::sort::moves_by_position<value> ? "large values"
                                             : is_by_number                           ? "integers"
                                                                                      : "compared";
@@ -133,7 +91,7 @@ struct native<merge_sort_call<KeysIn, KeysOut, ValuesIn, ValuesOut, Less>> : ada
   }
 };
 
-// The keys take the route of any radix sort, with positions for values. This is the step after that.
+// The keys take the route of any radix sort, with positions for values. These are the steps around that.
 template <class Key, class Values>
 struct native<zipped_sort_call<Key, Values>> : adapter {
   static constexpr const char* refusal =
@@ -142,9 +100,10 @@ struct native<zipped_sort_call<Key, Values>> : adapter {
           : "positions are the faster only for plain values of 17 to 128 bytes, and keys of 4 or 8";
   static constexpr const char* name = "zipped_sort";
 
-  template <class Lazy>
-  static status run(const zipped_sort_call<Key, Values>& call, void* room, const unsigned* positions) {
-    return detail::sort::permute(call.values, call.values, room, positions, call.count, call.stream);
+  template <class Lazy, class SortPositions>
+  static status run(const zipped_sort_call<Key, Values>& call, void* room, const unsigned* positions,
+                    SortPositions sort_positions) {
+    return detail::sort::permute(call.values, call.values, room, positions, call.count, call.stream, sort_positions);
   }
 };
 

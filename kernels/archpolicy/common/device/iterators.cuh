@@ -31,8 +31,11 @@ __host__ __device__ std::false_type reads_as(const void*);
 
 // The type that a discarding iterator declares, or a zip that holds one.
 struct unrelated {};
+template <class T, class = void>
+inline constexpr bool takes_anything = false;  // A template's argument may be a tag that is never defined.
 template <class T>
-inline constexpr bool takes_anything = std::is_empty_v<T>&& std::is_assignable_v<T&, unrelated>;
+inline constexpr bool takes_anything<T, std::void_t<int T::*, decltype(sizeof(T))>> =
+    std::is_empty_v<T>&& std::is_assignable_v<T&, unrelated>;
 template <class T>
 inline constexpr bool discards = takes_anything<T>;
 template <template <class...> class Tuple, class... Parts>

@@ -148,8 +148,8 @@ __device__ __forceinline__ unsigned order_by_child(Arch arch, Storage& shared, c
       // A lane without an item counts at the end of the last child.
       const unsigned child = own.has(round) ? children[round] : fan - 1;
       const unsigned earlier = counts[child];
-      const unsigned high = __ballot_sync(all_lanes, child >= digit_values);
-      const unsigned peers = lanes_with_digit(child) & (child >= digit_values ? high : ~high);
+      // With a ballot for each bit, ptxas 13.0 runs out of predicates on sm_100.
+      const unsigned peers = __match_any_sync(all_lanes, child);
       const unsigned rank = earlier + count_below(peers);
       __syncwarp();
       if (peers >> lane_index() == 1) counts[child] = static_cast<std::uint16_t>(rank + 1);

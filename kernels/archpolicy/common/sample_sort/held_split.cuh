@@ -158,6 +158,8 @@ class compared_split {
     const unsigned last = tile.fan - 1;
     const splitter_tree tree(tile.fan);
     auto& splitters = shared.splitters;
+    // Many programs give `<=`, with which CUB still sorts. Ties then come in reverse, in the sample too.
+    const bool is_reflexive = last > 0 && args.order(splitters.tree[1], splitters.tree[1]);
 #pragma unroll
     for (int first = 0; first < Items; first += side_by_side) {
       // Count the splitters with a lower key. A round without an item searches for the tile's last.
@@ -180,12 +182,15 @@ class compared_split {
 #pragma unroll
       for (int i = 0; i < side_by_side && first + i < Items; ++i) {
         const auto precedes = [&](unsigned nth) {
-          return !args.order(keys[i], splitters.tree[tree.node_of(nth)]) &&
-                 splitters.places[nth] <= tile.place + own.index(first + i);
+          const bool is_earlier = splitters.places[nth] <= tile.place + own.index(first + i);
+          return args.order(keys[i], splitters.tree[tree.node_of(nth)]) ? is_reflexive && !is_earlier
+                                                                        : is_reflexive || is_earlier;
         };
         unsigned& node = nodes[first + i];
-        node = min_of(node - tree.leaves(), last);
-        if (node < last && precedes(node)) node = sample_sort::first_not_before(node + 1, last, precedes);
+        const unsigned counted = min_of(node - tree.leaves(), last);
+        const unsigned end = is_reflexive ? counted : last;
+        node = is_reflexive ? 0 : counted;
+        if (node < end && precedes(node)) node = sample_sort::first_not_before(node + 1, end, precedes);
       }
     }
   }

@@ -24,7 +24,8 @@ struct compared {
   // As in CUB, neither the function nor its parameters need be const.
   template <class Key>
   __device__ bool operator()(Key& a, Key& b) const {
-    return static_cast<bool>(Less(less)(a, b));
+    Less own(less);
+    return static_cast<bool>(own(a, b));
   }
 };
 

@@ -129,7 +129,7 @@ class moves {
 
   // Writes the items in their `order`. Returns whether one of this thread's follows a peer with a greater index.
   template <class Out>
-  __device__ bool store(const Out& to, std::int64_t begin, int count) const {
+  __device__ bool store(Out to, std::int64_t begin, int count) const {
     const std::uint16_t* const order = held_.order + threadIdx.x;
     const auto keys = to.keys + (begin + threadIdx.x);
     [[maybe_unused]] const auto values = to.values + (Job::has_values ? begin + threadIdx.x : 0);
