@@ -94,8 +94,8 @@ class runner {
       const auto keys = thrust::make_transform_iterator(in, is_odd{});
       return thrust::reduce_by_key(par, keys, keys + n, in, thrust::make_discard_iterator(), out).second - out;
     });
-    // These are Thrust's own kernels under either policy.
     compare("merge_sort", [=](auto par) { return sorted_copy(par, by_low_bits{}); });
+    // These are Thrust's own kernels under either policy.
     compare("partition_copy", [=](auto par) {
       return thrust::partition_copy(par, in, end, out, thrust::make_discard_iterator(), is_odd{}).first - out;
     });

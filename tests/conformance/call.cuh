@@ -33,7 +33,8 @@ struct problem {
   cudaStream_t stream;
 };
 
-// An allocator that gives every request the end of one buffer.
+// An allocator that gives every request the end of one buffer, or what lies before the requests that it has not got
+// back.
 struct one_buffer {
   using value_type = char;
 
@@ -41,13 +42,16 @@ struct one_buffer {
   std::size_t size;
   bool aligns;
   int requests = 0;
+  std::size_t held = 0;
 
   char* allocate(std::size_t bytes) {
-    if (bytes > size) throw std::bad_alloc();
+    if (held + room_for(bytes) > size) throw std::bad_alloc();
     ++requests;
-    return end - (aligns ? (bytes + 255) / 256 * 256 : bytes);
+    held += room_for(bytes);
+    return end - held;
   }
-  void deallocate(char*, std::size_t) {}
+  void deallocate(char*, std::size_t bytes) { held -= room_for(bytes); }
+  std::size_t room_for(std::size_t bytes) const { return aligns ? (bytes + 255) / 256 * 256 : bytes; }
 };
 
 // One of these is set. Thrust's call returns its result as a number, and without an allocator finds its own scratch.

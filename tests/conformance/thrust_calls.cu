@@ -25,9 +25,11 @@ namespace conformance {
 
 static auto zipped_keys(problem& p) { return thrust::make_zip_iterator(p.values.Current(), p.keys.Current()); }
 
+static int quarter(const problem& p) { return (p.count + 3) / 4; }
+
 // Four items and one, for each of a quarter as many keys.
 static auto zipped_values(problem& p) {
-  return thrust::make_zip_iterator(reinterpret_cast<uint4*>(p.keys.Current()), p.values.Current() + p.count / 4);
+  return thrust::make_zip_iterator(reinterpret_cast<uint4*>(p.keys.Current()), p.values.Current() + quarter(p));
 }
 
 void add_thrust_calls(std::vector<call>& calls) {
@@ -60,7 +62,7 @@ void add_thrust_calls(std::vector<call>& calls) {
   CALL((thrust::stable_sort_by_key(policy, WIDE_KEYS, p.values.Current()), 0));
   CALL((thrust::stable_sort_by_key(policy, KEYS, p.values.Current(), by_low_bits{}), 0));
   CALL((thrust::sort(policy, zipped_keys(p), zipped_keys(p) + p.count), 0));
-  CALL((thrust::stable_sort_by_key(policy, p.values.Current(), p.values.Current() + p.count / 4, zipped_values(p)), 0));
+  CALL((thrust::stable_sort_by_key(policy, p.values.Current(), p.values.Current() + quarter(p), zipped_values(p)), 0));
 }
 
 }  // namespace conformance

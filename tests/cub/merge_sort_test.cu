@@ -129,7 +129,8 @@ TEST_CASE("an allocator that has only what Thrust asks for still gets its sort")
     small_allocator memory{~std::size_t{0}};
     const buffer<int> items(numbers(6 * count));
     sort(thrust::cuda::par(memory), items.get());
-    memory.limit = memory.largest;
+    memory.limit = memory.largest + 1024;  // We align an allocator's memory ourselves.
+    CAPTURE(memory.limit);
     check_as_thrust(archpolicy::par(memory), count, sort);
   };
   check_with_least([](auto par, int* x) { thrust::stable_sort(par, x, x + count, by_tens{}); });

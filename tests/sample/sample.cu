@@ -196,7 +196,9 @@ TEST_CASE("a graph draws afresh from an offset in device memory, and ends while 
   for (const std::uint64_t step : {1, 2}) {
     const auto before = tokens.read();
     offset.write({step << 32});
+    REQUIRE_OK(cudaDeviceSynchronize());
     REQUIRE_OK(cudaGraphLaunch(replay, stream));
+    REQUIRE_OK(cudaStreamSynchronize(stream));
     CHECK(tokens.read() != before);
     CHECK(tokens.read() == in.draw({1, 0, 0.9f, 0, 0, step << 32}));
   }

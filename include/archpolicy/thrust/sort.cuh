@@ -1,7 +1,6 @@
 // Thrust's sorts.
 #pragma once
 
-#include <thrust/sequence.h>
 #include <thrust/sort.h>
 
 #include <archpolicy/routes/sort.cuh>
@@ -62,7 +61,6 @@ void sort_by_position(policy<P, M>& exec, Key* keys, const cub_detail::zipped_so
     auto* const positions = static_cast<unsigned*>(temp.data);
     // The sort of the keys leaves its own route as the thread's last.
     const auto sort_positions = [&] {
-      thrust::sequence(thrust::cuda::par_nosync.on(exec.stream), positions, positions + call.count);
       thrust_detail::radix_sort<Descending>(exec, keys, positions, call.count);
       return status();
     };

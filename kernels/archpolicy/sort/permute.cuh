@@ -32,14 +32,15 @@ struct permute_values : path_family {
 
   __host__ __device__ static constexpr policy select(target) { return {256}; }
 
-  // Without `positions` it fills the scratch.
+  // The first launch fills the scratch, and gives each position its own number.
   template <class Arch>
-  __device__ static void run(Arch, In in, Out out, packed<value>* scratch, const position* positions,
-                             std::int64_t count) {
+  __device__ static void run(Arch, In in, Out out, packed<value>* scratch, position* positions, std::int64_t count,
+                             bool is_first) {
     const std::int64_t at = std::int64_t{blockIdx.x} * Arch::policy.threads + threadIdx.x;
     if (at >= count) return;
     packed<value> item;
-    if (positions == nullptr) {
+    if (is_first) {
+      positions[at] = static_cast<position>(at);
       item.value = in[at];
       scratch[at] = item;
     } else {
@@ -51,16 +52,16 @@ struct permute_values : path_family {
 
 // `scratch` has room for the values. `sort_positions()` enqueues the sort, and returns its status.
 template <class In, class Out, class SortPositions>
-static status permute(In in, Out out, void* scratch, const position* positions, std::int64_t count, cudaStream_t stream,
+static status permute(In in, Out out, void* scratch, position* positions, std::int64_t count, cudaStream_t stream,
                       SortPositions sort_positions) {
   const auto plan = archpolicy::prepare<permute_values<In, Out>>();
   if (!plan) return plan.status();
   auto* const values = static_cast<packed<item_of<Out>>*>(scratch);
   const grid blocks(ceil_div<std::int64_t>(count, plan.policy().threads));
-  if (status filled = plan.launch(blocks, stream, in, out, values, nullptr, count); !filled.ok()) return filled;
+  if (status filled = plan.launch(blocks, stream, in, out, values, positions, count, true); !filled.ok()) return filled;
   const status sorted = sort_positions();
   if (!sorted.ok()) return sorted;
-  const status moved = plan.launch(blocks, stream, in, out, values, positions, count);
+  const status moved = plan.launch(blocks, stream, in, out, values, positions, count, false);
   return moved.ok() ? sorted : moved;
 }
 

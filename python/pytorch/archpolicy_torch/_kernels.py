@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
+from torch.compiler import is_compiling
 
 torch.ops.load_library(str(Path(__file__).with_name("liboperators.so")))
 DTYPES = frozenset(getattr(torch, name) for name in Path(__file__).with_name("dtypes.txt").read_text().split(";"))
@@ -42,13 +43,13 @@ def is_differentiated(input: Tensor) -> bool:
     return (input.requires_grad and torch.is_grad_enabled()) or is_transformed(input)
 
 
-def has_known_size(input: Tensor) -> bool:
+def is_known(size: int) -> bool:
     """A route by a symbolic size would add a guard, which may not hold or may depend on data."""
-    if not torch.compiler.is_compiling():
+    if not is_compiling():
         return True
     from torch.fx.experimental.symbolic_shapes import has_static_value  # It takes long to import.
 
-    return bool(has_static_value(input.numel()))
+    return bool(has_static_value(size))
 
 
 def _indices(input: Tensor, shape: Any) -> Tensor:

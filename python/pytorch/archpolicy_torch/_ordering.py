@@ -53,8 +53,8 @@ def topk(
     is_last = dim == -1 or dim == input.dim() - 1  # That case needs no view, and each costs a microsecond.
     is_max = not torch.compiler.is_compiling() and k == 1 and largest and out is None and input.numel() > 0
     if is_max and not _routes.finds_greatest(input.numel(), is_last):
-        values, indices = torch.max(input, dim, True)
-        return torch.return_types.topk((values.contiguous(), indices.contiguous()))
+        found = torch.max(input, dim, True)
+        return torch.return_types.topk(found if input.is_contiguous() else [each.contiguous() for each in found])
     values, indices = _ordered(input if is_last else input.transpose(dim, -1), k, largest, sorted)
     if not is_last:
         values, indices = values.transpose(dim, -1).contiguous(), indices.transpose(dim, -1).contiguous()
@@ -67,13 +67,15 @@ def topk(
 
 def _rows_to_sort(input: Tensor, dim: int) -> Tensor | None:
     """The input with `dim` last, or None if torch is to sort it."""
-    if not _kernels.take(input) or input.dim() == 0 or not isinstance(dim, int):
+    shape = () if input.is_nested else input.shape
+    if not isinstance(dim, int) or not -len(shape) <= dim < len(shape):
         return None
-    length = input.size(dim)
-    is_last = dim == -1 or dim == input.dim() - 1
-    if not _kernels.has_known_size(input):
-        return input if is_last and input.is_contiguous() else None
-    if input.numel() == 0 or not _routes.sorts(input.numel() // length, length, is_last):
+    items, is_last = input.numel(), dim == -1 or dim == len(shape) - 1
+    if _kernels.is_known(items):
+        suits = items > 0 and _routes.sorts(items // shape[dim], shape[dim], is_last)
+    else:
+        suits = is_last and input.is_contiguous()
+    if not (suits and _kernels.take(input)):
         return None
     return input if is_last else input.transpose(dim, -1)
 

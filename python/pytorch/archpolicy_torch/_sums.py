@@ -24,8 +24,9 @@ class _Cumsum(torch.autograd.Function):  # type: ignore[misc]
 
 def cumsum(input: Tensor, dim: int, *, dtype: torch.dtype | None = None, out: Tensor | None = None) -> Tensor:
     """`torch.cumsum`. Our kernel adds 16-bit floats as `float32`, and gives the same bits on every run."""
-    shape = () if input.is_nested or not _kernels.has_known_size(input) else input.shape
-    if out is None and isinstance(dim, int) and -len(shape) <= dim < len(shape) and (items := input.numel()) > 0:
+    items = input.numel()
+    shape = () if input.is_nested or not _kernels.is_known(items) else input.shape
+    if out is None and isinstance(dim, int) and -len(shape) <= dim < len(shape) and items > 0:
         is_last = dim == -1 or dim == len(shape) - 1
         if _routes.sums(items // shape[dim], shape[dim], is_last) and _kernels.take(input):
             sums = _cumsum_of_rows(input if is_last else input.transpose(dim, -1), dtype)
@@ -60,22 +61,26 @@ class _SegmentReduce(torch.autograd.Function):  # type: ignore[misc]
         return backward(gradient, result, data, ctx.reduce, offsets=offsets, axis=0), None, None
 
 
-def _offsets_of(data: Tensor, lengths: Tensor | None, offsets: Tensor | None, unsafe: bool) -> Tensor | None:
+def _offsets_of(data: Tensor, given: Tensor, are_lengths: bool, unsafe: bool) -> Tensor | None:
     """The offsets as `int64`, or None if torch is to take the call. That includes every call that it would refuse."""
-    given = lengths if offsets is None else offsets
-    if given is None or given.dim() != 1 or given.device != data.device:
+    count, items = given.numel() - (0 if are_lengths else 1), data.numel()
+    if not (
+        _kernels.is_known(count * items)
+        and _routes.reduces_segments(count, items)
+        and _kernels.take(data)
+        and data.dim() == given.dim() == 1
+        and given.device == data.device
+        and given.dtype in (torch.int64, torch.int32)
+        and data.is_floating_point()
+        and not _kernels.is_transformed(data)
+    ):
         return None
-    if not (_kernels.has_known_size(data) and _kernels.has_known_size(given)):
-        return None
-    count = given.numel() if offsets is None else given.numel() - 1
-    if given.dtype not in (torch.int32, torch.int64) or not _routes.reduces_segments(count, data.numel()):
-        return None
-    if offsets is not None:
-        return offsets if offsets.dtype is torch.int64 else offsets.long()
+    if not are_lengths:
+        return given if given.dtype is torch.int64 else given.long()
     if not unsafe and (torch.compiler.is_compiling() or type(given) is not Tensor):
         return None
     offsets = _kernels.offsets(data.detach() if data.requires_grad else data, given.long())
-    return offsets if unsafe or offsets[-1].item() == data.numel() else None
+    return offsets if unsafe or offsets[-1].item() == items else None
 
 
 def segment_reduce(
@@ -90,21 +95,15 @@ def segment_reduce(
     initial: float | None = None,
 ) -> Tensor:
     """`torch.segment_reduce`. Our kernel takes the sum, mean, min or max of data with one dimension."""
-    if (
-        reduce in _KINDS
-        and indices is None
-        and initial is None
-        and axis in (0, -1)
-        and _kernels.take(data)
-        and data.dim() == 1
-        and data.is_floating_point()
-        and not _kernels.is_transformed(data)
-    ):
-        bounds = _offsets_of(data, lengths, offsets, unsafe)
+    given = lengths if offsets is None else offsets
+    if given is not None and reduce in _KINDS and indices is None and initial is None and axis in (0, -1):
+        bounds = _offsets_of(data, given, offsets is None, unsafe)
         if bounds is not None:
             if data.requires_grad and torch.is_grad_enabled():
                 return _SegmentReduce.apply(data, bounds, reduce)
             return _kernels.segment_reduce(data, bounds, _KINDS[reduce])
+        if axis == 0 and lengths is None and not unsafe:  # Each keyword costs torch time.
+            return torch.segment_reduce(data, reduce, offsets=offsets)
     return torch.segment_reduce(
         data, reduce, lengths=lengths, indices=indices, offsets=offsets, axis=axis, unsafe=unsafe, initial=initial
     )

@@ -101,7 +101,7 @@ struct native<zipped_sort_call<Key, Values>> : adapter {
   static constexpr const char* name = "zipped_sort";
 
   template <class Lazy, class SortPositions>
-  static status run(const zipped_sort_call<Key, Values>& call, void* room, const unsigned* positions,
+  static status run(const zipped_sort_call<Key, Values>& call, void* room, unsigned* positions,
                     SortPositions sort_positions) {
     return detail::sort::permute(call.values, call.values, room, positions, call.count, call.stream, sort_positions);
   }
