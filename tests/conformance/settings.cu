@@ -296,17 +296,22 @@ TEST_CASE("behind a kernel that has triggered its dependents, and waits for a la
   REQUIRE_OK(cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking));
   REQUIRE_OK(cudaFuncSetAttribute(answer, cudaFuncAttributeMaxDynamicSharedMemorySize, gpu.smem_per_block_optin));
   test::buffer<int> flags(2);
-  for_each_length(on, [&](const call& each, int count, const outcome& right) {
-    if (each.is_thrusts()) return;
-    on.run(each.ours, count);
+  const auto blocks_the_answer = [&](const way& through, int count, const outcome& right) {
+    on.run(through, count);
     on.reset(count);
     flags.write({0, 0});
     trigger_and_wait<<<1, 1, 0, on.stream()>>>(flags.get());
-    const bench::started made = on.start(each.ours, count);
+    const bench::started made = on.start(through, count);
     std::this_thread::sleep_for(std::chrono::microseconds(200));
     answer<<<1, 1024, gpu.smem_per_block_optin, other>>>(flags.get());
     CHECK(on.finish(made) == right);
-    CHECK(flags.read()[1] == 0);
+    return flags.read()[1] != 0;
+  };
+  for_each_length(on, [&](const call& each, int count, const outcome& right) {
+    if (each.is_thrusts() || !blocks_the_answer(each.ours, count, right)) return;
+    // CUB's own merge sort begins with a dependent launch.
+    CHECK(last_route().find("route CUB") != std::string::npos);
+    CHECK(blocks_the_answer(each.stock, count, right));
   });
   REQUIRE_OK(cudaStreamDestroy(other));
 }
