@@ -23,6 +23,9 @@ namespace conformance {
 #define WIDE_KEYS wide(p.keys.Current()), wide(p.keys.Current()) + (p.count + 1) / 2
 #define VALUES p.values.Current(), p.values.Current() + p.count
 
+// With the comparator of cub_calls.cu, the linker would give both files the kernels of one.
+struct own_order : by_low_bits {};
+
 static auto zipped_keys(problem& p) { return thrust::make_zip_iterator(p.values.Current(), p.keys.Current()); }
 
 static int quarter(const problem& p) { return (p.count + 3) / 4; }
@@ -60,7 +63,7 @@ void add_thrust_calls(std::vector<call>& calls) {
   CALL((thrust::sort(policy, KEYS), 0));
   CALL((thrust::stable_sort_by_key(policy, VALUES, p.keys.Current()), 0));
   CALL((thrust::stable_sort_by_key(policy, WIDE_KEYS, p.values.Current()), 0));
-  CALL((thrust::stable_sort_by_key(policy, KEYS, p.values.Current(), by_low_bits{}), 0));
+  CALL((thrust::stable_sort_by_key(policy, KEYS, p.values.Current(), own_order{}), 0));
   CALL((thrust::sort(policy, zipped_keys(p), zipped_keys(p) + p.count), 0));
   CALL((thrust::stable_sort_by_key(policy, p.values.Current(), p.values.Current() + quarter(p), zipped_values(p)), 0));
 }

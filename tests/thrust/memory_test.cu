@@ -143,6 +143,15 @@ TEST_CASE("no more than the bound stays mapped") {
   CHECK(found.type == cudaMemoryTypeUnregistered);
 }
 
+TEST_CASE("a long copy of items is not pooled, so that the scratch beside it fits wherever stock's does") {
+  auto policy = par;
+  for (const int count : {1000, 1 << 20}) {
+    const auto copy = thrust::get_temporary_buffer<int>(policy, count);
+    CHECK(archpolicy::detail::is_from_a_pool(thrust::raw_pointer_cast(copy.first)) == (count == 1000));
+    thrust::return_temporary_buffer(policy, copy.first, copy.second);
+  }
+}
+
 TEST_CASE("a pool that the program has made current is left alone") {
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;

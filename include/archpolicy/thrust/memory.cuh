@@ -35,10 +35,15 @@ inline void throw_on(cudaError_t code, const char* what) {
 struct pool_memory {
   static constexpr bool is_ours = true;
 
-  static void* allocate(std::size_t bytes, cudaStream_t stream) {
+  // Thrust asks for its scratch while it holds a copy of items. In the pool, a long copy would keep the rest of its
+  // last piece from that request, which may then not fit where it does with stock.
+  static void* allocate(std::size_t bytes, cudaStream_t stream, bool is_copy = false) {
+    constexpr std::size_t longest_pooled_copy = 1 << 20;
+    stream = detail::named_stream(stream, detail::per_thread_streams);
     void* data = nullptr;
-    const cudaError_t code = detail::allocate_scratch(
-        data, bytes, detail::named_stream(stream, detail::per_thread_streams), detail::other_source::cuda_malloc);
+    const cudaError_t code = is_copy && bytes > longest_pooled_copy && !detail::is_capturing(stream)
+                                 ? cudaMalloc(&data, bytes)
+                                 : detail::allocate_scratch(data, bytes, stream, detail::other_source::cuda_malloc);
     if (code == cudaSuccess) return data;
     static_cast<void>(cudaGetLastError());
     throw thrust::system::detail::bad_alloc(thrust::cuda_category().message(code));
@@ -63,7 +68,7 @@ struct allocator_memory {
 
   Stock stock;
 
-  void* allocate(std::size_t bytes, cudaStream_t) {
+  void* allocate(std::size_t bytes, cudaStream_t, bool /*is_copy*/ = false) {
     const auto given = thrust::get_temporary_buffer<char>(stock, static_cast<std::ptrdiff_t>(bytes));
     if (static_cast<std::size_t>(given.second) >= bytes) return thrust::raw_pointer_cast(given.first);
     thrust::return_temporary_buffer(stock, given.first, given.second);

@@ -115,7 +115,8 @@ __host__ __device__ bool must_perform_optional_stream_synchronization(policy<P, 
 
 template <class T, class P, class M>
 thrust::pair<T*, std::ptrdiff_t> get_temporary_buffer(policy<P, M>& exec, std::ptrdiff_t count) {
-  return {static_cast<T*>(exec.memory.allocate(count * sizeof(T), exec.stream)), count};
+  constexpr bool is_copy = sizeof(T) > 1;  // Thrust's scratch is an array of bytes.
+  return {static_cast<T*>(exec.memory.allocate(count * sizeof(T), exec.stream, is_copy)), count};
 }
 
 template <class Pointer, class P, class M>
