@@ -115,8 +115,8 @@ static_assert(std::is_constructible_v<per_row<float>, const float*, int> &&
 
 constexpr unsigned narrow[] = {1};
 constexpr unsigned long long wide[] = {1};
-constexpr topk_options per_row{false, false, nullptr, nullptr, false, narrow, wide};
-static_assert(per_row.starts.item_bytes == 4 && per_row.ks.item_bytes == 8);
+constexpr topk_options for_each_row{false, false, nullptr, nullptr, false, narrow, wide};
+static_assert(for_each_row.starts.item_bytes == 4 && for_each_row.ks.item_bytes == 8);
 
 RETURNS(masked<const float*>, masked(in, mask));
 RETURNS(masked<score>, masked(score{}, keys, length));
