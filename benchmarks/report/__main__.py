@@ -9,6 +9,7 @@ import page_tables
 import sweep_tables
 import tables
 import topk_tables
+import torch_tables
 from results import read
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -24,10 +25,13 @@ FILES = (
     "segments",
     "select",
     "sort",
+    "long_sort",
+    *torch_tables.FILES,
     *sweep_tables.FILES,
 )
 PAGES = [ROOT / f"{name}.md" for name in ("README", "docs/benchmarks", "docs/dev/figures")]
-TABLES = {make.__name__: make for module in (tables, topk_tables, page_tables, sweep_tables) for make in module.TABLES}
+MODULES = (tables, topk_tables, page_tables, sweep_tables, torch_tables)
+TABLES = {make.__name__: make for module in MODULES for make in module.TABLES}
 
 
 def fill(page: str, results: tables.Results) -> str:

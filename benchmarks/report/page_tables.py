@@ -12,6 +12,21 @@ SORT_RANGES = {
     "To 2^21": ((1 << 19) + 1, 1 << 21),
     "2^23 to 2^28": (1 << 23, 1 << 28),
 }
+LONG_SORTS = {
+    ("radix_sort", "u64"): "`DeviceRadixSort`, u64",
+    ("radix_sort", "u64+u32"): "`DeviceRadixSort`, u64+u32",
+    ("comparator", "struct16"): "`DeviceMergeSort`, 16-byte structs",
+    ("comparator", "u64+u32"): "`DeviceMergeSort`, u64+u32",
+    ("comparator", "index"): "`DeviceMergeSort`, indices into a table",
+    ("zip", "two i32"): "Thrust, two zipped i32 keys",
+    ("zip", "i32+36 bytes"): "Thrust, 36 bytes of zipped values",
+    ("topk_sorted", "f32"): "`topk`, a sorted quarter of f32",
+}
+LONG_INPUTS = {
+    "Skewed": ("zipf", "16 distinct", "64 copies", "below 2^20", "sorted", "equal"),
+    "Tile and depth": ("tile and depth",),
+    "Hostile": ("clusters of 12", "clusters of 100", "nested clusters", "any magnitude", "periodic", "rare high bits"),
+}
 
 
 def mean_gain(cases: list[Case]) -> str:
@@ -101,4 +116,15 @@ def sort_rows(results: Results) -> str:
     return table(["Rows × length", "Ours", "CUB", "`torch.sort`", "Gain"], rows)
 
 
-TABLES = (segments, segments_by_size, select, sort_arrays, sort_segments, sort_rows)
+def long_sorts(results: Results) -> str:
+    rows = []
+    for (algorithm, item), name in LONG_SORTS.items():
+        cases = where(results["long_sort"], algorithm=algorithm, type=item)
+        random = where(cases, input="random")
+        groups = [[case for case in cases if case.input in inputs] for inputs in LONG_INPUTS.values()]
+        over_floor = geometric_mean(case.ours / case.floor for case in random)
+        rows.append([name, *map(mean_and_least, (random, *groups)), f"{over_floor:.1f}"])
+    return table(["", "Random", *LONG_INPUTS, "Random, over floor"], rows)
+
+
+TABLES = (segments, segments_by_size, select, sort_arrays, sort_segments, sort_rows, long_sorts)

@@ -93,8 +93,23 @@ def drop_in(results: Results) -> Figure:
     return figure
 
 
+def pytorch(results: Results) -> Figure:
+    figure = Figure(figsize=(10, 5.2), layout="constrained")
+    names = dict.fromkeys(case.algorithm for case in results["torch_operators"])
+    for axes, name in zip(figure.subplots(2, 3, sharex=True, sharey=True).flat, names):
+        cases = where(results["torch_operators"], algorithm=name)
+        items = [case.length * (1 if name == "segment_reduce" else case.rows) for case in cases]
+        axes.axhline(1, **FLOOR)
+        axes.plot(items, [case.gain for case in cases], linestyle="", markersize=2.5, **OURS)
+        axes.set(title=name, xscale="log", yscale="log")
+        axes.yaxis.set_major_formatter("{x:g}")
+    figure.supxlabel("items", size=9)
+    figure.supylabel("speed over PyTorch", size=9)
+    return figure
+
+
 def draw(results: Results, folder: Path) -> None:
     # With no date and a fixed salt, the same results give the same bytes.
     with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "archpolicy", "font.size": 9}):
-        for plot in (overview, lengths, drop_in):
+        for plot in (overview, lengths, drop_in, pytorch):
             plot(results).savefig(folder / f"{plot.__name__}.svg", metadata={"Date": None, "Creator": None})

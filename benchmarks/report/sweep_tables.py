@@ -16,6 +16,7 @@ CALLS = {
     "reduce_by_key": "Reduce by key",
     "scan_by_key": "Scan by key",
     "sort": "Radix sort",
+    "merge_sort": "Merge sort",
     "segment_reduce": "Segmented reduce",
     "segment_scan": "Segmented scan",
     "segment_sort": "Segmented sort",
