@@ -65,6 +65,9 @@ int main(int argc, char** argv) {
   }
   const int rows = static_cast<int>(host_logits.size() / vocabulary);
 
+  archpolicy::device gpu;
+  checked(archpolicy::current_device(gpu));
+
   // The first sequence is greedy, and each later one is hotter.
   std::vector<float> temperatures(rows);
   for (int row = 0; row < rows; ++row) temperatures[row] = 1.4f * row / rows;
