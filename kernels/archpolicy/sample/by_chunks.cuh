@@ -136,7 +136,7 @@ class by_chunks {
 #pragma unroll
         for (const float each : group.items[i].items) sum += each >= floor ? block_.in.weight(each, greatest) : 0;
         const unsigned all = detail::warp_sum(Arch{}, __float2uint_rn(sum * full_weight));
-        if (lane_index() == i) mass = all;
+        if (lane_index() == static_cast<unsigned>(i)) mass = all;
       }
       bool passes = false;
       if (group.chunk < block_.in.chunks()) {

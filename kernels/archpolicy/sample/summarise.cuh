@@ -46,7 +46,7 @@ struct summarise : path_family {
 #pragma unroll
       for (const float each : items.items) sum += in.weight(each, fmaxf(greatest, lowest_logit));
       const unsigned mass = detail::warp_sum(arch, __float2uint_rn(sum * full_weight));
-      if (lane_index() == i) own = {greatest, mass};
+      if (lane_index() == static_cast<unsigned>(i)) own = {greatest, mass};
       all += sum;
     }
 

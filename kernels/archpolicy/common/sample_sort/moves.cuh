@@ -112,7 +112,8 @@ class moves {
       if (in.values == nullptr) {
         for (int i = static_cast<int>(threadIdx.x); i < count; i += held_threads)
           held_.values[i] = static_cast<value>(first + i);
-        return load<held_threads>(columns<decltype(in.keys), no_value*>{in.keys}, all, static_cast<int>(threadIdx.x));
+        return load<held_threads>(columns<decltype(in.keys), no_value*>{in.keys, nullptr}, all,
+                                  static_cast<int>(threadIdx.x));
       }
     }
     load<held_threads>(in, all, static_cast<int>(threadIdx.x));
