@@ -148,7 +148,7 @@ Tensor segment_reduce(Tensor data, Tensor offsets, std::int64_t kind) {
   return out;
 }
 
-Tensor offsets(Tensor data, Tensor lengths) {
+Tensor offsets(const Tensor& data, Tensor lengths) {
   const on_device device(data);
   device.check(lengths, ScalarType::Long, "lengths");
   STD_TORCH_CHECK(lengths.dim() == 1, "segment_reduce: the lengths must have one dimension");
@@ -160,9 +160,10 @@ Tensor offsets(Tensor data, Tensor lengths) {
 }
 
 // An option's tensor outranks its number. It has one item, or one for each row.
-Tensor sample(Tensor logits, Tensor seeds, std::optional<Tensor> offsets, std::optional<Tensor> temperatures,
-              std::optional<Tensor> top_ks, std::optional<Tensor> top_ps, std::optional<Tensor> min_ps,
-              std::int64_t offset, double temperature, std::int64_t top_k, double top_p, double min_p) {
+Tensor sample(Tensor logits, const Tensor& seeds, const std::optional<Tensor>& offsets,
+              const std::optional<Tensor>& temperatures, const std::optional<Tensor>& top_ks,
+              const std::optional<Tensor>& top_ps, const std::optional<Tensor>& min_ps, std::int64_t offset,
+              double temperature, std::int64_t top_k, double top_p, double min_p) {
   const on_device device(logits);
   sizes shape = logits.sizes().vec();
   shape.pop_back();
