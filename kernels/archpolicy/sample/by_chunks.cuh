@@ -70,7 +70,7 @@ class by_chunks {
 
   __device__ std::uint64_t own_weight(float floor) const {
     std::uint64_t sum = 0;
-#pragma unroll 4
+    ARCHPOLICY_DETAIL_TRY_UNROLL(4)
     for (unsigned chunk = first_; chunk < last_; ++chunk) {
       const summary each = block_.summary_of(chunk);
       sum += each.greatest >= floor ? weight_of(each) : 0;

@@ -119,7 +119,7 @@ struct sample_rows : path_family {
   __device__ static int draw(row_block<Arch, T>& block, float temperature, int k, float top_p, float min_p) {
     // Find the greatest logit, and the first chunk that has it.
     std::uint64_t best = 0;
-#pragma unroll 4
+    ARCHPOLICY_DETAIL_TRY_UNROLL(4)
     for (unsigned chunk = threadIdx.x; chunk < block.in.chunks(); chunk += blockDim.x)
       best = max_of(best, std::uint64_t{key_of(block.summaries[chunk].greatest)} << 32 | ~chunk);
     best = block.all_max(best);
