@@ -2,6 +2,7 @@
 // that a test can act as a GPU without memory pools.
 #include <thrust/device_malloc_allocator.h>
 #include <thrust/fill.h>
+#include <thrust/iterator/reverse_iterator.h>
 #include <thrust/mr/allocator.h>
 #include <thrust/system/cuda/memory_resource.h>
 
@@ -10,9 +11,11 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <deque>
+#include <numeric>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -150,6 +153,21 @@ TEST_CASE("a long copy of items is not pooled, so that the scratch beside it fit
     CHECK(archpolicy::detail::is_from_a_pool(thrust::raw_pointer_cast(copy.first)) == (count == 1000));
     thrust::return_temporary_buffer(policy, copy.first, copy.second);
   }
+}
+
+TEST_CASE("nor is a sort's long copy of single bytes") {
+  std::vector<std::uint8_t> items(count);
+  std::iota(items.begin(), items.end(), std::uint8_t{0});
+  const buffer<std::uint8_t> keys(items);
+  REQUIRE(sums_and_scans(par_nosync));  // It makes the pool.
+  std::uint64_t zero = 0;
+  REQUIRE(kept(cudaMemPoolAttrUsedMemCurrent) == 0);
+  REQUIRE_OK(cudaMemPoolSetAttribute(archpolicy::detail::scratch_pools::peek(0), cudaMemPoolAttrUsedMemHigh, &zero));
+
+  thrust::sort(par, thrust::make_reverse_iterator(keys.get() + count), thrust::make_reverse_iterator(keys.get()));
+  CHECK(kept(cudaMemPoolAttrUsedMemHigh) < count);
+  std::sort(items.rbegin(), items.rend());
+  CHECK((keys.read() == items));
 }
 
 TEST_CASE("a pool that the program has made current is left alone") {

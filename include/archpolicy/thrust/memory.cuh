@@ -60,6 +60,13 @@ struct pool_memory {
   }
 };
 
+// For an algorithm that copies items of one byte, since such a copy looks like its scratch.
+struct memory_for_bytes : pool_memory {
+  static void* allocate(std::size_t bytes, cudaStream_t stream, bool /*is_copy*/ = false) {
+    return pool_memory::allocate(bytes, stream, true);
+  }
+};
+
 // `Stock` is what `thrust::cuda::par(allocator)` returns, so we take whatever that does. In an adopted call it is a
 // reference to the caller's policy.
 template <class Stock>

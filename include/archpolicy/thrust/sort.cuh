@@ -19,6 +19,10 @@ constexpr bool sorts_by_radix = (cub_detail::has_class<Key> ||
                                  std::is_arithmetic_v<Key>)&&(is_ascending<Compare, Key> ||
                                                               is_descending<Compare, Key>);
 
+// Before a radix sort, Thrust copies the items that are not in an array.
+template <class Items>
+constexpr bool is_copied_as_bytes = !std::is_pointer_v<Items> && sizeof(value_t<Items>) == 1;
+
 template <bool Descending, class P, class M, class Key, class Value>
 void radix_sort(policy<P, M>& exec, Key* keys, Value* values, long long count) {
   constexpr bool has_values = !std::is_same_v<Value, cub_detail::cub::NullType>;
@@ -89,6 +93,9 @@ void sort_items(policy<P, M>& exec, Keys keys, long long count, Values values, C
           if (!has_run) stock(exec);
         },
         stock);
+  } else if constexpr (std::is_same_v<M, pool_memory> && (is_copied_as_bytes<Keys> || is_copied_as_bytes<Values>)) {
+    policy<P, memory_for_bytes> other({}, exec.stream, exec.waits);
+    thrust_detail::sort_items(other, keys, count, values, compare, stock);
   } else if constexpr (!std::is_pointer_v<Keys> || !cub_detail::has_class<key>) {
     stock(exec);
   } else if constexpr (!std::is_pointer_v<Values>) {

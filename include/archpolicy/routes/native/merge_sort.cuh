@@ -94,10 +94,12 @@ struct native<merge_sort_call<KeysIn, KeysOut, ValuesIn, ValuesOut, Less>> : ada
 // The keys take the route of any radix sort, with positions for values. These are the steps around that.
 template <class Key, class Values>
 struct native<zipped_sort_call<Key, Values>> : adapter {
+  // The call makes two requests. The unused rest of the first one's piece of the pool may be as large as the second.
+  // From values of 20 bytes, the three together are no more than Thrust takes.
   static constexpr const char* refusal =
-      is_sortable<Values, value_t<Values>> && detail::sort::moves_by_position<value_t<Values>> && sizeof(Key) >= 4
+      is_sortable<Values, value_t<Values>> && sizeof(value_t<Values>) >= 20 && sizeof(Key) >= 4
           ? nullptr
-          : "positions are the faster only for plain values of 17 to 128 bytes, and keys of 4 or 8";
+          : "positions pay only for plain values of 20 to 128 bytes, and keys of 4 or 8";
   static constexpr const char* name = "zipped_sort";
 
   template <class Lazy, class SortPositions>
