@@ -5,21 +5,13 @@
 #include <string>
 
 #include "calls.cuh"
+#include "difference.cuh"
 #include "harness/report.cuh"
 #include "harness/timer.cuh"
 #include "inputs.cuh"
 
 namespace bench {
 namespace {
-
-template <class T>
-__global__ void find_difference(const T* a, const T* b, int count, int* found) {
-  using bits = archpolicy::detail::unsigned_of<sizeof(T)>;
-  for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < static_cast<unsigned>(count);
-       i += gridDim.x * blockDim.x) {
-    if (reinterpret_cast<const bits*>(a)[i] != reinterpret_cast<const bits*>(b)[i]) *found = 1;
-  }
-}
 
 // The memory of all cases, so that none of them allocates.
 struct sort_rig {

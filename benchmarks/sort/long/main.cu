@@ -4,15 +4,10 @@
 
 #include "harness/timer.cuh"
 #include "rig.cuh"
+#include "sort/difference.cuh"
 
 namespace bench {
 namespace {
-
-__global__ void find_difference(const unsigned* a, const unsigned* b, std::size_t words, int* found) {
-  for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < words; i += gridDim.x * blockDim.x) {
-    if (a[i] != b[i]) *found = 1;
-  }
-}
 
 class long_rig {
  public:

@@ -95,15 +95,11 @@ auto make_any_sort(Order order, KeysIn keys_in, KeysOut keys_out, ValuesIn value
                                         sort::source_of<ValuesOut>(values_in), detail::unwrap(values_out)};
 }
 
-template <class T>
-inline constexpr bool is_plain =
-    std::is_default_constructible_v<T>&& std::is_copy_assignable_v<T>&& std::is_trivially_destructible_v<T>;
-
 template <class KeysIn, class KeysOut, class ValuesIn, class ValuesOut, class Less>
 static status by_comparator(const char* algorithm, scratch&& memory, KeysIn keys_in, KeysOut keys_out,
                             ValuesIn values_in, ValuesOut values_out, std::int64_t length, Less less,
                             cudaStream_t stream) {
-  static_assert(is_plain<item_of<KeysOut>> && is_plain<item_of<ValuesOut>>,
+  static_assert(is_plain_item<item_of<KeysOut>> && is_plain_item<item_of<ValuesOut>>,
                 "archpolicy: a sort's keys and values must have a default constructor and a trivial destructor");
   static_assert(sizeof(item_of<KeysOut>) <= max_compared_key_bytes,
                 "archpolicy: a key has at most 64 bytes. Sort indices, with a comparator that looks the keys up");

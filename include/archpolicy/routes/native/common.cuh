@@ -1,6 +1,7 @@
 // What the adapters share: which types our kernels take, and in which they work. calls.cuh says what an adapter has.
 #pragma once
 
+#include <archpolicy/common/device/iterators.cuh>
 #include <archpolicy/common/device/segmented_scan.cuh>
 #include <archpolicy/common/host/chooser.cuh>
 #include <archpolicy/routes/calls.cuh>
@@ -31,11 +32,8 @@ struct transform_wrapper {
 
 namespace {
 
-// Our kernels move items as bytes.
 template <class T>
-constexpr bool is_movable =
-    sizeof(T) <= 128 &&
-    std::is_default_constructible_v<T>&& std::is_copy_assignable_v<T>&& std::is_trivially_destructible_v<T>;
+constexpr bool is_movable = sizeof(T) <= 128 && detail::is_plain_item<T>;
 
 template <class In, class Accum, class Item = value_t<In>>
 constexpr const char* refusal_of_types =

@@ -9,6 +9,11 @@
 ARCHPOLICY_DETAIL_BEGIN_NAMESPACE
 namespace detail {
 
+// Our kernels move items as bytes.
+template <class T>
+inline constexpr bool is_plain_item =
+    std::is_default_constructible_v<T>&& std::is_copy_assignable_v<T>&& std::is_trivially_destructible_v<T>;
+
 template <class Iterator, class = void>
 struct declared_item {
   using type = std::conditional_t<std::is_pointer_v<Iterator>, std::remove_cv_t<std::remove_pointer_t<Iterator>>, void>;
