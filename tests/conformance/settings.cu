@@ -310,6 +310,7 @@ TEST_CASE("behind a kernel that has triggered its dependents, and waits for a la
   for_each_length(on, [&](const call& each, int count, const outcome& right) {
     if (each.is_thrusts() || !blocks_the_answer(each.ours, count, right)) return;
     // CUB's own merge sort begins with a dependent launch.
+    CHECK(each.name.find("DeviceMergeSort::") == 0);
     CHECK(last_route().find("route CUB") != std::string::npos);
     CHECK(blocks_the_answer(each.stock, count, right));
   });
