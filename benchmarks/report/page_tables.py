@@ -15,9 +15,9 @@ SORT_RANGES = {
 LONG_SORTS = {
     ("radix_sort", "u64"): "`DeviceRadixSort`, u64",
     ("radix_sort", "u64+u32"): "`DeviceRadixSort`, u64+u32",
-    ("comparator", "struct16"): "`DeviceMergeSort`, 16-byte structs",
-    ("comparator", "u64+u32"): "`DeviceMergeSort`, u64+u32",
-    ("comparator", "index"): "`DeviceMergeSort`, indices into a table",
+    ("comparator", "struct16"): "Thrust, 16-byte structs by a comparator",
+    ("comparator", "u64+u32"): "Thrust, u64+u32 by a comparator",
+    ("comparator", "index"): "Thrust, indices by a look-up",
     ("zip", "two i32"): "Thrust, two zipped i32 keys",
     ("zip", "i32+36 bytes"): "Thrust, 36 bytes of zipped values",
     ("topk_sorted", "f32"): "`topk`, a sorted quarter of f32",
