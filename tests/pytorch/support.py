@@ -23,27 +23,27 @@ def _unique(input, with_inverse, with_counts):
     def padded(items):
         return torch.cat([items, items.new_zeros(input.numel() - len(items))])
 
-    none = counts.new_empty(0)
     return (
         padded(values),
-        inverse if with_inverse else none,
-        padded(counts) if with_counts else none.clone(),
+        inverse if with_inverse else None,
+        padded(counts) if with_counts else None,
         torch.tensor([len(values)]),
     )
 
 
-def _topk(input, k, largest, sorted):
-    if not 0 <= k <= input.size(-1):
+def _topk(input, dim, k, largest, sorted):
+    if not 0 <= k <= input.size(dim):
         raise RuntimeError(f"k is {k}")
-    return tuple(each[..., :k].contiguous() for each in input.sort(descending=largest, stable=True))
+    found = input.sort(dim=dim, descending=largest, stable=True)
+    return tuple(each.narrow(dim, 0, k).clone(memory_format=torch.contiguous_format) for each in found)
 
 
 if not HAS_GPU:
     # Without a GPU, torch's operators stand in for the kernels, so that all the Python around them is still tested.
     for _name, _stand_in in {
         "_topk": _topk,
-        "_sort": lambda input, descending: tuple(input.contiguous().sort(descending=descending, stable=True)),
-        "_cumsum": lambda input: input.cumsum(-1),
+        "_sort": lambda input, dim, descending: _topk(input, dim, input.size(dim), descending, True),
+        "_cumsum": lambda input, dim: input.cumsum(dim),
         "_unique": _unique,
         "_offsets": lambda data, lengths: torch.cat([lengths.new_zeros(1), lengths.abs().cumsum(0)]),
         "_segment_reduce": lambda data, offsets, kind: torch.segment_reduce(
@@ -88,9 +88,8 @@ class OnKernels(unittest.TestCase):
         if not HAS_GPU:
             stack.enter_context(mock.patch.object(_kernels, "take", _takes_on_cpu))
 
-    def same(self, ours, theirs, **tolerance):
-        tolerance = tolerance or {"rtol": 0, "atol": 0}
-        torch.testing.assert_close(ours, theirs, equal_nan=True, check_stride=True, **tolerance)
+    def same(self, ours, theirs, rtol=0, atol=0, check_stride=True):
+        torch.testing.assert_close(ours, theirs, rtol=rtol, atol=atol, equal_nan=True, check_stride=check_stride)
 
     def ran(self, kernel, call):
         with Spy() as spy:

@@ -1,11 +1,12 @@
 """Holds sort, argsort, cumsum, unique and segment_reduce to torch's, and all operators to PyTorch's machinery."""
 
 import itertools
+import random
 import unittest
 
 import archpolicy_torch as ours
 import torch
-from support import DEVICE, OnKernels, Spy, built, needs_gpu
+from support import DEVICE, HAS_GPU, OnKernels, Spy, built, needs_gpu
 from torch.autograd import forward_ad
 
 FLOATS = built(torch.float32, torch.float64, torch.float16, torch.bfloat16)
@@ -38,6 +39,28 @@ class Results(OnKernels):
                         self.same(tuple(ours.sort(view, dim, descending)), tuple(expected))
                         self.same(ours.argsort(view, dim, descending), expected.indices)
                         self.same(ours.cumsum(view, dim), torch.cumsum(view, dim))
+
+    def test_seeded_shapes_along_each_dim(self):
+        """They lie on both sides of the size up to which items are ranked, and fill tiles of every form in part."""
+        source = random.Random(1)
+        dtypes = FLOATS + INTEGERS
+        for case in range(150 if HAS_GPU else 10):
+            bits = sorted(source.uniform(0, 19) for _ in range(3))
+            shape = [int(2 ** (high - low)) for low, high in itertools.pairwise([0, *bits])]
+            source.shuffle(shape)
+            items = numbers(shape, dtypes[case % len(dtypes)])
+            if items.is_floating_point():
+                items = torch.where(items == 3, torch.nan, torch.where(items == -3, -0.0, items))
+            for view, dim in ((items, 0), (items, 1), (items, 2), (items[0].T, 0), (items[:, 0].T, 0)):
+                k, descending = source.randint(1, view.size(dim)), source.random() < 0.5
+                with self.subTest(dtype=view.dtype, shape=view.shape, strides=view.stride(), dim=dim, k=k):
+                    expected = view.sort(dim=dim, descending=descending, stable=True)
+                    self.same(tuple(ours.sort(view, dim, descending)), tuple(expected), check_stride=False)
+                    for count in (1, k):
+                        first = tuple(each.narrow(dim, 0, count) for each in expected)
+                        self.same(tuple(ours.topk(view, count, dim, descending)), first, check_stride=False)
+                    whole = view.nan_to_num(0)
+                    self.same(ours.cumsum(whole, dim), whole.double().cumsum(dim).to(whole.cumsum(dim).dtype))
 
     def test_the_kernels_run(self):
         items = numbers((5, 300), torch.float32)
@@ -203,9 +226,9 @@ class Machinery(OnKernels):
                 with self.subTest(name, strides=items.stride(), requires_grad=items.requires_grad):
                     torch.library.opcheck(getattr(torch.ops.archpolicy, name).default, arguments)
         for name, arguments in {
-            "_topk": (self.items, 3, True, True),
-            "_sort": (self.items.T, False),
-            "_cumsum": (self.items.T,),
+            "_topk": (self.items, 0, 3, True, True),
+            "_sort": (self.items.T, -1, False),
+            "_cumsum": (self.items.T, 0),
             "_segment_reduce": (self.items[0], self.offsets, 2),
             "_sample": (self.items, seeds, None, None, None, None, None, 0, 1.0, 0, 1.0, 0.0),
         }.items():

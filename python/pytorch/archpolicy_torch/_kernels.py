@@ -7,7 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.autograd import forward_ad
-from torch.compiler import is_compiling
+from torch.compiler import is_dynamo_compiling, is_exporting
+from torch.jit import is_tracing
 
 torch.ops.load_library(str(Path(__file__).with_name("liboperators.so")))
 DTYPES = frozenset(getattr(torch, name) for name in Path(__file__).with_name("dtypes.txt").read_text().split(";"))
@@ -34,7 +35,7 @@ def take(input: Tensor) -> bool:
 
 def is_transformed(input: Tensor) -> bool:
     """Whether it has a tangent, or a transform or an exported graph may want a derivative that it does not show."""
-    if torch._C._are_functorch_transforms_active() or torch.compiler.is_exporting() or torch.jit.is_tracing():
+    if torch._C._are_functorch_transforms_active() or is_exporting() or is_tracing():
         return True
     return bool(forward_ad._current_level >= 0) and forward_ad.unpack_dual(input).tangent is not None
 
@@ -45,8 +46,8 @@ def is_differentiated(input: Tensor) -> bool:
 
 def is_known(size: int) -> bool:
     """A route by a symbolic size would add a guard, which may not hold or may depend on data."""
-    if not is_compiling():
-        return True
+    if not is_dynamo_compiling():
+        return type(size) is not torch.SymInt
     from torch.fx.experimental.symbolic_shapes import has_static_value  # It takes long to import.
 
     return bool(has_static_value(size))
@@ -56,25 +57,22 @@ def _indices(input: Tensor, shape: Any) -> Tensor:
     return input.new_empty(shape, dtype=torch.int64)
 
 
-def _fake_topk(input: Tensor, k: int, largest: bool, sorted: bool) -> tuple[Tensor, Tensor]:
-    shape = (*input.shape[:-1], k)
+def _fake_topk(input: Tensor, dim: int, k: int, largest: bool, sorted: bool) -> tuple[Tensor, Tensor]:
+    shape = list(input.shape)
+    shape[dim] = k
     return input.new_empty(shape), _indices(input, shape)
 
 
-def _fake_unique(input: Tensor, with_inverse: bool, with_counts: bool) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    inverse = _indices(input, input.shape if with_inverse else 0)
-    return (
-        input.new_empty(input.numel()),
-        inverse,
-        _indices(input, input.numel() if with_counts else 0),
-        _indices(input, 1),
-    )
+def _fake_unique(input: Tensor, with_inverse: bool, with_counts: bool) -> tuple[Tensor | None, ...]:
+    inverse = _indices(input, input.shape) if with_inverse else None
+    counts = _indices(input, input.numel()) if with_counts else None
+    return input.new_empty(input.numel()), inverse, counts, _indices(input, 1)
 
 
 torch.library.register_fake(topk, _fake_topk)
-torch.library.register_fake(sort, lambda input, _: (input.new_empty(input.shape), _indices(input, input.shape)))
+torch.library.register_fake(sort, lambda input, *_: (input.new_empty(input.shape), _indices(input, input.shape)))
 torch.library.register_fake(
-    cumsum, lambda input: input.new_empty(input.shape) if input.is_floating_point() else _indices(input, input.shape)
+    cumsum, lambda input, _: input.new_empty(input.shape) if input.is_floating_point() else _indices(input, input.shape)
 )
 torch.library.register_fake(unique, _fake_unique)
 torch.library.register_fake(offsets, lambda _, lengths: lengths.new_empty(lengths.numel() + 1))
@@ -83,8 +81,8 @@ torch.library.register_fake(sample, lambda logits, *_: _indices(logits, logits.s
 
 
 def _as_more_rows(kernel: Callable[..., Any]) -> Callable[..., Any]:
-    def rule(_: Any, dims: tuple[int, ...], input: Tensor, *rest: Any) -> tuple[Any, Any]:
-        result = kernel(input.movedim(dims[0], 0), *rest)
+    def rule(_: Any, dims: tuple[int, ...], input: Tensor, dim: int, *rest: Any) -> tuple[Any, Any]:
+        result = kernel(input.movedim(dims[0], 0), dim if dim < 0 else dim + 1, *rest)
         return result, (0, 0) if isinstance(result, tuple) else 0
 
     return rule

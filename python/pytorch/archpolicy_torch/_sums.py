@@ -12,14 +12,16 @@ _KINDS = {"sum": 0, "mean": 1, "min": 2, "amin": 2, "max": 3, "amax": 3}  # As i
 
 class _Cumsum(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
-    def forward(ctx: Any, rows: Tensor) -> Tensor:
-        return _kernels.cumsum(rows)
+    def forward(ctx: Any, input: Tensor, dim: int) -> Tensor:
+        ctx.dim = dim
+        return _kernels.cumsum(input, dim)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> Tensor:
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        flipped = gradient.flip(ctx.dim)
         if torch.compiler.is_compiling():  # It may not ask for a gradient's layout, and takes no second derivative.
-            return _kernels.cumsum(gradient.flip(-1)).flip(-1)
-        return cumsum(gradient.flip(-1), -1, dtype=gradient.dtype).flip(-1)
+            return _kernels.cumsum(flipped, ctx.dim).flip(ctx.dim), None
+        return cumsum(flipped, ctx.dim, dtype=gradient.dtype).flip(ctx.dim), None
 
 
 def cumsum(input: Tensor, dim: int, *, dtype: torch.dtype | None = None, out: Tensor | None = None) -> Tensor:
@@ -28,22 +30,20 @@ def cumsum(input: Tensor, dim: int, *, dtype: torch.dtype | None = None, out: Te
     shape = () if input.is_nested or not _kernels.is_known(items) else input.shape
     if out is None and isinstance(dim, int) and -len(shape) <= dim < len(shape) and items > 0:
         is_last = dim == -1 or dim == len(shape) - 1
-        if _routes.sums(items // shape[dim], shape[dim], is_last) and _kernels.take(input):
-            sums = _cumsum_of_rows(input if is_last else input.transpose(dim, -1), dtype)
-            if sums is not None:
-                return sums if is_last else sums.transpose(dim, -1).contiguous()
+        if _routes.sums(items // shape[dim], shape[dim], is_last) and _takes_sum(input, dtype):
+            if input.requires_grad and torch.is_grad_enabled():
+                return _Cumsum.apply(input, dim)
+            return _kernels.cumsum(input, dim)
     # Keywords cost torch most of a microsecond.
     return torch.cumsum(input, dim) if dtype is None and out is None else torch.cumsum(input, dim, dtype=dtype, out=out)
 
 
-def _cumsum_of_rows(rows: Tensor, dtype: torch.dtype | None) -> Tensor | None:
-    if dtype is None and rows.element_size() == 2 and torch.is_autocast_enabled("cuda"):
-        return None
-    if dtype is not None and dtype != (rows.dtype if rows.is_floating_point() else torch.int64):
-        return None
-    if _kernels.is_transformed(rows):
-        return None
-    return _Cumsum.apply(rows) if rows.requires_grad and torch.is_grad_enabled() else _kernels.cumsum(rows)
+def _takes_sum(input: Tensor, dtype: torch.dtype | None) -> bool:
+    if not _kernels.take(input) or _kernels.is_transformed(input):
+        return False
+    if dtype is None:
+        return input.element_size() != 2 or not torch.is_autocast_enabled("cuda")
+    return dtype is (input.dtype if input.is_floating_point() else torch.int64)
 
 
 class _SegmentReduce(torch.autograd.Function):  # type: ignore[misc]

@@ -20,29 +20,45 @@ struct context {
   std::function<void*(std::size_t)> allocate;
 };
 
+// A tensor as three dimensions, of which an operator works along the middle one.
+struct cuboid {
+  std::int64_t outer;
+  std::int64_t length;
+  std::int64_t inner;
+
+  constexpr std::int64_t items() const { return outer * length * inner; }
+};
+
+// An operator's input. It is contiguous, or else each of its rows is. The results are always contiguous.
+struct operand {
+  const void* data;
+  cuboid shape;
+  bool is_contiguous;
+  std::int64_t row_stride;
+
+  batch rows() const { return {shape.outer * shape.inner, shape.length, row_stride}; }
+};
+
 struct topk_call {
-  const void* in;
+  operand in;
   void* values;
   std::int64_t* indices;
-  batch shape;
   std::int64_t k;
   bool largest;
   bool sorted;
 };
 
 struct sort_call {
-  const void* in;
+  operand in;
   void* values;
   std::int64_t* indices;
-  batch shape;
   bool descending;
 };
 
 // Integers are summed as `int64`.
 struct cumsum_call {
-  const void* in;
+  operand in;
   void* out;
-  batch shape;
 };
 
 // `inverse` and `counts` may be null.

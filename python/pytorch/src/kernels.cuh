@@ -6,6 +6,8 @@
 #include <archpolicy/algorithms.cuh>
 
 #include "calls.hpp"
+#include "ranks.cuh"
+#include "transpose.cuh"
 
 namespace archpolicy_torch {
 
@@ -80,16 +82,23 @@ struct extreme {
 
 namespace {
 
+void check(const archpolicy::status& outcome) {
+  if (!outcome.ok()) throw std::runtime_error(outcome.message());
+}
+
+cudaStream_t stream_of(const context& on) { return static_cast<cudaStream_t>(on.stream); }
+
+template <class T>
+T* allocate(const context& on, std::int64_t count) {
+  return static_cast<T*>(on.allocate(count * sizeof(T)));
+}
+
 // `call(scratch, bytes, stream)` is one of archpolicy's. A single byte stands for no scratch.
 template <class Call>
 void enqueue(const context& on, Call call) {
-  const auto stream = static_cast<cudaStream_t>(on.stream);
-  const auto check = [](const archpolicy::status& outcome) {
-    if (!outcome.ok()) throw std::runtime_error(outcome.message());
-  };
   std::size_t bytes = 0;
-  check(call(nullptr, bytes, stream));
-  check(call(bytes > 1 ? on.allocate(bytes) : &bytes, bytes, stream));
+  check(call(nullptr, bytes, stream_of(on)));
+  check(call(bytes > 1 ? on.allocate(bytes) : &bytes, bytes, stream_of(on)));
 }
 
 #define ENQUEUE(ALGORITHM, ...)                                          \
@@ -97,36 +106,78 @@ void enqueue(const context& on, Call call) {
     return archpolicy::ALGORITHM(data, bytes, __VA_ARGS__, stream);      \
   })
 
+// Calls `work(in, values, indices)` on rows, for which it writes `width` results each. Along any dimension but the
+// last, the input and the results pass through scratch. `indices` may be null.
+template <class T, class Value, class Work>
+void on_rows(const context& on, const operand& in, Value* values, std::int64_t* indices, std::int64_t width,
+             Work work) {
+  const auto* rows = static_cast<const T*>(in.data);
+  if (in.shape.inner > 1 && in.is_contiguous) {
+    T* const copy = allocate<T>(on, in.shape.items());
+    check(enqueue_transpose(stream_of(on), in.shape, rows, copy));
+    rows = copy;
+  }
+  if (in.shape.inner == 1 || width == 1) return work(rows, values, indices);
+  const cuboid results{in.shape.outer, in.shape.inner, width};
+  auto* const row_values = allocate<Value>(on, results.items());
+  auto* const row_indices = indices != nullptr ? allocate<std::int64_t>(on, results.items()) : nullptr;
+  work(rows, row_values, row_indices);
+  check(enqueue_transpose(stream_of(on), results, row_values, values, row_indices, indices));
+}
+
+// Orders the first k of each row, by `algorithm(scratch, bytes, in, values, indices)`. A small tensor takes `ranks` if
+// the algorithm would need scratch, and so several launches.
+template <class T, class Algorithm>
+void order(const context& on, const operand& in, T* values, std::int64_t* indices, std::int64_t k, bool descending,
+           Algorithm algorithm) {
+  if (in.shape.items() == 0 || k == 0) return;
+  const auto* const items = static_cast<const T*>(in.data);
+  std::size_t bytes = 0;
+  check(algorithm(nullptr, bytes, items, values, indices));
+  if (in.is_contiguous && (in.shape.inner > 1 || bytes > 1) && suits_ranks(in.shape))
+    return check(enqueue_ranks(stream_of(on), in.shape, items, values, indices, k, descending));
+  on_rows<T>(on, in, values, indices, k,
+             [&](auto... arrays) { check(algorithm(bytes > 1 ? on.allocate(bytes) : &bytes, bytes, arrays...)); });
+}
+
 template <class T>
 void topk(const topk_call& call, const context& on) {
   archpolicy::topk_options options;
   options.smallest = !call.largest;
   options.sorted = call.sorted;
-  ENQUEUE(topk, static_cast<const T*>(call.in), static_cast<T*>(call.values), call.indices, call.shape, call.k,
-          options);
+  order(on, call.in, static_cast<T*>(call.values), call.indices, call.k, call.largest,
+        [&](void* data, std::size_t& bytes, const T* in, T* values, std::int64_t* indices) {
+          return archpolicy::topk(data, bytes, in, values, indices, call.in.rows(), call.k, options, stream_of(on));
+        });
 }
 
 template <class T>
 void sort(const sort_call& call, const context& on) {
-  ENQUEUE(sort_indices, static_cast<const T*>(call.in), static_cast<T*>(call.values), call.indices, call.shape,
-          archpolicy::sort_options{call.descending});
+  order(on, call.in, static_cast<T*>(call.values), call.indices, call.in.shape.length, call.descending,
+        [&](void* data, std::size_t& bytes, const T* in, T* values, std::int64_t* indices) {
+          return archpolicy::sort_indices(data, bytes, in, values, indices, call.in.rows(),
+                                          archpolicy::sort_options{call.descending}, stream_of(on));
+        });
 }
 
 template <class T>
 void cumsum(const cumsum_call& call, const context& on) {
   using sum = std::conditional_t<std::is_integral_v<T>, std::int64_t, T>;
-  ENQUEUE(inclusive_sum, static_cast<const T*>(call.in), static_cast<sum*>(call.out), call.shape);
+  if (call.in.shape.items() == 0) return;
+  on_rows<T>(on, call.in, static_cast<sum*>(call.out), nullptr, call.in.shape.length,
+             [&](const T* in, sum* out, std::int64_t*) { ENQUEUE(inclusive_sum, in, out, call.in.rows()); });
 }
 
 template <class T>
 void unique(const unique_call& call, const context& on) {
-  auto* const sorted = static_cast<T*>(on.allocate(call.length * sizeof(T)));
+  const auto* const in = static_cast<const T*>(call.in);
+  T* const sorted = allocate<T>(on, call.length);
   const T* const keys = sorted;
   if (call.inverse == nullptr) {
-    ENQUEUE(sort_keys, static_cast<const T*>(call.in), sorted, call.length, archpolicy::sort_options{});
+    ENQUEUE(sort_keys, in, sorted, call.length, archpolicy::sort_options{});
   } else {
-    auto* const indices = static_cast<std::int64_t*>(on.allocate(call.length * sizeof(std::int64_t)));
-    sort<T>({call.in, sorted, indices, call.length, false}, on);
+    auto* const indices = allocate<std::int64_t>(on, call.length);
+    ENQUEUE(sort_indices, in, sorted, indices, batch(call.length), archpolicy::sort_options{});
     const indexed<std::int64_t, differs_from_last<T>> heads{{keys}};
     const indexed<std::int64_t&, scattered> inverse{{call.inverse, indices}};
     ENQUEUE(inclusive_sum, heads, inverse, call.length);

@@ -1,5 +1,5 @@
-// Registers the kernels through PyTorch's stable ABI. They work on the last dimension, and have no derivatives: the
-// Python package builds its operators on them.
+// Registers the kernels through PyTorch's stable ABI. They have no derivatives: the Python package builds its
+// operators on them.
 #include <torch/csrc/stable/accelerator.h>
 #include <torch/csrc/stable/library.h>
 #include <torch/csrc/stable/ops.h>
@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -55,11 +56,12 @@ class on_device {
     const auto found = built_kernels().find(name != names.end() ? name->second : "");
     STD_TORCH_CHECK(found != built_kernels().end() && found->second.*which != nullptr,
                     "archpolicy: this build has no such kernel for the input's type");
-    std::vector<Tensor> scratch;
-    context on{
-        nullptr, [&](std::size_t bytes) {
-          return scratch.emplace_back(empty({static_cast<std::int64_t>(bytes)}, ScalarType::Byte)).mutable_data_ptr();
-        }};
+    std::vector<std::unique_ptr<void, decltype(&aoti_torch_cuda_caching_allocator_raw_delete)>> scratch;
+    context on{nullptr, [&](std::size_t bytes) {
+                 void* data = nullptr;
+                 TORCH_ERROR_CODE_CHECK(aoti_torch_cuda_caching_allocator_raw_alloc(bytes, &data));
+                 return scratch.emplace_back(data, &aoti_torch_cuda_caching_allocator_raw_delete).get();
+               }};
     TORCH_ERROR_CODE_CHECK(aoti_torch_get_current_cuda_stream(index_, &on.stream));
     (found->second.*which)(call, on);
   }
@@ -70,67 +72,77 @@ class on_device {
   ScalarType type_;
 };
 
-// The rows of a tensor, which is first copied if it is not contiguous. With `takes_gaps`, a matrix with gaps between
-// its rows, such as logits[:, -1], is not.
-batch rows_of(Tensor& input, bool takes_gaps = false) {
-  const auto shape = input.sizes();
-  const std::int64_t length = shape.back();
-  std::int64_t rows = 1;
-  for (std::size_t i = 0; i + 1 < shape.size(); ++i) rows *= shape[i];
-  if (input.is_contiguous()) return {rows, length};
-  if (takes_gaps && input.dim() == 2 && input.stride(1) == 1 && input.stride(0) >= length)
-    return {rows, length, input.stride(0)};
-  input = stable::contiguous(input);
-  return {rows, length};
+std::size_t axis_of(const Tensor& input, std::int64_t dim) {
+  STD_TORCH_CHECK(-input.dim() <= dim && dim < input.dim(), "archpolicy: the input has no dimension ", dim);
+  return dim < 0 ? dim + input.dim() : dim;
+}
+
+// A tensor that is not contiguous is first copied. A matrix whose rows along `dim` are contiguous is not, if they
+// adjoin or if the algorithm `takes_gaps` between them, as logits[:, -1] has.
+operand along(Tensor& input, std::int64_t dim = -1, bool takes_gaps = false) {
+  const std::size_t axis = axis_of(input, dim);
+  const auto all = input.sizes();
+  cuboid shape{1, all[axis], 1};
+  for (std::size_t i = 0; i < axis; ++i) shape.outer *= all[i];
+  for (std::size_t i = axis + 1; i < all.size(); ++i) shape.inner *= all[i];
+  if (!input.is_contiguous()) {
+    if (all.size() == 2 && input.strides()[axis] == 1) {
+      const std::int64_t stride = input.strides()[1 - axis];
+      if (takes_gaps ? stride >= shape.length : stride == shape.length)
+        return {input.const_data_ptr(), shape, false, stride};
+    }
+    input = stable::contiguous(input);
+  }
+  return {input.const_data_ptr(), shape, true, shape.length};
 }
 
 std::int64_t* integers(const Tensor& tensor) { return static_cast<std::int64_t*>(tensor.mutable_data_ptr()); }
+std::int64_t* integers(const std::optional<Tensor>& tensor) { return tensor ? integers(*tensor) : nullptr; }
 
-std::tuple<Tensor, Tensor> topk(Tensor input, std::int64_t k, bool largest, bool sorted) {
+std::tuple<Tensor, Tensor> topk(Tensor input, std::int64_t dim, std::int64_t k, bool largest, bool sorted) {
   const on_device device(input);
+  const operand in = along(input, dim, true);
+  STD_TORCH_CHECK(0 <= k && k <= in.shape.length, "topk: k is ", k, ", and must be from 0 to ", in.shape.length);
   sizes shape = input.sizes().vec();
-  STD_TORCH_CHECK(0 <= k && k <= shape.back(), "topk: k is ", k, ", and must be from 0 to ", shape.back());
-  shape.back() = k;
+  shape[axis_of(input, dim)] = k;
   const Tensor values = device.empty(shape, input.scalar_type());
   const Tensor indices = device.empty(shape, ScalarType::Long);
-  const batch rows = rows_of(input, true);
-  device.run(&kernels::topk,
-             topk_call{input.const_data_ptr(), values.mutable_data_ptr(), integers(indices), rows, k, largest, sorted});
+  device.run(&kernels::topk, topk_call{in, values.mutable_data_ptr(), integers(indices), k, largest, sorted});
   return {values, indices};
 }
 
-std::tuple<Tensor, Tensor> sort(Tensor input, bool descending) {
+std::tuple<Tensor, Tensor> sort(Tensor input, std::int64_t dim, bool descending) {
   const on_device device(input);
   const Tensor values = device.empty(input.sizes().vec(), input.scalar_type());
   const Tensor indices = device.empty(input.sizes().vec(), ScalarType::Long);
-  const batch rows = rows_of(input);
-  device.run(&kernels::sort,
-             sort_call{input.const_data_ptr(), values.mutable_data_ptr(), integers(indices), rows, descending});
+  device.run(&kernels::sort, sort_call{along(input, dim), values.mutable_data_ptr(), integers(indices), descending});
   return {values, indices};
 }
 
-Tensor cumsum(Tensor input) {
+Tensor cumsum(Tensor input, std::int64_t dim) {
   const on_device device(input);
   const ScalarType type = input.scalar_type();
   const bool is_float = type == ScalarType::Float || type == ScalarType::Double || type == ScalarType::Half ||
                         type == ScalarType::BFloat16;
   Tensor sums = device.empty(input.sizes().vec(), is_float ? type : ScalarType::Long);
-  const batch rows = rows_of(input);
-  device.run(&kernels::cumsum, cumsum_call{input.const_data_ptr(), sums.mutable_data_ptr(), rows});
+  device.run(&kernels::cumsum, cumsum_call{along(input, dim), sums.mutable_data_ptr()});
   return sums;
 }
 
 // The values and the counts are as long as the input, and the last result says how many of them there are.
-std::tuple<Tensor, Tensor, Tensor, Tensor> unique(Tensor input, bool with_inverse, bool with_counts) {
+std::tuple<Tensor, std::optional<Tensor>, std::optional<Tensor>, Tensor> unique(Tensor input, bool with_inverse,
+                                                                                bool with_counts) {
   const on_device device(input);
-  const std::int64_t length = rows_of(input).items();
+  if (!input.is_contiguous()) input = stable::contiguous(input);
+  const std::int64_t length = input.numel();
   const Tensor values = device.empty({length}, input.scalar_type());
-  const Tensor inverse = device.empty(with_inverse ? input.sizes().vec() : sizes{0}, ScalarType::Long);
-  const Tensor counts = device.empty({with_counts ? length : 0}, ScalarType::Long);
   const Tensor count = device.empty({1}, ScalarType::Long);
-  device.run(&kernels::unique,
-             unique_call{input.const_data_ptr(), values.mutable_data_ptr(), with_inverse ? integers(inverse) : nullptr,
-                         with_counts ? integers(counts) : nullptr, integers(count), length});
+  std::optional<Tensor> inverse;
+  std::optional<Tensor> counts;
+  if (with_inverse) inverse = device.empty(input.sizes().vec(), ScalarType::Long);
+  if (with_counts) counts = device.empty({length}, ScalarType::Long);
+  device.run(&kernels::unique, unique_call{input.const_data_ptr(), values.mutable_data_ptr(), integers(inverse),
+                                           integers(counts), integers(count), length});
   return {values, inverse, counts, count};
 }
 
@@ -139,8 +151,8 @@ Tensor segment_reduce(Tensor data, Tensor offsets, std::int64_t kind) {
   device.check(offsets, ScalarType::Long, "offsets");
   STD_TORCH_CHECK(data.dim() == 1 && offsets.dim() == 1 && offsets.numel() > 0 && 0 <= kind && kind <= 3,
                   "segment_reduce: the data and the offsets must have one dimension");
-  rows_of(data);
-  const std::int64_t count = rows_of(offsets).length - 1;
+  along(data);
+  const std::int64_t count = along(offsets).shape.length - 1;
   Tensor out = device.empty({count}, data.scalar_type());
   device.run(&kernels::segment_reduce, segments_call{data.const_data_ptr(), out.mutable_data_ptr(),
                                                      static_cast<const std::int64_t*>(offsets.const_data_ptr()), count,
@@ -152,7 +164,7 @@ Tensor offsets(const Tensor& data, Tensor lengths) {
   const on_device device(data);
   device.check(lengths, ScalarType::Long, "lengths");
   STD_TORCH_CHECK(lengths.dim() == 1, "segment_reduce: the lengths must have one dimension");
-  const std::int64_t count = rows_of(lengths).length;
+  const std::int64_t count = along(lengths).shape.length;
   Tensor out = device.empty({count + 1}, ScalarType::Long);
   device.run(&kernels::offsets, offsets_call{static_cast<const std::int64_t*>(lengths.const_data_ptr()), integers(out),
                                              count, data.numel()});
@@ -168,7 +180,7 @@ Tensor sample(Tensor logits, const Tensor& seeds, const std::optional<Tensor>& o
   sizes shape = logits.sizes().vec();
   shape.pop_back();
   Tensor tokens = device.empty(shape, ScalarType::Long);
-  const batch rows = rows_of(logits, true);
+  const batch rows = along(logits, -1, true).rows();
   const auto option = [&](const std::optional<Tensor>& array, auto number, ScalarType type, const char* name) {
     using item = decltype(number);
     if (!array) return archpolicy::per_row<item>(number);
@@ -193,10 +205,10 @@ Tensor sample(Tensor logits, const Tensor& seeds, const std::optional<Tensor>& o
 }  // namespace
 
 STABLE_TORCH_LIBRARY(archpolicy, m) {
-  m.def("_topk(Tensor input, SymInt k, bool largest, bool sorted) -> (Tensor, Tensor)");
-  m.def("_sort(Tensor input, bool descending) -> (Tensor, Tensor)");
-  m.def("_cumsum(Tensor input) -> Tensor");
-  m.def("_unique(Tensor input, bool with_inverse, bool with_counts) -> (Tensor, Tensor, Tensor, Tensor)");
+  m.def("_topk(Tensor input, int dim, SymInt k, bool largest, bool sorted) -> (Tensor, Tensor)");
+  m.def("_sort(Tensor input, int dim, bool descending) -> (Tensor, Tensor)");
+  m.def("_cumsum(Tensor input, int dim) -> Tensor");
+  m.def("_unique(Tensor input, bool with_inverse, bool with_counts) -> (Tensor, Tensor?, Tensor?, Tensor)");
   m.def("_offsets(Tensor data, Tensor lengths) -> Tensor");
   m.def("_segment_reduce(Tensor data, Tensor offsets, int kind) -> Tensor");
   m.def(
