@@ -88,6 +88,17 @@ class Results(OnKernels):
                         tuple(ours.sort(items, -1, descending)), tuple(items.sort(descending=descending, stable=True))
                     )
 
+    @needs_gpu
+    def test_long_columns(self):
+        """Strips of each width, in one step and in many, and too few strips to be worth it."""
+        shapes = [(3, 1500, inner) for inner in (2, 3, 7, 13, 33)]
+        shapes += [(1, 30_001, 1100), (1, 700, 9000), (50, 60_001, 2), (999, 100, 3), (1, 300_001, 5)]
+        for shape, dtype in itertools.product(shapes, FLOATS + INTEGERS):
+            with self.subTest(shape=shape, dtype=dtype):
+                items = numbers(shape, dtype)
+                sums = self.ran("_cumsum", lambda: ours.cumsum(items, 1))  # noqa: B023
+                self.same(sums, items.double().cumsum(1).to(dtype if dtype in FLOATS else torch.int64))
+
     def test_unique(self):
         for dtype, inverse, counts in itertools.product(FLOATS + INTEGERS, (False, True), (False, True)):
             wide = torch.randint(100_000, (150_000,), device=DEVICE).to(dtype)

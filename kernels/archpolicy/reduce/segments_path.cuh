@@ -122,13 +122,14 @@ static status fold(const char* algorithm, scratch&& memory, In in, Out given_out
   if (status valid = detail::check_pointer(algorithm, "out", out, !memory.is_query() && shape.count > 0); !valid.ok()) {
     return valid;
   }
-  const segment_reducer<input_of<In>, unwrapped<Out>, std::decay_t<decltype(shape)>, Op, Transform, result> job{
-      detail::unwrap(in),
-      out,
-      shape,
-      detail::make_segmented_scan<result>(op),
-      transform,
-      detail::to_accumulator<result, Op>(init)};
+  const segment_reducer<input_of<In>, unwrapped<Out>, std::decay_t<decltype(shape)>, Op, Transform, result,
+                        std::is_same_v<Kind, commutative<Op>>>
+      job{detail::unwrap(in),
+          out,
+          shape,
+          detail::make_segmented_scan<result>(op),
+          transform,
+          detail::to_accumulator<result, Op>(init)};
   return reduce::enqueue_segments(algorithm, memory, job, stream);
 }
 

@@ -3,7 +3,8 @@
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, return_types
+from torch.compiler import is_compiling
 
 from . import _kernels, _routes
 
@@ -46,33 +47,35 @@ def topk(
     sorted: bool = True,
     *,
     out: tuple[Tensor, Tensor] | None = None,
-) -> torch.return_types.topk:
+) -> return_types.topk:
     """`torch.topk`. On a GPU, a tie goes to the lower index."""
     rank = input.dim()
     if not (-rank <= dim < rank and _kernels.take(input)):
         return torch.topk(input, k, dim, largest, sorted, out=out)
-    is_max = not torch.compiler.is_compiling() and k == 1 and largest and out is None and input.numel() > 0
-    if is_max and not _routes.finds_greatest(input.numel(), dim % rank == rank - 1):
-        found = torch.max(input, dim, True)
-        return torch.return_types.topk(found if input.is_contiguous() else [each.contiguous() for each in found])
+    if not is_compiling() and k == 1 and largest and out is None:
+        items = input.numel()
+        if items > 0 and not _routes.finds_greatest(items, dim % rank == rank - 1):
+            found = input.max(dim, True)
+            return return_types.topk(found if input.is_contiguous() else [each.contiguous() for each in found])
     found = _ordered(input, dim, k, largest, sorted)
     if out is not None:
         if (out[0].dtype, out[1].dtype) != (input.dtype, torch.int64):
             raise RuntimeError(f"topk: out must have the types {input.dtype} and {torch.int64}")
         found = [to.resize_(each.shape).copy_(each) for to, each in zip(out, found, strict=True)]
-    return torch.return_types.topk(found)
+    return return_types.topk(found)
 
 
 def _sorts(input: Tensor, dim: int) -> bool:
-    shape = () if input.is_nested else input.shape
-    if not isinstance(dim, int) or not -len(shape) <= dim < len(shape):
+    rank = input.dim()
+    if not (isinstance(dim, int) and -rank <= dim < rank and _kernels.take(input)):
         return False
-    items, is_last = input.numel(), dim == -1 or dim == len(shape) - 1
-    if _kernels.is_known(items):
-        suits = items > 0 and _routes.sorts(items // shape[dim], shape[dim], is_last)
-    else:
-        suits = is_last and input.is_contiguous()
-    return suits and _kernels.take(input)
+    items = input.numel()
+    if not _kernels.is_known(items):
+        return dim % rank == rank - 1 and bool(input.is_contiguous())
+    length = input.size(dim)
+    if items == 0 or length == 1:
+        return False
+    return input.is_contiguous() or _routes.sorts_view(items // length, length, dim % rank == rank - 1)
 
 
 def _sorted_view(input: Tensor, dim: int, descending: bool, with_values: bool) -> list[Tensor]:
@@ -92,12 +95,12 @@ def sort(
     stable: bool | None = False,
     *,
     out: tuple[Tensor, Tensor] | None = None,
-) -> torch.return_types.sort:
+) -> return_types.sort:
     """`torch.sort`. Our kernel is always stable."""
     if out is None and _sorts(input, dim):
         if input.is_contiguous():
-            return torch.return_types.sort(_ordered(input, dim, None, descending, True))
-        return torch.return_types.sort(_sorted_view(input, dim, descending, True))
+            return return_types.sort(_ordered(input, dim, None, descending, True))
+        return return_types.sort(_sorted_view(input, dim, descending, True))
     if not stable and out is None:
         return torch.sort(input, dim, descending)
     return torch.sort(input, dim=dim, descending=descending, stable=bool(stable), out=out)
@@ -126,7 +129,7 @@ def unique(
     """`torch.unique`. Like that, it waits for the device, to learn the length of the result."""
     if (
         dim is not None
-        or torch.compiler.is_compiling()
+        or is_compiling()
         or type(input) is not Tensor
         or not _kernels.take(input)
         or input.element_size() < 4

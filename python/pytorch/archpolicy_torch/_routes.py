@@ -1,25 +1,28 @@
-"""The shapes on which our kernels are the faster in eager mode, as benchmarks/pytorch/operators.py finds on an H200.
+"""The shapes on which our kernels are the faster in eager mode, as benchmarks/pytorch/operators.py finds on Hopper.
 
-A call of ours costs the host some 4 us more than torch's quickest. Along any dimension but the last, it also copies its
-input and its results.
+A call of ours costs the host some 4 us more than torch's quickest, so torch keeps what it does in one short launch.
 """
 
 
-def sorts(rows: int, length: int, is_last: bool) -> bool:
-    return length > 1 and (is_last or length > 4096 or rows * length >= 2**20)
+def sorts_view(rows: int, length: int, is_last: bool) -> bool:
+    """A view that is not contiguous costs copies. A contiguous tensor always takes our kernel."""
+    return is_last or length > 4096 or rows * length >= 2**20
 
 
 def sums(rows: int, length: int, is_last: bool) -> bool:
-    if not is_last:
-        return length >= 512 and rows <= 8 * length
+    if not is_last:  # torch gives each column to one thread.
+        return length >= 96
     if rows == 1:  # torch calls CUB.
-        return 1 < length <= 4096 or length >= 6 * 2**20
-    return length >= 12_000 or (length > 1 and rows * length >= (2**21 if length < 1500 else 400_000))
+        return 1 < length <= 2048 or length >= 2**22
+    if length >= 450:
+        return length >= 12_000 or rows * length >= 130_000
+    # Where the rows far outnumber their items, torch's block has the wrong shape.
+    return length > 1 and (rows * length >= 2**21 or rows > max(2500, 512 << (length - 1).bit_length()))
 
 
-def reduces_segments(count: int, items: int) -> bool:
+def reduces_segments(count: int, items: int, are_lengths: bool) -> bool:
     """From some 8,000 segments ours takes three launches, and up to 25,000 torch's block for each is quick."""
-    return count > 0 and items > 0 and not (8_000 < count < 25_000 and items < 2**22)
+    return count > 0 and items > 0 and (are_lengths or not (8_000 < count < 25_000 and items < 2**22))
 
 
 def finds_greatest(items: int, is_last: bool) -> bool:

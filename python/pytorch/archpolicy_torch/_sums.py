@@ -66,7 +66,7 @@ def _offsets_of(data: Tensor, given: Tensor, are_lengths: bool, unsafe: bool) ->
     count, items = given.numel() - (0 if are_lengths else 1), data.numel()
     if not (
         _kernels.is_known(count * items)
-        and _routes.reduces_segments(count, items)
+        and _routes.reduces_segments(count, items, are_lengths)
         and _kernels.take(data)
         and data.dim() == given.dim() == 1
         and given.device == data.device

@@ -6,6 +6,7 @@
 #include <archpolicy/algorithms.cuh>
 
 #include "calls.hpp"
+#include "columns.cuh"
 #include "ranks.cuh"
 #include "transpose.cuh"
 
@@ -164,7 +165,16 @@ template <class T>
 void cumsum(const cumsum_call& call, const context& on) {
   using sum = std::conditional_t<std::is_integral_v<T>, std::int64_t, T>;
   if (call.in.shape.items() == 0) return;
-  on_rows<T>(on, call.in, static_cast<sum*>(call.out), nullptr, call.in.shape.length,
+  auto* const sums = static_cast<sum*>(call.out);
+  if (call.in.shape.inner > 1 && call.in.is_contiguous) {
+    using columns = column_sums<T, sum>;
+    const auto plan = archpolicy::prepare<columns>();
+    check(plan.status());
+    const auto strips = columns::divide(call.in.shape, plan.device().sm_count);
+    if (columns::suits(strips, plan.device().sm_count))
+      return check(plan.launch(strips.count(), stream_of(on), strips, static_cast<const T*>(call.in.data), sums));
+  }
+  on_rows<T>(on, call.in, sums, nullptr, call.in.shape.length,
              [&](const T* in, sum* out, std::int64_t*) { ENQUEUE(inclusive_sum, in, out, call.in.rows()); });
 }
 
@@ -200,8 +210,11 @@ void segment_reduce(const segments_call& call, const context& on) {
     return ENQUEUE(sum, in, out, parts);
   }
   const bool is_max = call.kind == reduction::max;
-  ENQUEUE(reduce, in, static_cast<T*>(call.out), parts, extreme{is_max},
-          detail::convert<T>(is_max ? -INFINITY : INFINITY));
+  enqueue(on, [&](void* data, std::size_t& bytes, cudaStream_t stream) {
+    return detail::reduce::fold<detail::reduce::commutative<extreme>>(
+        "segment_reduce", {data, bytes}, in, static_cast<T*>(call.out), parts, extreme{is_max}, detail::unchanged{},
+        detail::convert<T>(is_max ? -INFINITY : INFINITY), stream);
+  });
 }
 
 template <class T>

@@ -46,7 +46,7 @@ struct ranks {
 };
 
 constexpr bool suits_ranks(const cuboid& shape) {
-  constexpr std::int64_t most_comparisons = 1 << 24;
+  constexpr std::int64_t most_comparisons = 1 << 23;
   return shape.items() <= most_comparisons / shape.length;
 }
 
