@@ -27,7 +27,7 @@ def _unique(input, with_inverse, with_counts):
         padded(values),
         inverse if with_inverse else None,
         padded(counts) if with_counts else None,
-        torch.tensor([len(values)]),
+        len(values),
     )
 
 

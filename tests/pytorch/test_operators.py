@@ -1,5 +1,6 @@
 """Holds sort, argsort, cumsum, unique and segment_reduce to torch's, and all operators to PyTorch's machinery."""
 
+import concurrent.futures
 import itertools
 import random
 import unittest
@@ -108,6 +109,35 @@ class Results(OnKernels):
                     torch.testing.assert_close(found, expected, rtol=0, atol=0)
         items = torch.tensor([1, torch.nan, -0.0, 0.0, torch.nan, 1], device=DEVICE)
         self.same(self.ran("_unique", lambda: ours.unique(items, return_counts=True)), items.unique(return_counts=True))
+
+    @needs_gpu
+    def test_unique_on_seeded_lengths(self):
+        """Runs end at and across the ends of warps, tiles and shares."""
+        source = random.Random(2)
+        dtypes = built(torch.float32, torch.float64, torch.int64, torch.int32)
+        lengths = [2047, 2048, 2049, 2**15, 2**15 + 1, 9_000_001, *(int(2 ** source.uniform(0, 23)) for _ in range(60))]
+        for case, length in enumerate(lengths):
+            shuffled = torch.randperm(length, device=DEVICE)
+            for items in (shuffled // source.choice((1, 32, 2048, length)), shuffled**2 // length // (case + 1)):
+                items = items.to(dtypes[case % len(dtypes)])
+                if items.is_floating_point() and case % 3 == 0:
+                    items[-3:] = torch.nan
+                inverse, counts = case % 5 != 0, case % 7 != 0
+                with self.subTest(length=length, dtype=items.dtype):
+                    self.same(ours.unique(items, True, inverse, counts), torch.unique(items, True, inverse, counts))
+
+    @needs_gpu
+    def test_unique_on_many_threads(self):
+        """They wait together, and outnumber the places on the host to which a kernel can write its count."""
+
+        def count(size):
+            with torch.cuda.stream(torch.cuda.Stream()):
+                items = torch.arange(50_000, device=DEVICE).remainder(size).float()
+                torch.cuda._sleep(200_000_000)
+                return len(ours.unique(items))
+
+        with concurrent.futures.ThreadPoolExecutor(24) as threads:
+            self.assertEqual(list(threads.map(count, range(1, 49))), list(range(1, 49)))
 
     def test_segment_reduce(self):
         for dtype, count, reduce in itertools.product(FLOATS, (1, 40, 30_000), ("sum", "mean", "min", "max")):

@@ -63,10 +63,10 @@ def _fake_topk(input: Tensor, dim: int, k: int, largest: bool, sorted: bool) -> 
     return input.new_empty(shape), _indices(input, shape)
 
 
-def _fake_unique(input: Tensor, with_inverse: bool, with_counts: bool) -> tuple[Tensor | None, ...]:
+def _fake_unique(input: Tensor, with_inverse: bool, with_counts: bool) -> tuple[Any, ...]:
     inverse = _indices(input, input.shape) if with_inverse else None
     counts = _indices(input, input.numel()) if with_counts else None
-    return input.new_empty(input.numel()), inverse, counts, _indices(input, 1)
+    return input.new_empty(input.numel()), inverse, counts, torch.library.get_ctx().new_dynamic_size()
 
 
 torch.library.register_fake(topk, _fake_topk)

@@ -138,8 +138,7 @@ def unique(
         or _kernels.is_differentiated(input)
     ):
         return torch.unique(input, sorted, return_inverse, return_counts, dim)
-    values, inverse, counts, found = _kernels.unique(input, return_inverse, return_counts)
-    count = found.item()
+    values, inverse, counts, count = _kernels.unique(input, return_inverse, return_counts)
     values.resize_(count)
     if return_counts:
         counts.resize_(count)

@@ -11,7 +11,7 @@ def sorts_view(rows: int, length: int, is_last: bool) -> bool:
 
 def sums(rows: int, length: int, is_last: bool) -> bool:
     if not is_last:  # torch gives each column to one thread.
-        return length >= 96
+        return length >= (96 if rows <= 100_000 else 192)
     if rows == 1:  # torch calls CUB.
         return 1 < length <= 2048 or length >= 2**22
     if length >= 450:

@@ -61,7 +61,7 @@ struct cumsum_call {
   void* out;
 };
 
-// `inverse` and `counts` may be null.
+// It waits for the stream. `count` is the host's, and `inverse` and `counts` may be null.
 struct unique_call {
   const void* in;
   void* values;

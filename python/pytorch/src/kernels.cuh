@@ -4,10 +4,12 @@
 #include <stdexcept>
 
 #include <archpolicy/algorithms.cuh>
+#include <archpolicy/thrust/call_slot.cuh>
 
 #include "calls.hpp"
 #include "columns.cuh"
 #include "ranks.cuh"
+#include "runs.cuh"
 #include "transpose.cuh"
 
 namespace archpolicy_torch {
@@ -24,20 +26,6 @@ struct indexed {
 
   __device__ Reference operator[](std::int64_t i) const { return at(first + i); }
   __host__ __device__ indexed operator+(std::int64_t step) const { return {at, first + step}; }
-};
-
-template <class T>
-struct differs_from_last {
-  const T* items;
-
-  __device__ std::int64_t operator()(std::int64_t i) const { return i > 0 && !(items[i - 1] == items[i]) ? 1 : 0; }
-};
-
-struct scattered {
-  std::int64_t* out;
-  const std::int64_t* indices;
-
-  __device__ std::int64_t& operator()(std::int64_t i) const { return out[indices[i]]; }
 };
 
 // Item i is the length before offset i.
@@ -85,6 +73,12 @@ namespace {
 
 void check(const archpolicy::status& outcome) {
   if (!outcome.ok()) throw std::runtime_error(outcome.message());
+}
+
+void check(cudaError_t error) {
+  if (error == cudaSuccess) return;
+  cudaGetLastError();
+  throw std::runtime_error(cudaGetErrorString(error));
 }
 
 cudaStream_t stream_of(const context& on) { return static_cast<cudaStream_t>(on.stream); }
@@ -180,23 +174,31 @@ void cumsum(const cumsum_call& call, const context& on) {
 
 template <class T>
 void unique(const unique_call& call, const context& on) {
+  if (call.length == 0) return;
   const auto* const in = static_cast<const T*>(call.in);
-  T* const sorted = allocate<T>(on, call.length);
-  const T* const keys = sorted;
-  if (call.inverse == nullptr) {
-    ENQUEUE(sort_keys, in, sorted, call.length, archpolicy::sort_options{});
+  T* const keys = allocate<T>(on, call.length);
+  auto* const indices = call.inverse != nullptr ? allocate<std::int64_t>(on, call.length) : nullptr;
+  if (indices == nullptr) {
+    ENQUEUE(sort_keys, in, keys, call.length, archpolicy::sort_options{});
   } else {
-    auto* const indices = allocate<std::int64_t>(on, call.length);
-    ENQUEUE(sort_indices, in, sorted, indices, batch(call.length), archpolicy::sort_options{});
-    const indexed<std::int64_t, differs_from_last<T>> heads{{keys}};
-    const indexed<std::int64_t&, scattered> inverse{{call.inverse, indices}};
-    ENQUEUE(inclusive_sum, heads, inverse, call.length);
+    ENQUEUE(sort_indices, in, keys, indices, batch(call.length), archpolicy::sort_options{});
   }
-  if (call.counts == nullptr) {
-    ENQUEUE(unique, keys, static_cast<T*>(call.values), call.count, call.length);
+
+  // The kernel writes the count to the host's memory if it can, which saves a copy.
+  const archpolicy::thrust_detail::call_slot slot(true);
+  auto* const on_host = static_cast<std::int64_t*>(slot.result(sizeof(std::int64_t)));
+  auto* const count = on_host != nullptr ? on_host : allocate<std::int64_t>(on, 1);
+  if (indices != nullptr || call.length <= runs<T>::most_keys_without_shares) {
+    check(enqueue_runs<T>(on, call, keys, indices, count));
+  } else if (call.counts == nullptr) {  // These two read the keys only once.
+    ENQUEUE(unique, static_cast<const T*>(keys), static_cast<T*>(call.values), count, call.length);
   } else {
-    ENQUEUE(run_length_encode, keys, static_cast<T*>(call.values), call.counts, call.count, call.length);
+    ENQUEUE(run_length_encode, static_cast<const T*>(keys), static_cast<T*>(call.values), call.counts, count,
+            call.length);
   }
+  if (on_host == nullptr) check(cudaMemcpyAsync(call.count, count, sizeof(*count), cudaMemcpyDefault, stream_of(on)));
+  check(cudaStreamSynchronize(stream_of(on)));
+  if (on_host != nullptr) *call.count = *on_host;
 }
 
 template <class T>

@@ -130,19 +130,19 @@ Tensor cumsum(Tensor input, std::int64_t dim) {
 }
 
 // The values and the counts are as long as the input, and the last result says how many of them there are.
-std::tuple<Tensor, std::optional<Tensor>, std::optional<Tensor>, Tensor> unique(Tensor input, bool with_inverse,
-                                                                                bool with_counts) {
+std::tuple<Tensor, std::optional<Tensor>, std::optional<Tensor>, std::int64_t> unique(Tensor input, bool with_inverse,
+                                                                                      bool with_counts) {
   const on_device device(input);
   if (!input.is_contiguous()) input = stable::contiguous(input);
   const std::int64_t length = input.numel();
   const Tensor values = device.empty({length}, input.scalar_type());
-  const Tensor count = device.empty({1}, ScalarType::Long);
+  std::int64_t count = 0;
   std::optional<Tensor> inverse;
   std::optional<Tensor> counts;
   if (with_inverse) inverse = device.empty(input.sizes().vec(), ScalarType::Long);
   if (with_counts) counts = device.empty({length}, ScalarType::Long);
   device.run(&kernels::unique, unique_call{input.const_data_ptr(), values.mutable_data_ptr(), integers(inverse),
-                                           integers(counts), integers(count), length});
+                                           integers(counts), &count, length});
   return {values, inverse, counts, count};
 }
 
@@ -208,7 +208,7 @@ STABLE_TORCH_LIBRARY(archpolicy, m) {
   m.def("_topk(Tensor input, int dim, SymInt k, bool largest, bool sorted) -> (Tensor, Tensor)");
   m.def("_sort(Tensor input, int dim, bool descending) -> (Tensor, Tensor)");
   m.def("_cumsum(Tensor input, int dim) -> Tensor");
-  m.def("_unique(Tensor input, bool with_inverse, bool with_counts) -> (Tensor, Tensor?, Tensor?, Tensor)");
+  m.def("_unique(Tensor input, bool with_inverse, bool with_counts) -> (Tensor, Tensor?, Tensor?, SymInt)");
   m.def("_offsets(Tensor data, Tensor lengths) -> Tensor");
   m.def("_segment_reduce(Tensor data, Tensor offsets, int kind) -> Tensor");
   m.def(
