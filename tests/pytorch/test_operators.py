@@ -63,6 +63,16 @@ class Results(OnKernels):
                     whole = view.nan_to_num(0)
                     self.same(ours.cumsum(whole, dim), whole.double().cumsum(dim).to(whole.cumsum(dim).dtype))
 
+    def test_most_of_each_row_is_sorted(self):
+        items = numbers((1100, 2000), torch.float32).requires_grad_()
+        for view, dim, largest in ((items, 1, True), (items.T.contiguous(), 0, False)):
+            found = self.ran("_sort", lambda: ours.topk(view, 1900, dim, largest))  # noqa: B023
+            expected = [
+                each.narrow(dim, 0, 1900).contiguous() for each in view.sort(dim=dim, descending=largest, stable=True)
+            ]
+            self.same(list(found), expected)
+            self.same(*(torch.autograd.grad(each[0].sum(), view) for each in (found, expected)))
+
     def test_the_kernels_run(self):
         items = numbers((5, 300), torch.float32)
         self.assertIsInstance(self.ran("_sort", lambda: ours.sort(items)), torch.return_types.sort)

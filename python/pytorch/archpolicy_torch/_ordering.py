@@ -52,12 +52,16 @@ def topk(
     rank = input.dim()
     if not (-rank <= dim < rank and _kernels.take(input)):
         return torch.topk(input, k, dim, largest, sorted, out=out)
-    if not is_compiling() and k == 1 and largest and out is None:
+    is_eager = not is_compiling()
+    if is_eager and k == 1 and largest and out is None:
         items = input.numel()
-        if items > 0 and not _routes.finds_greatest(items, dim % rank == rank - 1):
-            found = input.max(dim, True)
+        if items > 0 and (items < _routes.ITEMS_FOR_TOP_1 or dim % rank != rank - 1):
+            found = torch.max(input, dim, True)
             return return_types.topk(found if input.is_contiguous() else [each.contiguous() for each in found])
-    found = _ordered(input, dim, k, largest, sorted)
+    if is_eager and k >= _routes.K_FOR_SORT and sorted and _routes.sorts_for_topk(input, input.size(dim), k):
+        found = [each.narrow(dim, 0, k).contiguous() for each in _ordered(input, dim, None, largest, True)]
+    else:
+        found = _ordered(input, dim, k, largest, sorted)
     if out is not None:
         if (out[0].dtype, out[1].dtype) != (input.dtype, torch.int64):
             raise RuntimeError(f"topk: out must have the types {input.dtype} and {torch.int64}")

@@ -3,6 +3,11 @@
 A call of ours costs the host some 4 us more than torch's quickest, so torch keeps what it does in one short launch.
 """
 
+from torch import Tensor
+
+ITEMS_FOR_TOP_1 = 2**20  # With fewer, a k of 1 goes to `torch.max`, which has our rule for ties.
+K_FOR_SORT = 1536  # The least for which `sorts_for_topk` is asked.
+
 
 def sorts_view(rows: int, length: int, is_last: bool) -> bool:
     """A view that is not contiguous costs copies. A contiguous tensor always takes our kernel."""
@@ -25,6 +30,6 @@ def reduces_segments(count: int, items: int, are_lengths: bool) -> bool:
     return count > 0 and items > 0 and (are_lengths or not (8_000 < count < 25_000 and items < 2**22))
 
 
-def finds_greatest(items: int, is_last: bool) -> bool:
-    """For a k of 1, `torch.max` has our rule for ties."""
-    return is_last and items >= 2**20
+def sorts_for_topk(input: Tensor, length: int, k: int) -> bool:
+    """For most of each of many rows, our sort is faster than our top-k: the more so, the narrower the items."""
+    return bool(length * (input.element_size() + 2) / 8 < k <= length <= 2**15 and input.numel() >= 2**21)
