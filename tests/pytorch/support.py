@@ -83,7 +83,9 @@ class OnKernels(unittest.TestCase):
         torch.compiler.reset()
         stack = contextlib.ExitStack()
         self.addCleanup(stack.close)
-        for name in ("sorts_view", "sums"):
+        _routes.cached_sums.cache_clear()
+        stack.callback(_routes.cached_sums.cache_clear)
+        for name in ("sorts_view", "_sums"):
             stack.enter_context(mock.patch.object(_routes, name, _has_work))
         if not HAS_GPU:
             stack.enter_context(mock.patch.object(_kernels, "take", _takes_on_cpu))

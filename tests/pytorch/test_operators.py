@@ -9,6 +9,7 @@ import archpolicy_torch as ours
 import torch
 from support import DEVICE, HAS_GPU, OnKernels, Spy, built, needs_gpu
 from torch.autograd import forward_ad
+from torch.fx.experimental.proxy_tensor import make_fx
 
 FLOATS = built(torch.float32, torch.float64, torch.float16, torch.bfloat16)
 INTEGERS = built(torch.int64, torch.int32, torch.int16, torch.int8, torch.uint8)
@@ -182,6 +183,16 @@ class Results(OnKernels):
         out = items.new_empty(0)
         self.assertIs(ours.cumsum(items, 0, out=out), out)
 
+    def test_cumsum_of_shapes_that_are_not_numbers(self):
+        items = numbers((4, 50), torch.float32)
+        symbolic = make_fx(lambda items: ours.cumsum(items, 1), tracing_mode="symbolic")(items)
+        traced = torch.jit.trace(lambda items: ours.cumsum(items, 1), items)
+        for graph in (symbolic, traced):
+            self.same(graph(items[:3, :9]), items[:3, :9].cumsum(1))
+        for layout in (torch.strided, torch.jagged):
+            with self.assertRaisesRegex(NotImplementedError, "cumsum"):
+                ours.cumsum(torch.nested.nested_tensor([items, items[:2]], layout=layout), -1)
+
     def test_errors_are_torchs(self):
         items = numbers((10,), torch.float32)
         for name in ("sort", "argsort", "cumsum"):
@@ -216,9 +227,10 @@ class Machinery(OnKernels):
         def use(form):
             items = self.items.clone().requires_grad_()
             (first,) = torch.autograd.grad(form(items).square().sum(), items, create_graph=True)
-            return first, torch.autograd.grad(first.square().sum(), items)
+            return first, torch.autograd.grad(first.square().sum() + items.sum(), items)
 
         self.for_each_form(use)
+        self.for_each_form(lambda form: use(torch.compile(form, backend="eager")))
 
     def test_the_input_may_change_before_the_backward_pass(self):
         def use(form):
@@ -231,14 +243,14 @@ class Machinery(OnKernels):
         self.for_each_form(use)
 
     def test_an_exported_graph_has_gradients(self):
-        def use(form):
+        def use(form, strict):
             module = type("Form", (torch.nn.Module,), {"forward": lambda _, items: form(items)})()
             lengths = {1: torch.export.Dim("length", min=4, max=100_000)}
-            exported = torch.export.export(module, (self.items,), dynamic_shapes=(lengths,)).module()
+            exported = torch.export.export(module, (self.items,), dynamic_shapes=(lengths,), strict=strict).module()
             items = self.items.clone().requires_grad_()
             return torch.autograd.grad(exported(items).square().sum() + items.sum(), items)
 
-        self.for_each_form(use)
+        self.for_each_form(lambda form: (use(form, False), use(form, True)))
 
     def test_forward_derivatives(self):
         def use(form):
@@ -298,6 +310,7 @@ class Machinery(OnKernels):
         compiled = torch.compile(self.everything(ours), backend=backend, fullgraph=True, dynamic=dynamic)
         results = compiled(items), self.everything(torch)(items)
         torch.testing.assert_close(*results)
+        torch.testing.assert_close(compiled(self.items), results[1])
         torch.testing.assert_close(
             *(torch.autograd.grad(sum(each.sum() for each in some[:-1]), items) for some in results)
         )
@@ -306,6 +319,18 @@ class Machinery(OnKernels):
     def test_compile(self):
         self.check_compiled("aot_eager", False)
         self.check_compiled("aot_eager", True)
+
+    def test_a_compiled_graph_has_the_kernels_alone(self):
+        targets = set()
+
+        def backend(graph, _):
+            targets.update(str(node.target) for node in graph.graph.nodes)
+            return graph
+
+        torch.compile(self.everything(ours), backend=backend, fullgraph=True)(self.items)
+        kernels = {f"archpolicy.{name}.default" for name in ("_topk", "_sort", "_cumsum", "_segment_reduce")}
+        self.assertLessEqual(kernels, targets)
+        self.assertNotIn("gather", targets)
 
     def test_sizes_that_vary_or_depend_on_data(self):
         def run(module, items):

@@ -33,9 +33,23 @@ def take(input: Tensor) -> bool:
     )
 
 
+def _is_exporting() -> bool:
+    """Dynamo takes `is_exporting` to be true under any `torch.compile`, so it is made to call this instead."""
+    return bool(is_exporting())
+
+
+# This is `torch.compiler.assume_constant_result`, without its slow import of Dynamo.
+_is_exporting._dynamo_marked_constant = True  # type: ignore[attr-defined]
+
+
 def is_transformed(input: Tensor) -> bool:
-    """Whether it has a tangent, or a transform or an exported graph may want a derivative that it does not show."""
-    if torch._C._are_functorch_transforms_active() or is_exporting() or is_tracing():
+    """Whether its derivative must come from torch's operators, and not from an `autograd.Function`.
+
+    A transform or an exported graph may want one that it does not show, and Dynamo drops a function's second one.
+    """
+    if input.requires_grad and is_dynamo_compiling():
+        return True
+    if torch._C._are_functorch_transforms_active() or is_tracing() or _is_exporting():
         return True
     return bool(forward_ad._current_level >= 0) and forward_ad.unpack_dual(input).tangent is not None
 

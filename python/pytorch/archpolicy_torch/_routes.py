@@ -3,6 +3,9 @@
 A call of ours costs the host some 4 us more than torch's quickest, so torch keeps what it does in one short launch.
 """
 
+import functools
+import math
+
 from torch import Tensor
 
 ITEMS_FOR_TOP_1 = 2**20  # With fewer, a k of 1 goes to `torch.max`, which has our rule for ties.
@@ -14,15 +17,26 @@ def sorts_view(rows: int, length: int, is_last: bool) -> bool:
     return is_last or length > 4096 or rows * length >= 2**20
 
 
-def sums(rows: int, length: int, is_last: bool) -> bool:
+def _sums(rows: int, length: int, is_last: bool) -> bool:
     if not is_last:  # torch gives each column to one thread.
         return length >= (96 if rows <= 100_000 else 192)
     if rows == 1:  # torch calls CUB.
-        return 1 < length <= 2048 or length >= 2**22
-    if length >= 450:
-        return length >= 12_000 or rows * length >= 130_000
-    # Where the rows far outnumber their items, torch's block has the wrong shape.
-    return length > 1 and (rows * length >= 2**21 or rows > max(2500, 512 << (length - 1).bit_length()))
+        return 1 < length <= 2048 or length >= 6 * 2**20
+    # torch gives a row 16 to 512 threads, by the ratio of the sides, and they take two items each in a step.
+    balance = 9 + (length - 1).bit_length() - (rows - 1).bit_length()
+    steps = length >> (1 + min(max(balance // 2, 4), 9))
+    is_lopsided = balance < 0 and rows > 2500  # Then it gives 512 threads to a few items.
+    return length > 1 and (steps >= (16 if length <= 8192 else 20) or rows * length >= 3 * 2**20 or is_lopsided)
+
+
+def sums(shape: tuple[int, ...], dim: int) -> bool:
+    if not (all(type(each) is int for each in (*shape, dim)) and -len(shape) <= dim < len(shape)) or 0 in shape:
+        return False
+    return _sums(math.prod(shape) // shape[dim], shape[dim], dim % len(shape) == len(shape) - 1)
+
+
+# Most small tensors go to torch, for which the rule is all that our call adds.
+cached_sums = functools.lru_cache(maxsize=1024, typed=True)(sums)
 
 
 def reduces_segments(count: int, items: int, are_lengths: bool) -> bool:

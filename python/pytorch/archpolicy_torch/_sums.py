@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.compiler import is_dynamo_compiling
 
 from . import _kernels, _routes
 
@@ -18,22 +19,22 @@ class _Cumsum(torch.autograd.Function):  # type: ignore[misc]
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        flipped = gradient.flip(ctx.dim)
-        if torch.compiler.is_compiling():  # It may not ask for a gradient's layout, and takes no second derivative.
-            return _kernels.cumsum(flipped, ctx.dim).flip(ctx.dim), None
-        return cumsum(flipped, ctx.dim, dtype=gradient.dtype).flip(ctx.dim), None
+        return cumsum(gradient.flip(ctx.dim), ctx.dim, dtype=gradient.dtype).flip(ctx.dim), None
 
 
 def cumsum(input: Tensor, dim: int, *, dtype: torch.dtype | None = None, out: Tensor | None = None) -> Tensor:
     """`torch.cumsum`. Our kernel adds 16-bit floats as `float32`, and gives the same bits on every run."""
-    items = input.numel()
-    shape = () if input.is_nested or not _kernels.is_known(items) else input.shape
-    if out is None and isinstance(dim, int) and -len(shape) <= dim < len(shape) and items > 0:
-        is_last = dim == -1 or dim == len(shape) - 1
-        if _routes.sums(items // shape[dim], shape[dim], is_last) and _takes_sum(input, dtype):
-            if input.requires_grad and torch.is_grad_enabled():
-                return _Cumsum.apply(input, dim)
-            return _kernels.cumsum(input, dim)
+    if is_dynamo_compiling():
+        suits = not input.is_nested and _kernels.is_known(input.numel()) and _routes.sums(input.shape, dim)
+    else:
+        try:
+            suits = _routes.cached_sums(input.shape, dim)
+        except (RuntimeError, TypeError):  # A nested tensor has no shape, and a symbolic one has no hash.
+            suits = False
+    if suits and out is None and _takes_sum(input, dtype):
+        if input.requires_grad and torch.is_grad_enabled():
+            return _Cumsum.apply(input, dim)
+        return _kernels.cumsum(input, dim)
     # Keywords cost torch most of a microsecond.
     return torch.cumsum(input, dim) if dtype is None and out is None else torch.cumsum(input, dim, dtype=dtype, out=out)
 
