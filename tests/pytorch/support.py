@@ -83,8 +83,8 @@ class OnKernels(unittest.TestCase):
         torch.compiler.reset()
         stack = contextlib.ExitStack()
         self.addCleanup(stack.close)
-        _routes.cached_sums.cache_clear()
-        stack.callback(_routes.cached_sums.cache_clear)
+        _routes.sums.cache_clear()
+        stack.callback(_routes.sums.cache_clear)
         for name in ("sorts_view", "_sums"):
             stack.enter_context(mock.patch.object(_routes, name, _has_work))
         if not HAS_GPU:

@@ -320,7 +320,7 @@ class Machinery(OnKernels):
         self.check_compiled("aot_eager", False)
         self.check_compiled("aot_eager", True)
 
-    def test_a_compiled_graph_has_the_kernels_alone(self):
+    def test_which_kernels_a_compiled_graph_has(self):
         targets = set()
 
         def backend(graph, _):
@@ -328,8 +328,8 @@ class Machinery(OnKernels):
             return graph
 
         torch.compile(self.everything(ours), backend=backend, fullgraph=True)(self.items)
-        kernels = {f"archpolicy.{name}.default" for name in ("_topk", "_sort", "_cumsum", "_segment_reduce")}
-        self.assertLessEqual(kernels, targets)
+        kernels = {f"archpolicy.{name}.default" for name in ("_topk", "_sort", "_segment_reduce")}
+        self.assertEqual({target for target in targets if target.startswith("archpolicy")}, kernels)
         self.assertNotIn("gather", targets)
 
     def test_sizes_that_vary_or_depend_on_data(self):

@@ -29,14 +29,11 @@ def _sums(rows: int, length: int, is_last: bool) -> bool:
     return length > 1 and (steps >= (16 if length <= 8192 else 20) or rows * length >= 3 * 2**20 or is_lopsided)
 
 
+@functools.lru_cache(maxsize=1024, typed=True)  # Most small tensors go to torch, and then pay only for this rule.
 def sums(shape: tuple[int, ...], dim: int) -> bool:
     if not (all(type(each) is int for each in (*shape, dim)) and -len(shape) <= dim < len(shape)) or 0 in shape:
         return False
     return _sums(math.prod(shape) // shape[dim], shape[dim], dim % len(shape) == len(shape) - 1)
-
-
-# Most small tensors go to torch, for which the rule is all that our call adds.
-cached_sums = functools.lru_cache(maxsize=1024, typed=True)(sums)
 
 
 def reduces_segments(count: int, items: int, are_lengths: bool) -> bool:

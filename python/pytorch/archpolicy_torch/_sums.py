@@ -24,13 +24,10 @@ class _Cumsum(torch.autograd.Function):  # type: ignore[misc]
 
 def cumsum(input: Tensor, dim: int, *, dtype: torch.dtype | None = None, out: Tensor | None = None) -> Tensor:
     """`torch.cumsum`. Our kernel adds 16-bit floats as `float32`, and gives the same bits on every run."""
-    if is_dynamo_compiling():
-        suits = not input.is_nested and _kernels.is_known(input.numel()) and _routes.sums(input.shape, dim)
-    else:
-        try:
-            suits = _routes.cached_sums(input.shape, dim)
-        except (RuntimeError, TypeError):  # A nested tensor has no shape, and a symbolic one has no hash.
-            suits = False
+    try:
+        suits = not is_dynamo_compiling() and _routes.sums(input.shape, dim)  # Inductor fuses torch's with other work.
+    except (RuntimeError, TypeError):  # A nested tensor has no shape, and a symbolic one has no hash.
+        suits = False
     if suits and out is None and _takes_sum(input, dtype):
         if input.requires_grad and torch.is_grad_enabled():
             return _Cumsum.apply(input, dim)
