@@ -47,7 +47,7 @@ static void sweep(std::FILE* csv, const char* algorithm, const char* type) {
   const auto is_right = [&](const auto& p) { return work.check(p); };
   const detail::path_trial trial{Workload::route::paths::size,
                                  [&](int path, std::size_t i) { return run_numbered_path(work, path, problems[i]); },
-                                 detail::make_workload(problems, reset, is_right)};
+                                 detail::make_workload<typename Workload::route>(problems, reset, is_right)};
   std::vector<detail::path_times> times;
   check(trial.time_all(gpu, detail::progress(stderr, std::string(algorithm) + " " + type), times));
 
