@@ -45,7 +45,7 @@ def overview(results: Results) -> Figure:
     cases = random_topk(results["topk"])
     for_sglang = [both_forms(results["topk"], case)[1] for case in cases]
     cases = [replace(case, peers={**other.peers, **case.peers}) for case, other in zip(cases, for_sglang)]
-    over_floor(left, "Top-k of f32, H100", cases, [", k = ".join(label(case)) for case in cases], [1, 2, 5, 10, 20])
+    over_floor(left, "Top-k of f32, H200", cases, [", k = ".join(label(case)) for case in cases], [1, 2, 5, 10, 20])
     largest = where(results["reduce_scan"], length=LARGEST)
     cases = [case for algorithm in ("sum", "argmax", "scan") for case in where(largest, algorithm=algorithm)]
     over_floor(right, "2^28 items, H200", cases, [f"{case.algorithm} {case.type}" for case in cases], [1, 2, 3, 4])
