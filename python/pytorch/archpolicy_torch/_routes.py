@@ -9,7 +9,7 @@ import math
 from torch import Tensor
 
 ITEMS_FOR_TOP_1 = 2**20  # With fewer, a k of 1 goes to `torch.max`, which has our rule for ties.
-K_FOR_SORT = 1536  # The least for which `sorts_for_topk` is asked.
+K_FOR_SORT = 1024  # The least for which `sorts_for_topk` is asked.
 
 
 def sorts_view(rows: int, length: int, is_last: bool) -> bool:
@@ -42,5 +42,5 @@ def reduces_segments(count: int, items: int, are_lengths: bool) -> bool:
 
 
 def sorts_for_topk(input: Tensor, length: int, k: int) -> bool:
-    """For most of each of many rows, our sort is faster than our top-k: the more so, the narrower the items."""
-    return bool(length * (input.element_size() + 2) / 8 < k <= length <= 2**15 and input.numel() >= 2**21)
+    """For half or more of each of many rows, our sort is faster than our top-k: the more so, the narrower the items."""
+    return bool(length * (input.element_size() + 8) / 24 < k <= length <= 2**15 and input.numel() >= 2**19)
