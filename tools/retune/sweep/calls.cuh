@@ -30,7 +30,7 @@ namespace sweep {
   variants().push_back({NAME, shape::FORM, MAX_ITEMS, IN, OTHER_IN, OUT_BYTES, SWEEP_THROUGH(cub, CALL, __VA_ARGS__), \
                         SWEEP_THROUGH(SWEEP_OURS, CALL, __VA_ARGS__), last_route})
 
-static const char* last_route() {
+[[maybe_unused]] static const char* last_route() {
   static archpolicy::text line;
   line = archpolicy::tuned::explain();
   return line.c_str();
