@@ -109,7 +109,7 @@ def run(seed: int, count: int) -> Iterator[tuple[object, ...]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("csv", type=Path)
-    parser.add_argument("--seed", type=int, default=102, help="the routes were fitted to lower seeds")
+    parser.add_argument("--seed", type=int, default=103, help="the routes were fitted to lower seeds")
     parser.add_argument("--cases", type=int, default=200, help="for each operator")
     args = parser.parse_args()
     torch.manual_seed(args.seed)

@@ -9,7 +9,6 @@ PATTERNS = ("ascending", "descending", "all_equal", "few_distinct", "mostly_neg_
 NANS = ("nan_1", "nan_10", "all_nan")
 LENGTH_BANDS = (8, 64, 1024, 16384, 1 << 20, 1 << 29)
 SHORT_K = 256
-MOST_K_OF_CUB = 1 << 16
 
 
 def random_topk(cases: list[Case]) -> list[Case]:
@@ -115,9 +114,7 @@ def topk_sweep(results: Results) -> str:
             [case for case in unsorted if 16 * case.k >= case.length],
             [case for case in where(cases, algorithm="topk_sorted") if case.k <= SHORT_K],
         )
-        over_cub = min(
-            case.peer("cub") / case.ours for case in cases if case.k <= MOST_K_OF_CUB and "cub" in case.peers
-        )
+        over_cub = min(case.peer("cub") / case.ours for case in cases if "cub" in case.peers)
         over_torch = min(case.peer("torch") / case.ours for case in cases)
         rows.append([name, str(len(unsorted)), *map(mean_and_worst, groups), f"{over_cub:.2f}", f"{over_torch:.2f}"])
     head = "Unsorted", "Of those, k from 1/16 of the row", "Sorted, k to 256", "Least gain: CUB", "PyTorch"
