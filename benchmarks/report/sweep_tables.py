@@ -17,6 +17,7 @@ CALLS = {
     "scan_by_key": "Scan by key",
     "sort": "Radix sort",
     "merge_sort": "Merge sort",
+    "zipped_sort": "Sort with zipped values",
     "segment_reduce": "Segmented reduce",
     "segment_scan": "Segmented scan",
     "segment_sort": "Segmented sort",

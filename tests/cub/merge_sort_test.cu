@@ -71,7 +71,7 @@ TEST_CASE("Thrust's sorts take a lambda, zipped keys and zipped values") {
     check_as_thrust(ours, count, [&](auto par, int* x) {
       thrust::stable_sort_by_key(par, x, x + count, five_columns(x + count, count));
     });
-    CHECK(took_ours());
+    CHECK(contains(tuned::explain().c_str(), "route archpolicy: zipped_sort (any)"));
     check_as_thrust(ours, count, [&](auto par, int* x) {
       thrust::stable_sort_by_key(par, x, x + count, five_columns(x + count, count), by_tens{});
     });
@@ -141,6 +141,32 @@ TEST_CASE("an allocator that has only what Thrust asks for still gets its sort")
     thrust::sort(par, keys, keys + count);
   });
   check_with_least([](auto par, int* x) { thrust::stable_sort_by_key(par, x, x + count, x + count); });
+}
+
+struct no_memory {
+  using value_type = char;
+
+  char* allocate(std::size_t) { throw std::bad_alloc(); }
+  void deallocate(char*, std::size_t) {}
+};
+
+// No kernel runs, so the arrays need not exist.
+TEST_CASE("a sort of more items than positions can number is stock's, or refused if our kernel is forced") {
+  constexpr long long count = (1LL << 32) + 1;
+  const buffer<int> items(numbers(1));
+  int* const x = items.get();
+  const auto values = thrust::make_zip_iterator(x, x, x, x, x);
+  const auto says = [](const char* text) { return contains(tuned::explain().c_str(), text); };
+  const auto check_limit = [&](auto... less) {
+    no_memory none;
+    CHECK_THROWS_AS(thrust::stable_sort_by_key(archpolicy::par(none), x, x + count, values, less...), std::bad_alloc);
+    CHECK(says("route CUB"));
+    const auto forced = archpolicy::par(none).with<tuned::own_kernels>();
+    CHECK_THROWS_AS(thrust::stable_sort_by_key(forced, x, x + count, values, less...), thrust::system_error);
+    CHECK(says("limited to 2^32 items"));
+  };
+  check_limit();
+  check_limit(by_tens{});
 }
 
 struct by_table {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <new>
 
 #include "harness/report.cuh"
 #include "keys.cuh"
@@ -17,20 +16,6 @@
 namespace bench {
 
 struct default_policies {};
-
-// Thrust's scratch, allocated beforehand.
-struct bump_allocator {
-  using value_type = char;
-
-  char* next;
-  char* end;
-
-  char* allocate(std::size_t bytes) {
-    if (bytes > static_cast<std::size_t>(end - next)) throw std::bad_alloc();
-    return std::exchange(next, next + (bytes + 255) / 256 * 256);
-  }
-  void deallocate(char*, std::size_t) {}
-};
 
 // A side sorts `data`, which holds a copy of the input. Or it sorts `input` into `data`.
 struct long_problem {

@@ -10,7 +10,7 @@ namespace cub_detail {
 // A function and not a line, so that a call pays for a few stores.
 struct last_call {
   text (*explain)(const char* native_line);
-  const char* native_line;  // What our kernel's status said, if the call took that route.
+  const char* native_line;  // What our kernel's status said, or why the call fell back.
   bool has_part_of_card = false;
 };
 inline thread_local last_call this_threads_call{};
@@ -55,13 +55,14 @@ ARCHPOLICY_DETAIL_COLD text explain_call(const char* native_line) {
   return line.append(has_part ? "the stream has only a part of the card" : taken.reason);
 }
 
+// For a call that left its route for the fallback.
 template <class Unused>
-ARCHPOLICY_DETAIL_COLD text explain_lack_of_scratch(const char*) {
+ARCHPOLICY_DETAIL_COLD text explain_fallback(const char* cause) {
   text line;
   device gpu;
   target code{};
   if (current_device(gpu).ok() && loaded_target<Unused>(code).ok()) detail::append_image(line, gpu, code);
-  return line.append(": CUB's own tuning; route CUB: the scratch is too small for the usual route");
+  return line.append(": CUB's own tuning; route CUB: %s", cause);
 }
 
 }  // namespace

@@ -30,6 +30,12 @@ constexpr bool fits_stock_scratch = false;
 template <class Call>
 constexpr bool fits_stock_scratch<Call, std::enable_if_t<native<Call>::fits_stock_scratch>> = true;
 
+// An adapter whose kernel has a limit gives it. No line or stored row takes a longer call there.
+template <class Call, class = void>
+constexpr long long max_native_count = no_end;
+template <class Call>
+constexpr long long max_native_count<Call, std::void_t<decltype(native<Call>::max_count)>> = native<Call>::max_count;
+
 // A call's route in one size class and image, and its fallback: CUB's kernel under its own tuning.
 template <class Sized, class Family, class Call, class Arch>
 struct route_on_image {
@@ -56,6 +62,12 @@ cudaError_t take_route_on(Arch, [[maybe_unused]] long long count, [[maybe_unused
 
   constexpr cub_lengths lengths = found::usual.cub;
 
+  if constexpr (found::has_fallback && max_native_count<Call> != no_end) {
+    if (count > max_native_count<Call>) {
+      this_threads_call = {explain_fallback<void>, "the input is too long for archpolicy's kernel"};
+      return on_cub(typename found::fallback{}, tile_of<typename found::fallback, Arch>{});
+    }
+  }
   // The table's lines were timed on whole cards, and our kernels' grids are a whole card's.
   if constexpr (found::has_fallback && found::usual.source == decided_by::line) {
     const bool is_stock_anyway = found::is_stock && lengths.has(count);

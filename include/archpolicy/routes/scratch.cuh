@@ -24,6 +24,8 @@ struct exact_scratch {
 // kernel.
 struct least_scratch : exact_scratch {};
 
+inline constexpr const char* lack_of_scratch = "the scratch is too small for the usual route";
+
 namespace {
 
 // The routes of a call in one size class, on the loaded image. One that the class never takes is null.
@@ -85,7 +87,7 @@ struct erased_call {
       return cudaErrorInvalidValue;
     }
     const cudaError_t result = found.fallback(call, temp, bytes, count);
-    if (result == cudaSuccess) this_threads_call = {explain_lack_of_scratch<Unused>, nullptr};
+    if (result == cudaSuccess) this_threads_call = {explain_fallback<Unused>, lack_of_scratch};
     return result;
   }
 
@@ -93,7 +95,7 @@ struct erased_call {
   ARCHPOLICY_DETAIL_COLD cudaError_t run_in_least(void* temp, std::size_t& bytes) const {
     routes found;
     if (find_routes(count, found) != cudaSuccess || found.fallback == nullptr) return run(call, temp, bytes);
-    this_threads_call = {explain_lack_of_scratch<Unused>, nullptr};
+    this_threads_call = {explain_fallback<Unused>, lack_of_scratch};
     return found.fallback(call, temp, bytes, count);
   }
 };

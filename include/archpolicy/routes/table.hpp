@@ -104,9 +104,9 @@ inline constexpr route_line route_table[] = {
     // These five are set by hand from `bench_long_sort`. Positions have 32 bits.
     {"merge_sort", "compared", 90, {no_end, no_end, 3 * Mi}, on_h200},
     {"merge_sort", "integers", 90, {no_end, no_end, 3 * Mi}, on_h200},
-    {"merge_sort", "large values", 90, {4 * Ki * Mi, no_end, 3 * Mi}, on_h200},
+    {"merge_sort", "large values", 90, {no_end, no_end, 3 * Mi}, on_h200},
     {"merge_sort", "with a pointer", 90, always_cub, on_h200},
-    {"zipped_sort", "any", 90, {4 * Ki * Mi, no_end, 256 * Ki}, on_h200},
+    {"zipped_sort", "any", 90, {no_end, no_end, 256 * Ki}, on_h200},
     {"segment_reduce", "arg", 90, {no_end, no_end, 32 * Ki}, on_h200},
     {"segment_reduce", "float", 90, never_cub, on_h200},
     {"segment_reduce", "float iterator", 90, always_cub, on_h200},

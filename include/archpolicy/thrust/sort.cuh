@@ -59,21 +59,23 @@ void radix_sort(policy<P, M>& exec, Key* keys, Value* values, long long count) {
 // requests, as Thrust does, and they are the smaller.
 template <bool Descending, class Lazy, class P, class M, class Key, class Values>
 void sort_by_position(policy<P, M>& exec, Key* keys, const cub_detail::zipped_sort_call<Key, Values>& call) {
+  using adapter = cub_detail::native<cub_detail::zipped_sort_call<Key, Values>>;
   const std::size_t position_bytes = detail::round_up<std::size_t>(call.count * sizeof(unsigned), array_alignment);
   exec.run([&](exact_scratch temp) {
-    if (temp.data == nullptr) return temp.bytes = position_bytes + call.count * sizeof(value_t<Values>), cudaSuccess;
+    if (temp.data == nullptr) {
+      temp.bytes = position_bytes + call.count * sizeof(value_t<Values>);
+      return cub_detail::note_native(adapter::check(call));
+    }
     auto* const positions = static_cast<unsigned*>(temp.data);
-    // The sort of the keys leaves its own route as the thread's last.
+    // The thread's last call stays this one, and does not become the sort of its keys.
     const auto sort_positions = [&] {
+      const cub_detail::last_call own = cub_detail::this_threads_call;
       thrust_detail::radix_sort<Descending>(exec, keys, positions, call.count);
+      cub_detail::this_threads_call = own;
       return status();
     };
-    const cub_detail::last_call own = cub_detail::this_threads_call;
-    const status outcome = cub_detail::native<cub_detail::zipped_sort_call<Key, Values>>::template run<Lazy>(
-        call, static_cast<char*>(temp.data) + position_bytes, positions, sort_positions);
-    if (outcome.ok()) return cudaSuccess;
-    cub_detail::this_threads_call = own;
-    return cub_detail::note_native(outcome);
+    return cub_detail::note_native(
+        adapter::template run<Lazy>(call, static_cast<char*>(temp.data) + position_bytes, positions, sort_positions));
   });
 }
 

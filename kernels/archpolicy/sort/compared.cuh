@@ -69,7 +69,7 @@ struct any_sort {
   template <class Context>
   status run(std::int64_t length, const Context& ctx) const {
     if constexpr (by_position) {
-      if (length > max_positions) return bad_argument("sort: values of over 16 bytes are limited to 2^32 items");
+      if (status valid = check_positions(length); !valid.ok()) return valid;
       job args{order, {keys_in, nullptr}, {keys_out, nullptr}, {}};
       std::size_t sort_bytes = 0;
       scratch query(nullptr, sort_bytes);

@@ -12,6 +12,10 @@ namespace detail::sort {
 using position = std::uint32_t;
 inline constexpr std::int64_t max_positions = std::int64_t{1} << 32;
 
+inline status check_positions(std::int64_t count) {
+  return count <= max_positions ? status() : bad_argument("sort: values of over 16 bytes are limited to 2^32 items");
+}
+
 template <class Value>
 inline constexpr bool moves_by_position = sizeof(Value) > 16;
 
@@ -50,7 +54,8 @@ struct permute_values : path_family {
   }
 };
 
-// `scratch` has room for the values. `sort_positions()` enqueues the sort, and returns its status.
+// `scratch` has room for the values. `sort_positions()` enqueues the sort, and returns its status. That is
+// the result too, if it has a line to explain.
 template <class In, class Out, class SortPositions>
 static status permute(In in, Out out, void* scratch, position* positions, std::int64_t count, cudaStream_t stream,
                       SortPositions sort_positions) {
@@ -62,7 +67,7 @@ static status permute(In in, Out out, void* scratch, position* positions, std::i
   const status sorted = sort_positions();
   if (!sorted.ok()) return sorted;
   const status moved = plan.launch(blocks, stream, in, out, values, positions, count, false);
-  return moved.ok() ? sorted : moved;
+  return moved.ok() && *sorted.explain() != '\0' ? sorted : moved;
 }
 
 }  // namespace detail::sort

@@ -18,8 +18,10 @@ namespace sweep {
 
 #ifdef SWEEP_OWN_KERNELS
 #define SWEEP_OURS archpolicy::tuned::with<archpolicy::tuned::own_kernels>
+#define SWEEP_OUR_PAR archpolicy::par_nosync.with<archpolicy::tuned::own_kernels>()
 #else
 #define SWEEP_OURS archpolicy::tuned
+#define SWEEP_OUR_PAR archpolicy::par_nosync
 #endif
 
 #define SWEEP_THROUGH(SPACE, CALL, ...) \
@@ -94,6 +96,17 @@ struct alignas(16) four {
 
   four() = default;
   __host__ __device__ explicit four(float x) : a(static_cast<int>(x * 1e6f)), b(a * 3), c(a >> 2), d(~a) {}
+};
+
+// A value that a sort only moves.
+template <int Bytes>
+struct record {
+  unsigned words[Bytes / 4];
+
+  record() = default;
+  __device__ explicit record(float x) {
+    for (int i = 0; i < Bytes / 4; ++i) words[i] = __float_as_uint(x) + i;
+  }
 };
 
 struct join_fours {

@@ -5,6 +5,8 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <new>
+#include <utility>
 #include <vector>
 
 namespace bench {
@@ -42,6 +44,20 @@ class array {
  private:
   T* data_ = nullptr;
   std::size_t size_;
+};
+
+// Thrust's scratch, allocated beforehand.
+struct bump_allocator {
+  using value_type = char;
+
+  char* next;
+  char* end;
+
+  char* allocate(std::size_t bytes) {
+    if (bytes > static_cast<std::size_t>(end - next)) throw std::bad_alloc();
+    return std::exchange(next, next + (bytes + 255) / 256 * 256);
+  }
+  void deallocate(char*, std::size_t) {}
 };
 
 }  // namespace bench

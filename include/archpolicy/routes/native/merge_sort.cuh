@@ -53,6 +53,7 @@ struct native<merge_sort_call<KeysIn, KeysOut, ValuesIn, ValuesOut, Less>> : ada
           ? nullptr
           : "archpolicy's sort takes only plain keys of up to 32 bytes, and plain values of up to 128";
   static constexpr const char* name = "merge_sort";
+  static constexpr long long max_count = detail::sort::moves_by_position<value> ? detail::sort::max_positions : no_end;
 
   // A comparator that follows a pointer needs the L1 cache, of which our tiles leave little.
   static constexpr bool may_look_up = sizeof(Less) >= sizeof(void*) || std::is_pointer_v<key>;
@@ -101,6 +102,9 @@ struct native<zipped_sort_call<Key, Values>> : adapter {
           ? nullptr
           : "positions pay only for plain values of 20 to 128 bytes, and keys of 4 or 8";
   static constexpr const char* name = "zipped_sort";
+  static constexpr long long max_count = detail::sort::max_positions;
+
+  static status check(const zipped_sort_call<Key, Values>& call) { return detail::sort::check_positions(call.count); }
 
   template <class Lazy, class SortPositions>
   static status run(const zipped_sort_call<Key, Values>& call, void* room, unsigned* positions,
