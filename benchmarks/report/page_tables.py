@@ -17,6 +17,7 @@ LONG_SORTS = {
     ("radix_sort", "u64+u32"): "`DeviceRadixSort`, u64+u32",
     ("comparator", "struct16"): "Thrust, 16-byte structs by a comparator",
     ("comparator", "u64+u32"): "Thrust, u64+u32 by a comparator",
+    ("comparator", "u64+20 bytes"): "Thrust, u64 and 20 bytes by a comparator",
     ("comparator", "index"): "Thrust, indices by a look-up",
     ("zip", "two i32"): "Thrust, two zipped i32 keys",
     ("zip", "i32+36 bytes"): "Thrust, 36 bytes of zipped values",

@@ -22,6 +22,7 @@ namespace conformance {
 #define KEYS p.keys.Current(), p.keys.Current() + p.count
 #define WIDE_KEYS wide(p.keys.Current()), wide(p.keys.Current()) + (p.count + 1) / 2
 #define VALUES p.values.Current(), p.values.Current() + p.count
+#define QUARTER p.values.Current(), p.values.Current() + quarter(p)
 
 // With the comparator of cub_calls.cu, the linker would give both files the kernels of one.
 struct own_order : by_low_bits {};
@@ -65,7 +66,8 @@ void add_thrust_calls(std::vector<call>& calls) {
   CALL((thrust::stable_sort_by_key(policy, WIDE_KEYS, p.values.Current()), 0));
   CALL((thrust::stable_sort_by_key(policy, KEYS, p.values.Current(), own_order{}), 0));
   CALL((thrust::sort(policy, zipped_keys(p), zipped_keys(p) + p.count), 0));
-  CALL((thrust::stable_sort_by_key(policy, p.values.Current(), p.values.Current() + quarter(p), zipped_values(p)), 0));
+  CALL((thrust::stable_sort_by_key(policy, QUARTER, zipped_values(p)), 0));
+  CALL((thrust::stable_sort_by_key(policy, QUARTER, zipped_values(p), own_order{}), 0));
 }
 
 }  // namespace conformance

@@ -4,6 +4,7 @@
 #include <thrust/iterator/zip_iterator.h>
 
 #include <archpolicy/thrust.cuh>
+#include <array>
 
 #include "against_stock.cuh"
 
@@ -133,7 +134,7 @@ TEST_CASE("an allocator that has only what Thrust asks for still gets its sort")
     CAPTURE(memory.limit);
     check_as_thrust(archpolicy::par(memory), count, sort);
   };
-  check_with_least([](auto par, int* x) { thrust::stable_sort(par, x, x + count, by_tens{}); });
+  check_with_least([](auto par, int* x) { thrust::stable_sort_by_key(par, x, x + count, x + count, by_tens{}); });
   check_with_least(
       [](auto par, int* x) { thrust::stable_sort_by_key(par, x, x + count, five_columns(x + count, count)); });
   check_with_least([](auto par, int* x) {
@@ -182,11 +183,10 @@ struct with_text {
   const char* text;
 };
 
-template <class Key, class Less>
+template <class Key, class Less, class Value = cub::NullType>
 std::string class_of() {
   namespace detail = archpolicy::cub_detail;
-  using none = cub::NullType*;
-  return detail::native<detail::merge_sort_call<Key*, Key*, none, none, Less>>::call_class;
+  return detail::native<detail::merge_sort_call<Key*, Key*, Value*, Value*, Less>>::call_class;
 }
 
 // Its constructor compiles only for a number.
@@ -214,7 +214,14 @@ TEST_CASE("a comparator that may follow a pointer is routed apart") {
   CHECK(class_of<int, by_table>() == "with a pointer");
   CHECK(class_of<const char*, by_tens>() == "with a pointer");
   CHECK(class_of<two_numbers, by_tens>() == "compared");
-  CHECK(class_of<int, cuda::std::less<>>() == "integers");
+}
+
+TEST_CASE("so are items of under 8 bytes, and large values") {
+  CHECK(class_of<int, cuda::std::less<>>() == "narrow");
+  CHECK(class_of<int, by_tens, short>() == "narrow");
+  CHECK(class_of<int, by_tens, int>() == "compared");
+  CHECK(class_of<long long, cuda::std::less<>>() == "integers");
+  CHECK(class_of<int, by_tens, std::array<int, 5>>() == "large values");
 }
 
 }  // namespace merge_sort_test

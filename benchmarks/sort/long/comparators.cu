@@ -29,6 +29,10 @@ struct by_value {
   __device__ bool operator()(std::uint64_t a, std::uint64_t b) const { return a < b; }
 };
 
+struct large_value {
+  unsigned words[5];
+};
+
 struct by_look_up {
   const std::uint64_t* keys;
 
@@ -57,6 +61,16 @@ void add_comparator_sorts(std::vector<long_sort>& all) {
     auto* const keys = p.at<std::uint64_t>(0);
     thrust::stable_sort_by_key(policy, keys, keys + p.count, p.at<unsigned>(8), by_value{});
   }));
+  all.push_back(through_thrust(
+      "comparator", "u64+20 bytes", 28,
+      [](const long_problem& p, long_key keys) {
+        fill(p.at<std::uint64_t>(0), p.count, keys);
+        fill(p.at<unsigned>(8), std::size_t{5} * p.count);
+      },
+      [](auto policy, const long_problem& p) {
+        auto* const keys = p.at<std::uint64_t>(0);
+        thrust::stable_sort_by_key(policy, keys, keys + p.count, p.at<large_value>(8), by_value{});
+      }));
   all.push_back(through_thrust("comparator", "index", 12, fill_pairs, [](auto policy, const long_problem& p) {
     thrust::stable_sort(policy, p.at<unsigned>(8), p.at<unsigned>(8) + p.count, by_look_up{p.at<std::uint64_t>(0)});
   }));

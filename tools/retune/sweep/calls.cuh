@@ -51,6 +51,15 @@ struct any_number : bench::random_item<T> {
   explicit any_number(const problem&) {}
 };
 
+// Half of the problems have only 1 to 1,000 different keys, on which a merge sort gains more than ours does.
+template <class T>
+struct key_with_ties {
+  std::uint64_t kinds;
+
+  explicit key_with_ties(const problem& p) : kinds(p.share > 128 ? p.run : ~std::uint64_t{0}) {}
+  __device__ T operator()(std::uint64_t i) const { return bench::random_item<T>{}(bench::random_bits(i) % kinds); }
+};
+
 // From -7 to 7. Every order of additions has the same result, in a float too.
 template <class T>
 struct small_number {

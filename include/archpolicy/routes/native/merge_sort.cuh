@@ -57,7 +57,10 @@ struct native<merge_sort_call<KeysIn, KeysOut, ValuesIn, ValuesOut, Less>> : ada
 
   // A comparator that follows a pointer needs the L1 cache, of which our tiles leave little.
   static constexpr bool may_look_up = sizeof(Less) >= sizeof(void*) || std::is_pointer_v<key>;
+  // CUB's merges of such small items are quicker than our passes, above all where many keys are equal.
+  static constexpr bool is_narrow = sizeof(key) + (std::is_same_v<value, cub::NullType> ? 0 : sizeof(value)) < 8;
   static constexpr const char* call_class = may_look_up                              ? "with a pointer"
+                                            : is_narrow                              ? "narrow"
                                             : detail::sort::moves_by_position<value> ? "large values"
                                             : is_by_number                           ? "integers"
                                                                                      : "compared";

@@ -1,4 +1,4 @@
-// Sorts whose values are so large that ours moves their positions: by a comparator, and through a zip of Thrust's.
+// Thrust's sorts of numbers whose values are zipped. Both sides get their scratch from memory that is already there.
 #include <thrust/iterator/zip_iterator.h>
 
 #include <archpolicy/thrust.cuh>
@@ -6,10 +6,6 @@
 #include "calls.cuh"
 
 namespace sweep {
-
-struct by_tens {
-  __device__ bool operator()(int left, int right) const { return left / 10 < right / 10; }
-};
 
 struct five_columns {
   using value = record<20>;
@@ -55,21 +51,12 @@ static cudaError_t sort_zipped(const problem& p, void* temp, std::size_t& bytes)
 template <class Key, class Columns>
 static void add_zipped(const char* name) {
   using value = typename Columns::value;
-  variants().push_back({name, shape::array, 16 * Mi, of<any_number, Key>, of<any_number, value>,
+  variants().push_back({name, shape::array, 16 * Mi, of<key_with_ties, Key>, of<any_number, value>,
                         sizeof(Key) + sizeof(value), sort_zipped<Key, Columns, false>, sort_zipped<Key, Columns, true>,
                         last_route});
 }
 
-template <class Key, class Value, class Less>
-static void add_compared(const char* name) {
-  SWEEP(name, array, 16 * Mi, (of<any_number, Key>), (of<any_number, Value>), sizeof(Key) + sizeof(Value),
-        DeviceMergeSort::SortPairsCopy, p.in.as<const Key>(), p.other_in.as<const Value>(), p.out.as<Key>(),
-        p.other_out.as<Value>(), p.items, Less{});
-}
-
 [[maybe_unused]] static const bool are_added = [] {
-  add_compared<int, record<20>, by_tens>("merge SortPairs i32 20 bytes");
-  add_compared<i64, record<64>, cuda::std::less<>>("merge SortPairs i64 64 bytes");
   add_zipped<int, five_columns>("sort_by_key i32 zipped 20 bytes");
   add_zipped<i64, record_and_index>("sort_by_key i64 zipped 52 bytes");
   return true;
