@@ -191,7 +191,8 @@ inline constexpr route_line route_table[] = {
     {"merge_sort", "compared", 80, {no_end, no_end, 4 * Mi}, as_a100},
     {"merge_sort", "integers", 80, {no_end, no_end, 4 * Mi}, as_a100},
     {"merge_sort", "large values", 80, {no_end, no_end, 512 * Ki}, as_a100},
-    {"zipped_sort", "any", 80, never_cub, as_a100},
+    // Here and on the A10, positions do not pay at the short lengths where the pairs are CUB's.
+    {"zipped_sort", "any", 80, {2 * Ki, 8 * Ki}, as_a100},
     {"segment_reduce", "arg", 80, {no_end, no_end, 4 * Ki}, as_a100},
     {"segment_reduce", "float", 80, never_cub, as_a100},
     {"segment_reduce", "float iterator", 80, always_cub, as_a100},
@@ -235,7 +236,7 @@ inline constexpr route_line route_table[] = {
     {"merge_sort", "compared", 86, {no_end, no_end, 16 * Mi}, as_a10},
     {"merge_sort", "integers", 86, {no_end, no_end, 4 * Mi}, as_a10},
     {"merge_sort", "large values", 86, {no_end, no_end, 512 * Ki}, as_a10},
-    {"zipped_sort", "any", 86, {no_end, no_end, 1 * Ki}, as_a10},
+    {"zipped_sort", "any", 86, {no_end, no_end, 8 * Ki}, as_a10},
     {"segment_reduce", "arg", 86, {no_end, no_end, 4 * Ki}, as_a10},
     {"segment_reduce", "float", 86, never_cub, as_a10},
     {"segment_reduce", "float iterator", 86, always_cub, as_a10},
