@@ -54,8 +54,10 @@ static void add_pairs(const char* name) {
   SWEEP("merge SortKeys zipped i32 i32", array, 32 * Mi, (of<key_with_ties, int>), (of<key_with_ties, int>), 8,
         DeviceMergeSort::SortKeysCopy, thrust::make_zip_iterator(p.in.as<int>(), p.other_in.as<int>()),
         thrust::make_zip_iterator(p.out.as<int>(), p.other_out.as<int>()), p.items, cuda::std::less<>{});
+#ifndef SWEEP_OWN_KERNELS  // No line is fitted to this, since one table cannot stand for every look-up.
   SWEEP("merge SortKeys i32 by a table", array, 16 * Mi, (of<position, int>), (of<key_with_ties, i64>), 4,
         DeviceMergeSort::SortKeysCopy, p.in.as<const int>(), p.out.as<int>(), p.items, by_table{p.other_in.as<i64>()});
+#endif
   return true;
 }();
 
