@@ -6,7 +6,7 @@
 #include "harness/report.cuh"
 #include "keys.cuh"
 
-// With BENCH_OWN_KERNELS our side is our kernel at every length, from which the routes are set.
+// With BENCH_OWN_KERNELS our side is our kernel at every length, to check a route on inputs that the sweep lacks.
 #ifdef BENCH_OWN_KERNELS
 #define BENCH_POLICIES archpolicy::tuned::own_kernels
 #else
